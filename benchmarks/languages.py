@@ -16,7 +16,6 @@ from pathlib import Path
 from caretd.answers.ranges import Point
 from caretd.features.context.predict.prediction import Prediction
 from caretd.features.context.situation import situation_at
-from caretd_index.indexing.analysis import analyse
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.indexing.tables import Tables
@@ -63,7 +62,7 @@ def index_folder(folder: Path, languages: list[str]) -> tuple[Tables, float]:
             started = time.process_time()
             facts = parse(language, text)
             seconds += time.process_time() - started
-            tables.put(path, text, analyse(text, facts))
+            tables.put(Document(path, text, facts))
     return tables, seconds
 
 

@@ -20,7 +20,6 @@ from caretd.answers.ranges import Point
 from caretd.features.context import weights
 from caretd.features.context.predict.prediction import Prediction
 from caretd.features.context.situation import Situation, situation_at
-from caretd_index.indexing.analysis import analyse
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.indexing.tables import Tables
@@ -53,7 +52,7 @@ def main() -> None:
 def pose(suite: Suite) -> Iterator[tuple[Case, Snapshot]]:
     tables = Tables()
     for path, text in suite.files.items():
-        tables.put(path, text, analyse(text, parse(language_of(path, text), text)))
+        tables.put(Document(path, text, parse(language_of(path, text), text)))
     for case in suite.cases:
         saved, text = tables.documents[case.cursor.path], case.cursor.text
         buffer = Document(saved.path, text, reparse(saved.language, saved.text, saved.facts, text))

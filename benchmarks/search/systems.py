@@ -18,7 +18,7 @@ from benchmarks.search.suites import Lines, Suite
 from caretd.config.settings import Config
 from caretd.features.search.passages import search_context
 from caretd_index.embeddings.service import Embeddings
-from caretd_index.indexing.analysis import analyse
+from caretd_index.indexing.document import Document
 from caretd_index.indexing.passage import Passage
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.indexing.tables import Tables
@@ -45,7 +45,7 @@ def snapshot_of(files: dict[str, str]) -> Snapshot:
 
 
 def save(snapshot: Snapshot, path: str, text: str) -> None:
-    snapshot.tables.put(path, text, analyse(text, parse(language_of(path, text), text)))
+    snapshot.tables.put(Document(path, text, parse(language_of(path, text), text)))
 
 
 @asynccontextmanager

@@ -7,7 +7,7 @@ import pytest
 from caretd.answers.ranges import Point
 from caretd.features.context.predict.analysis import analysis_at
 from caretd.features.context.situation import situation_at
-from caretd_index.indexing.analysis import analyse
+from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.semantics.facade import Semantics
 from caretd_index.semantics.values import Site
@@ -47,7 +47,7 @@ def test_each_answer_equals_that_of_a_fresh_start(line):
 def test_a_save_between_keystrokes_shows():
     tables = snapshot_of(FILES).tables
     assert "fetch(self, key)" in context_of(*typed(tables, "store.")).text
-    tables.put("store.py", CHANGED, analyse(CHANGED, parse(language_named("python"), CHANGED)))
+    tables.put(Document("store.py", CHANGED, parse(language_named("python"), CHANGED)))
     assert "fetch(self, key, default)" in context_of(*typed(tables, "store.f")).text
 
 

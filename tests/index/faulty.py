@@ -4,11 +4,12 @@ import os
 import signal
 
 from caretd_index.indexing import jobs
+from caretd_index.indexing.saved_document import unpack_text
 
 
 def analyse_texts(texts):
-    for _, text in texts:
-        _obey(text)
+    for _, packed in texts:
+        _obey(unpack_text(packed))
     return jobs.analyse_texts(texts)
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from caretd_index.embeddings import jobs
 from caretd_index.embeddings.model_files import ModelError, find_model
-from caretd_index.storage import store
+from caretd_index.storage import catalogue
 from caretd_index.storage.table_names import current_name
 from caretd_index.vfs.opening import open_for_reading
 from caretd_index.workers.worker import Worker
@@ -120,16 +120,17 @@ async def test_a_damaged_store_is_rebuilt_while_its_files_are_open_and_mapped(pr
             held.enter_context(mmap.mmap(held.enter_context(file.open("rb")).fileno(), 0, access=mmap.ACCESS_READ))
         assert [await files_parsed_at_a_start(), await files_parsed_at_a_start()] == [110, 0]
     (folder,) = cache.iterdir()
-    name = current_name(folder, "files")
-    assert [table.stem for table in folder.glob("files*.lance")] == [name]
+    for table, suffix in (("symbols", ".lance"), ("analyses", ".sqlite")):
+        name = current_name(folder, table, suffix)
+        assert [each.stem for each in folder.glob(f"{table}*{suffix}")] == [name]
 
 
 async def test_without_lancedb_the_index_works_and_the_status_says_so(project, start, tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "find_spec", lambda name: None)
+    monkeypatch.setattr(catalogue, "find_spec", lambda name: None)
     workspace = await start(project({"a.py": "text"}), tmp_path / "cache")
     await workspace.loader.store.flush()
     assert workspace.texts() == {"a.py": "text"}
-    assert workspace.loader.store.status()["state"] == "off"
+    assert workspace.loader.store.status()["state"] == "ready"
     assert "LanceDB" in workspace.loader.store.status()["detail"]
 
 

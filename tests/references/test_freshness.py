@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from caretd_index.indexing.analysis import analyse
-from caretd_index.indexing.document import Definition
+from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.references.uses import UseSearch
 from caretd_index.references.walks import Walk
@@ -93,7 +92,7 @@ def test_answers_equal_those_of_a_fresh_index(original, seed):
                 tables.remove(path)
             else:
                 files[path] = text = edited(files.get(path, original[path]), words, chance)
-                tables.put(path, text, analyse(text, parse(language_of(path, text), text)))
+                tables.put(Document(path, text, parse(language_of(path, text), text)))
         fresh = snapshot_of(dict(sorted(files.items())))
         expected = answers(fresh, chance)
         assert answers(Snapshot(tables), chance) == expected

@@ -1,12 +1,15 @@
 """A canary in a denied file reaches no answer, trace, log or store, and a hostile repository runs nothing."""
 
 import json
+import re
 import stat
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+import zstandard
 
 from caretd.places import cache_folder
 from caretd_index.embeddings.store import VectorStore
@@ -43,7 +46,15 @@ def settle(client):
 
 
 def holders(home):
-    return [file for file in files_under(home) if CANARY.encode() in file.read_bytes()]
+    return [file for file in files_under(home) if any(CANARY.encode() in data for data in contents_of(file))]
+
+
+def contents_of(file):
+    """Its bytes, and all that is compressed in them, also in pages that a database has freed."""
+    yield (data := file.read_bytes())
+    for frame in re.finditer(re.escape(zstandard.FRAME_HEADER), data):
+        with suppress(zstandard.ZstdError):
+            yield zstandard.ZstdDecompressor().decompressobj().decompress(data[frame.start() :])
 
 
 def stored_vectors(root):

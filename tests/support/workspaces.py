@@ -4,7 +4,6 @@ import re
 from textwrap import dedent
 
 from caretd.answers.ranges import Point
-from caretd_index.indexing.analysis import analyse
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.indexing.tables import Tables
@@ -17,7 +16,7 @@ def snapshot_of(files, buffers=None, **fields):
     """A view of `{path: text}` on disk, under `{path: text}` unsaved buffers."""
     tables = Tables()
     for path, text in files.items():
-        tables.put(path, text, analyse(text, parse(language_of(path, text), text)))
+        tables.put(Document(path, text, parse(language_of(path, text), text)))
     unsaved = {
         path: Document(path, text, parse(language_of(path, text), text)) for path, text in (buffers or {}).items()
     }

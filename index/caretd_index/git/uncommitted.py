@@ -10,6 +10,7 @@ from caretd_index.git.baseline import Baseline
 from caretd_index.git.changes import NoChangesError, TextChange, edits_between
 from caretd_index.git.jobs import repository_folder
 from caretd_index.indexing.document import Document
+from caretd_index.indexing.saved_document import SavedDocument
 from caretd_index.indexing.snapshot import Edit, Snapshot
 from caretd_index.indexing.workspace import Workspace
 from caretd_index.vfs.reading import read_text, stamp_of
@@ -91,4 +92,5 @@ class Uncommitted:
             TextChange(path, old.text if old else None, document.text)
             for path, document in snapshot.saved.documents.items()
             if (old := first_seen.get(path)) is not document
+            if not (isinstance(old, SavedDocument) and old.packed_text is None)  # it changed before it was read
         ]

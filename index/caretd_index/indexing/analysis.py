@@ -1,4 +1,4 @@
-"""All that the index derives from one file's text. Workers compute it, and the store keeps it."""
+"""The postings of one file. Workers compute them, and the store keeps them."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from functools import lru_cache
 from itertools import count
 
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
 from caretd_index.storage.postings import spread
@@ -30,15 +29,6 @@ _WORDS_ONLY = bytes(
     0 if byte == ord("\n") else byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else ord(" ")
     for byte in range(256)
 )
-
-
-class Analysis(Struct, frozen=True, array_like=True, gc=False):
-    facts: FileFacts
-    postings: bytes  # see `postings_of`
-
-
-def analyse(text: str, facts: FileFacts) -> Analysis:
-    return Analysis(facts, postings_of(text, facts).tobytes())
 
 
 def postings_of(text: str, facts: FileFacts) -> NDArray[np.uint64]:

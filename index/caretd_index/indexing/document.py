@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -12,12 +13,16 @@ from msgspec import Struct
 
 from caretd_index.indexing.analysis import CALL_OR_TYPE, line_starts_of, names_at, postings_of
 from caretd_index.storage.postings import Segment
+from caretd_index.storage.records import Summary
 from caretd_index.text.tokens import count_lines
 from caretd_index.vfs.roots import WORKSPACE, FileId, SourceRoot
 from caretd_parsers import Language, language_named
 from caretd_parsers.model.expressions import last_name
 from caretd_parsers.model.facts import COLUMN_BITS, END_OF_FILE, NO_PARENT, FileFacts, Kind, Symbol
 from caretd_parsers.model.occurrences import Occurrence, Rows
+
+_GENERATED_HEADER = re.compile(r"@generated|do not edit|auto-?generated|automatically generated", re.IGNORECASE)
+_HEADER_LENGTH = 600
 
 
 def owned_by(type_name: str) -> str:
@@ -74,12 +79,18 @@ class Document:
     @cached_property
     def language(self) -> Language | None:
         """None where there is no code to resolve, as in settings or in a page without scripts."""
-        language = language_named(self.facts.language)
-        return None if language and language.is_data and not self.facts.regions else language
+        language = language_named(self.summary.language)
+        return None if language and language.is_data and not self.summary.has_regions else language
+
+    @cached_property
+    def summary(self) -> Summary:
+        facts, is_marked = self.facts, _GENERATED_HEADER.search(self.text, 0, _HEADER_LENGTH) is not None
+        sizes = self.text.count("\n") + 1, len(facts.symbols), len(facts.chunks)
+        return Summary(facts.language, facts.package, *sizes, bool(facts.regions), is_marked)
 
     @property
     def line_count(self) -> int:
-        return len(self._line_starts) - 1
+        return self.summary.lines
 
     def line(self, number: int) -> str:
         return self.text[self._line_starts[number] : self._line_starts[number + 1] - 1]
@@ -114,7 +125,7 @@ class Document:
         region = self.facts.region_at(line, column)
         return region is None or region.is_in_template
 
-    def filing_keys(self) -> set[str]:
+    def filing_keys(self) -> Collection[str]:
         """Its symbols' names, and the other keys by which the workspace finds it."""
         return {key for symbol in self.facts.symbols for key in keys_of_symbol(symbol)} | self._renamings()
 

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import msgspec
 
-from caretd_index.indexing.analysis import analyse
+from caretd_index.indexing.analysis import postings_of
+from caretd_index.indexing.document import Document
 from caretd_index.indexing.notebooks import read_saved_notebook
+from caretd_index.indexing.saved_document import pack_facts, pack_text, unpack_text
 from caretd_index.libraries.archives import read_member, split_archive
+from caretd_index.storage.records import Analysis, compress
 from caretd_index.vfs.reading import UnreadableError, check_lines, read_text
 from caretd_index.vfs.redaction import redact
 from caretd_index.vfs.saved_text import SavedText, read_saved_text
@@ -27,13 +31,29 @@ def warm_up(language: str) -> None:
     gc.freeze()
 
 
-def read_sources(root: str, paths: Sequence[str]) -> list[SavedText]:
-    return [(read_saved_notebook if is_notebook(path) else read_saved_text)(root, path) for path in paths]
+class ReadFile(NamedTuple):
+    saved: SavedText  # without its text
+    packed_text: bytes = b""
+    length: int = 0
 
 
-def analyse_texts(texts: Sequence[tuple[str, str]]) -> list[bytes]:
-    """An encoded `Analysis` for each path and text."""
-    return [msgspec.msgpack.encode(analyse(text, parse(language_of(path, text), text))) for path, text in texts]
+def read_files(root: str, files: Sequence[tuple[str, Collection[str]]]) -> list[ReadFile]:
+    """Each path comes with the keys that it is likely to have."""
+    texts = (
+        read_saved_notebook(root, path) if is_notebook(path) else read_saved_text(root, path, keys)
+        for path, keys in files
+    )
+    return [ReadFile(saved._replace(text=""), pack_text(saved.text), len(saved.text)) for saved in texts]
+
+
+def analyse_texts(texts: Sequence[tuple[str, bytes]]) -> list[Analysis]:
+    """For each path and packed text."""
+    return [_analyse(path, unpack_text(packed)) for path, packed in texts]
+
+
+def _analyse(path: str, text: str) -> Analysis:
+    document = Document(path, text, parse(language_of(path, text), text))
+    return Analysis(pack_facts(document), compress(postings_of(text, document.facts).tobytes()))
 
 
 def parse_texts(texts: Sequence[tuple[str, str]]) -> list[bytes]:

@@ -43,7 +43,7 @@ class FileLayout:
         self._overlaid: tuple[object, FileLayout] | None = None  # the last that `under` made, and of what
 
     def is_changed_by(self, old: Document | None, new: Document | None) -> bool:
-        return not (old and new) or old.facts.package != new.facts.package or _may_be_manifest(new)
+        return not (old and new) or old.summary.package != new.summary.package or _may_be_manifest(new)
 
     def copy(self) -> FileLayout:
         other = FileLayout()
@@ -57,7 +57,7 @@ class FileLayout:
         changes = [(old, new) for old, new in unsaved if old is not new and self.is_changed_by(old, new)]
         if not changes:
             return self
-        key = {(new.path, new.facts.package, _may_be_manifest(new) and new.text) for _, new in changes}
+        key = {(new.path, new.summary.package, _may_be_manifest(new) and new.text) for _, new in changes}
         if self._overlaid is None or self._overlaid[0] != key:
             self._overlaid = key, self.copy()
             for old, new in changes:
@@ -73,7 +73,7 @@ class FileLayout:
             self._texts.pop(old.path, None)
         if new:
             self._update(_add, new)
-            self._packages[new.path] = new.facts.package
+            self._packages[new.path] = new.summary.package
             if _may_be_manifest(new):
                 self._texts[new.path] = new.text
 
@@ -111,8 +111,8 @@ class FileLayout:
     def _update(self, change: Callable[[dict[str, list[str]], str, str], bool], document: Document) -> None:
         path, folder = document.path, dirname(document.path)
         change(self._by_name, basename(path), path)
-        if document.facts.package:
-            change(self._by_package, document.facts.package, path)
+        if document.summary.package:
+            change(self._by_package, document.summary.package, path)
         if change(self._by_folder, folder, path):
             change(self._folders_by_name, basename(folder), folder)
 

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-import msgspec
-
 from caretd_index.indexing import jobs
-from caretd_index.indexing.analysis import Analysis
+from caretd_index.indexing.jobs import ReadFile
+from caretd_index.indexing.saved_document import SavedDocument, Shelf
 from caretd_index.indexing.tables import Tables
+from caretd_index.storage.analyses import Restored
+from caretd_index.storage.records import Analysis, Checkpoint, FileRecord
 from caretd_index.storage.store import Store
-from caretd_index.vfs.reading import Stamp
+from caretd_index.vfs.reading import UNREADABLE, Stamp
 from caretd_index.vfs.saved_text import SavedText
+from caretd_index.workers.pacing import finish
 from caretd_index.workers.pool import Pool
 from caretd_index.workers.tasks import Tasks
 from caretd_index.workers.worker import Worker, WorkerError
@@ -33,7 +36,9 @@ _FEW_FILES = 24  # these go to the live worker, which is always warm
 _READ_TOGETHER = 160
 _PARSED_TOGETHER = 300_000  # characters
 _NO_STAMP = Stamp(0, 0, 0, 0)  # no file has it, so the next survey tries again
-_ANALYSIS = msgspec.msgpack.Decoder(Analysis)
+_NO_KEY = "unknown"
+_STAMPS_TELL = sys.platform != "win32"  # where the change time is the time of creation
+_PASSING_FAULTS = (UNREADABLE, "cannot be")
 
 
 class Known(NamedTuple):
@@ -46,10 +51,14 @@ class Known(NamedTuple):
 class _Job:
     is_urgent: bool
     is_awaited: bool = True  # false for a version that is out of date as soon as it is read
+    stored_keys: Mapping[str, Collection[str]] = field(default_factory=dict)  # by path
 
 
 class Loader:
-    def __init__(self, root: Path, tables: Tables, store: Store, on_progress: Callable[[], None]) -> None:
+    def __init__(
+        self, root: Path, tables: Tables, store: Store, on_progress: Callable[[], None], on_stale: Callable[[str], None]
+    ) -> None:
+        self._on_stale = on_stale
         self._root, self._tables, self.store, self._on_progress = str(root), tables, store, on_progress
         self.live, self.pool = Worker("live parsing"), Pool()
         self.known: dict[str, Known] = {}
@@ -57,9 +66,9 @@ class Loader:
         self.doubts: dict[str, str] = {}
         self.pending: dict[str, _Job] = {}  # each with its latest job: an older one's result is dropped
         self.parsed = 0  # files that were not found in the store
+        self.shelf = Shelf(self._read_text)
         self._changed_again: set[str] = set()
         self._urgent_files = 0
-        self._run_size = 0  # the most files that have been pending since none was
         self._warm_languages: set[str] = set()
         self._tasks = Tasks()
         self.warm_up("")
@@ -90,6 +99,47 @@ class Loader:
         if paths := [path for path in paths if path not in self.pending]:
             await asyncio.wait(self._start(paths, _Job(is_urgent=False, is_awaited=False)))
 
+    async def restore(self, restored: Restored, stamps: Mapping[str, Stamp]) -> None:
+        """Takes from a checkpoint those of the listed files that have not changed. The caller loads the others."""
+        job, (files, segments) = _Job(is_urgent=False), restored.checkpoint
+        records = [
+            file
+            for file in files
+            if file.path in stamps and file.path not in self.known and file.path not in self.pending
+            if file.number == self._tables.number_of(file.path) and (file.refusal or file.key in restored.facts)
+        ]
+        self.pending.update({file.path: job for file in records})
+        try:
+            taken = await finish(self._take(await self._unchanged(records, stamps), restored, job))
+            self._tables.restore_postings(segments, [d.path for d in taken if self._tables.documents.get(d.path) is d])
+        finally:
+            for path in [path for path, latest in self.pending.items() if latest is job]:
+                del self.pending[path]
+
+    def checkpoint(self) -> Checkpoint:
+        files = [
+            FileRecord(
+                path,
+                self._tables.number_of(path),
+                stamp if is_settled else None,
+                key,
+                refusal,
+                self.doubts.get(path, ""),
+            )
+            for path, (stamp, key, is_settled) in self.known.items()
+            if not (refusal := self.refusals.get(path, "")).startswith(_PASSING_FAULTS)
+        ]
+        return Checkpoint(files, self._tables.segments())
+
+    async def read_missing_texts(self) -> None:
+        """After a warm start. This also finds a change that has left a stamp the same."""
+        for paths in _batches_of(list(self._tables.documents)):
+            documents = map(self._tables.documents.get, paths)
+            unread = {d.path: d for d in documents if isinstance(d, SavedDocument) and not d.packed_text}
+            for file in await self._read(self.pool, list(unread)) if unread else ():
+                document = unread[file.saved.path]
+                document.packed_text = document.packed_text or self._text_for(document, file)
+
     def warm_up(self, language: str) -> None:
         """Compiling a language's query takes up to a second, which the first keystroke should not wait for."""
         if language not in self._warm_languages:
@@ -112,13 +162,12 @@ class Loader:
             await run_job(self.live, jobs.warm_up, language)
 
     def _start(self, paths: Sequence[str], job: _Job) -> list[asyncio.Task[None]]:
-        earlier = self._run_size if self.pending else 0
         self.pending.update(dict.fromkeys(paths, job))
-        self._run_size = max(earlier, len(self.pending))
         self._changed_again.difference_update(paths)
         self._urgent_files += job.is_urgent * len(paths)
-        batches = (paths[at : at + _READ_TOGETHER] for at in range(0, len(paths), _READ_TOGETHER))
-        return [self._tasks.start(self._load_batch(batch, job)) for batch in batches]
+        if len(paths) > _FEW_FILES:
+            job.stored_keys = self.store.keys_by_path()
+        return [self._tasks.start(self._load_batch(batch, job)) for batch in _batches_of(paths)]
 
     async def _load_batch(self, paths: Sequence[str], job: _Job) -> None:
         try:
@@ -126,76 +175,126 @@ class Loader:
         except Exception as error:  # or these files would be pending for ever
             _log.exception("loading failed")
             for path in paths:
-                self._accept(SavedText(path, _NO_STAMP, refusal=f"cannot be indexed: {error!r}"), job, None)
+                self._accept(ReadFile(SavedText(path, _NO_STAMP, refusal=f"cannot be indexed: {error!r}")), job, None)
         self._urgent_files -= job.is_urgent * len(paths)
         self._start([path for path in paths if self.pending.get(path) is job], replace(job))
 
     async def _load_once(self, paths: Sequence[str], job: _Job) -> None:
         workers = self.live if job.is_urgent else self.pool
         changed = []
-        for source in await self._read(workers, paths):
-            if source.key and not (source.path in self.known and source.key == self.known[source.path].key):
-                changed.append(source)
+        for file in await self._read(workers, paths, job.stored_keys):
+            if file.saved.key and file.saved.key != self._key_of(file.saved.path):
+                changed.append(file)
             else:
-                self._accept(source, job, None)
-        waiting = len(paths) if job.is_urgent else self._run_size
-        stored = await self.store.load([source.key for source in changed], of_files=waiting)
-        for source in changed:
-            if source.key in stored:
-                self._accept(source, job, stored[source.key])
+                self._accept(file, job, None)
+        stored = await self.store.load([file.saved.key for file in changed], may_wait=not job.is_urgent)
+        for file in changed:
+            if file.saved.key in stored:
+                self._accept(file, job, stored[file.saved.key])
                 await asyncio.sleep(0)
-        new = [source for source in changed if source.key not in stored and self.pending.get(source.path) is job]
-        await asyncio.gather(
-            *(self._parse(workers, group, job) for group in groups_of(new, lambda source: len(source.text)))
-        )
+        new = [file for file in changed if file.saved.key not in stored and self.pending.get(file.saved.path) is job]
+        await asyncio.gather(*(self._parse(workers, group, job) for group in groups_of(new, lambda file: file.length)))
 
-    async def _read(self, workers: Worker | Pool, paths: Sequence[str], tries: int = 2) -> list[SavedText]:
+    async def _read(
+        self, workers: Worker | Pool, paths: Sequence[str], keys: Mapping[str, Collection[str]] = {}, tries: int = 2
+    ) -> list[ReadFile]:
         try:
-            return await run_job(workers, jobs.read_sources, self._root, paths)
+            files = [(path, {self._key_of(path), *keys.get(path, ())}) for path in paths]
+            return await run_job(workers, jobs.read_files, self._root, files)
         except WorkerError as error:
             if tries == 1:
-                return [SavedText(paths[0], _NO_STAMP, refusal=f"unreadable: {error}")]
-        return [source for path in paths for source in await self._read(self.pool, [path], tries - 1)]
+                return [ReadFile(SavedText(paths[0], _NO_STAMP, refusal=f"{UNREADABLE}: {error}"))]
+        return [file for path in paths for file in await self._read(self.pool, [path], keys, tries - 1)]
 
-    async def _parse(self, workers: Worker | Pool, sources: list[SavedText], job: _Job, tries: int = 2) -> None:
+    async def _parse(self, workers: Worker | Pool, files: list[ReadFile], job: _Job, tries: int = 2) -> None:
         try:
-            analyses = await run_job(workers, jobs.analyse_texts, [(source.path, source.text) for source in sources])
+            analyses = await run_job(
+                workers, jobs.analyse_texts, [(each.saved.path, each.packed_text) for each in files]
+            )
         except WorkerError as error:
             if tries == 1:
-                self._accept(sources[0]._replace(key="", refusal=f"cannot be parsed: {error}"), job, None)
+                self._accept(ReadFile(files[0].saved._replace(key="", refusal=f"cannot be parsed: {error}")), job, None)
             else:  # each alone, and where a second hang keeps no keystroke waiting
-                await asyncio.gather(*(self._parse(self.pool, [source], job, tries - 1) for source in sources))
+                await asyncio.gather(*(self._parse(self.pool, [file], job, tries - 1) for file in files))
             return
-        self.parsed += len(sources)
-        for source, analysis in zip(sources, analyses, strict=True):
-            self._accept(source, job, analysis)
+        self.parsed += len(files)
+        for file, analysis in zip(files, analyses, strict=True):
+            self._accept(file, job, analysis)
             await asyncio.sleep(0)
 
-    def _accept(self, source: SavedText, job: _Job, analysis: bytes | None) -> None:
+    async def _unchanged(self, records: Sequence[FileRecord], stamps: Mapping[str, Stamp]) -> list[ReadFile]:
+        """Many files with other stamps are read and compared, as in a new worktree most are the same."""
+        same = [
+            ReadFile(SavedText(file.path, stamps[file.path], "", file.key, file.refusal, True, file.doubt))
+            for file in records
+            if _STAMPS_TELL and file.stamp == stamps[file.path]
+        ]
+        keys = {file.path: [file.key] for file in records if file.key}
+        doubted = sorted(keys.keys() - {file.saved.path for file in same})
+        if len(doubted) > _FEW_FILES:
+            read = await asyncio.gather(*(self._read(self.pool, paths, keys) for paths in _batches_of(doubted)))
+            same += [file for files in read for file in files if file.saved.key in keys[file.saved.path]]
+        return same
+
+    def _take(self, files: Sequence[ReadFile], restored: Restored, job: _Job) -> Iterator[SavedDocument]:
+        for saved, text, _ in files:
+            if self.pending.get(saved.path) is job:
+                self._note(saved)
+                if saved.key:
+                    document = SavedDocument(saved.path, restored.facts[saved.key], text or None, self.shelf)
+                    self._tables.put_restored(document)
+                    yield document
+
+    def _read_text(self, document: SavedDocument) -> bytes | None:
+        if self._tables.documents.get(document.path) is not document:
+            return None
+        (file,) = jobs.read_files(self._root, [(document.path, [self._key_of(document.path)])])
+        return self._text_for(document, file)
+
+    def _text_for(self, document: SavedDocument, file: ReadFile) -> bytes | None:
+        """If the file is not what the checkpoint said, it is loaded again."""
+        if self._tables.documents.get(document.path) is not document:
+            return None
+        if file.saved.key == self._key_of(document.path):
+            return file.packed_text
+        self.known[document.path] = Known(_NO_STAMP, _NO_KEY, is_settled=False)
+        self._on_stale(document.path)
+        return None
+
+    def _key_of(self, path: str) -> str:
+        return self.known[path].key if path in self.known else ""
+
+    def _accept(self, file: ReadFile, job: _Job, analysis: Analysis | None) -> None:
         """No `analysis` means that the file is unchanged, skipped or gone."""
-        path, stamp = source.path, source.stamp
+        saved, path = file.saved, file.saved.path
         if self.pending.get(path) is not job:
             return
-        if job.is_awaited and (analysis or (not source.key and path in self._tables.documents)):
+        if job.is_awaited and (analysis or (not saved.key and path in self._tables.documents)):
             self.store.note_change()
         if analysis:
-            self._tables.put(path, source.text, _ANALYSIS.decode(analysis))
+            self._tables.put(SavedDocument(path, analysis.facts, file.packed_text, self.shelf), analysis.postings)
             if job.is_awaited:
-                self.store.save(source.key, path, analysis)
-        elif not source.key:
+                self.store.save(saved.key, path, analysis)
+        elif not saved.key:
             self._tables.remove(path)
-        self.known.pop(path, None)
-        self.refusals.pop(path, None)
-        self.doubts.pop(path, None)
-        if stamp:
-            self.known[path] = Known(stamp, source.key, source.is_settled)
-            if source.refusal:
-                self.refusals[path] = source.refusal
-            elif source.doubt:
-                self.doubts[path] = source.doubt
+        self._note(saved)
         if path not in self._changed_again:
             del self.pending[path]
         self._on_progress()
+
+    def _note(self, saved: SavedText) -> None:
+        for record in (self.known, self.refusals, self.doubts):
+            record.pop(saved.path, None)
+        if saved.stamp:
+            self.known[saved.path] = Known(saved.stamp, saved.key, saved.is_settled)
+            if saved.refusal:
+                self.refusals[saved.path] = saved.refusal
+            elif saved.doubt:
+                self.doubts[saved.path] = saved.doubt
+
+
+def _batches_of(paths: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (paths[at : at + _READ_TOGETHER] for at in range(0, len(paths), _READ_TOGETHER))
 
 
 async def run_job(workers: Worker | Pool, function: Callable[..., Result], *args: object) -> Result:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import stat
 
@@ -10,7 +9,7 @@ from caretd_index.vfs.gate import LINK
 from caretd_index.vfs.opening import open_for_reading
 from caretd_index.vfs.reading import UNREADABLE, UnreadableError, check_lines, check_size, decode, stamp_of
 from caretd_index.vfs.redaction import redact
-from caretd_index.vfs.saved_text import SavedText
+from caretd_index.vfs.saved_text import SavedText, key_of
 from caretd_parsers.syntax.notebooks import NotebookError, saved_cells, script_of
 
 LARGEST_NOTEBOOK = 64 << 20
@@ -29,8 +28,7 @@ def read_saved_notebook(root: str, path: str) -> SavedText:
         return SavedText(path, stamp, refusal=f"{UNREADABLE}: {error.strerror}", is_settled=is_settled)
     except UnreadableError as error:
         return SavedText(path, stamp, refusal=str(error), is_settled=is_settled)
-    key = hashlib.sha256(f"notebook\n{text}".encode("utf-8", "replace")).hexdigest()[:32]
-    return SavedText(path, stamp, text, key, is_settled=is_settled)
+    return SavedText(path, stamp, text, key_of("notebook", text), is_settled=is_settled)
 
 
 def script_in(data: bytes) -> str:

@@ -30,8 +30,6 @@ _GENERATED_PATH = re.compile(
     r"|[._-](pb|pb2|pb2_grpc|gen|generated|min|g|designer)\.\w+$"
     r"|\.pot?$|\.egg-info/|(^|/)PKG-INFO$"
 )
-_GENERATED_HEADER = re.compile(r"@generated|do not edit|auto-?generated|automatically generated", re.IGNORECASE)
-_HEADER_LENGTH = 600
 _EXAMPLE_PATH = re.compile(r"(^|/)_?(examples|samples|demos?|benchmarks?|benches|fixtures)/|^(docs|example)/")
 _PROSE_PATH = re.compile(r"\.(rst|txt|adoc|mdx|rdoc|org|tex|\d)$|(^|/)([A-Z][^/.]*(?<!file)$|docs?/)")
 _CHANGELOG_PATH = re.compile(
@@ -50,7 +48,7 @@ def is_test(path: str) -> bool:
 
 
 def _judge(document: Document) -> Purpose:
-    if _GENERATED_PATH.search(document.path) or _GENERATED_HEADER.search(document.text, 0, _HEADER_LENGTH):
+    if _GENERATED_PATH.search(document.path) or document.summary.is_marked_generated:
         return Purpose.GENERATED
     if is_test(document.path):
         return Purpose.TEST

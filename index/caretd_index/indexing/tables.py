@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 from weakref import WeakSet
 
 import numpy as np
+from numpy.typing import NDArray
 
-from caretd_index.indexing.analysis import Analysis
+from caretd_index.indexing.analysis import postings_of
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.layout import UnindexedManifests
 from caretd_index.indexing.revision import Revision
+from caretd_index.storage.postings import Segment
 
 Derived = TypeVar("Derived")
 
@@ -42,11 +44,23 @@ class Tables:
         self._readers.add(reader)
         return self._current
 
-    def put(self, path: str, text: str, analysis: Analysis) -> Document:
-        document = Document(path, text, analysis.facts)
-        self._replace(path, document)
-        self._current.postings.put(self.number_of(path), np.frombuffer(analysis.postings, np.uint64))
-        return document
+    def put(self, document: Document, postings: NDArray[np.uint64] | None = None) -> None:
+        """Without `postings`, they are worked out here."""
+        self._replace(document.path, document)
+        postings = postings_of(document.text, document.facts) if postings is None else postings
+        self._current.postings.put(self.number_of(document.path), postings)
+
+    def put_restored(self, document: Document) -> None:
+        """Its postings come with `restore_postings`."""
+        self._replace(document.path, document)
+
+    def restore_postings(self, segments: Iterable[Segment], paths: Iterable[str]) -> None:
+        self._begin_change()
+        self._current.number += 1
+        self._current.postings.restore(segments, set(map(self.number_of, paths)))
+
+    def segments(self) -> list[Segment]:
+        return self._current.postings.segments()
 
     def remove(self, path: str) -> None:
         if path in self.documents:
@@ -55,9 +69,7 @@ class Tables:
 
     def set_unindexed(self, manifests: UnindexedManifests) -> None:
         """Imports may lead elsewhere now."""
-        self._latest.clear()
-        if self._readers:
-            self._current, self._readers = self._current.successor(), WeakSet()
+        self._begin_change()
         self._current.number += 1
         self._current.layout = self._current.layout.copy()
         self._current.layout.unindexed = manifests
@@ -82,13 +94,16 @@ class Tables:
     def path_of(self, number: int) -> str:
         return self._paths[number]
 
-    def _replace(self, path: str, new: Document | None) -> None:
+    def _begin_change(self) -> None:
         self._latest.clear()
         if self._readers:
             self._current, self._readers = self._current.successor(), WeakSet()
+
+    def _replace(self, path: str, new: Document | None) -> None:
+        self._begin_change()
         for document, sign in ((self.documents.get(path), -1), (new, 1)):
             if document:
-                self.symbol_count += sign * len(document.facts.symbols)
-                self.chunk_count += sign * len(document.facts.chunks)
-                self.line_count += sign * (document.text.count("\n") + 1)
+                self.symbol_count += sign * document.summary.symbols
+                self.chunk_count += sign * document.summary.chunks
+                self.line_count += sign * document.summary.lines
         self._current.replace(path, new)

@@ -17,11 +17,16 @@ from caretd_index.indexing.layout import UnindexedManifests
 from caretd_index.indexing.likely_imports import likely_imports
 from caretd_index.indexing.loader import Loader
 from caretd_index.indexing.restless import RestlessFiles
+from caretd_index.indexing.saved_document import SavedDocument
 from caretd_index.indexing.snapshot import Edit, Snapshot
 from caretd_index.indexing.tables import Tables
 from caretd_index.libraries.environment import Environment
-from caretd_index.storage.catalogue import SavedFile
+from caretd_index.storage import worktrees
+from caretd_index.storage.catalogue_jobs import SavedFile
+from caretd_index.storage.mapping import map_segments
+from caretd_index.storage.records import Checkpoint
 from caretd_index.storage.store import Store
+from caretd_index.vfs.checkout import Checkout
 from caretd_index.vfs.gate import RULE_FILES, Gate
 from caretd_index.vfs.reading import UNREADABLE, Stamp, stamp_of
 from caretd_index.vfs.scan import Listing, scan
@@ -56,7 +61,10 @@ class Workspace:
         self.root, self.tables, self.gate = root, Tables(), Gate(root, deny)
         self.listeners: list[Callable[[], None]] = []  # called as indexing moves on
         self.on_refused: Callable[[], None] = lambda: None  # whoever copied from a file that is now refused must forget
-        self.loader = Loader(root, self.tables, Store(cache, self), self._report_progress)
+        self._cache = cache
+        if cache and (repository := Checkout(root).common_folder):
+            worktrees.note_repository(cache, repository)
+        self.loader = Loader(root, self.tables, Store(cache, self), self._report_progress, self.look_at)
         self.total = 0  # files to load since the index was last ready
         self.installed = InstalledModules(lambda: self.gate, self.loader, environment or Environment())
         self._follow_unindexed()
@@ -150,16 +158,26 @@ class Workspace:
             if path in self.loader.pending:  # one at a time, so that a keystroke waits for one at most
                 await self.freshen([path])
 
-    def live_keys(self) -> Collection[str] | None:
-        return {known.key for known in self.loader.known.values()} if self.is_ready else None
+    async def rest(self) -> None:
+        """No request has come for a while, so memory counts for more than speed."""
+        self.loader.shelf.rest()
+        if self._cache:
+            await map_segments(self.tables.segments(), self._cache)
+
+    def checkpoint(self) -> Checkpoint | None:
+        return self.loader.checkpoint() if self.is_ready else None
 
     def saved_files(self) -> Mapping[str, SavedFile] | None:
-        known, documents = self.loader.known, self.tables.documents
+        saved = (each for each in self.tables.documents.values() if isinstance(each, SavedDocument))
         return (
-            {path: SavedFile(known[path].key, each.facts) for path, each in documents.items()}
+            {each.path: SavedFile(self.loader.known[each.path].key, each.packed) for each in saved}
             if self.is_ready
             else None
         )
+
+    def sibling_caches(self) -> list[Path]:
+        """The cache folders of the repository's other worktrees."""
+        return worktrees.sibling_caches(self._cache) if self._cache else []
 
     def refused_among(self, paths: Collection[str]) -> set[str]:
         gate = Gate(self.root, self.gate.deny)  # of its own, as this runs on a thread
@@ -272,6 +290,11 @@ class Workspace:
             self.watcher.add(".git")
             self.watcher.add(_GITS_OWN_RULES)
         listing = await asyncio.to_thread(scan, gate, self.watcher, paths)
+        restored = await self.loader.store.take_restored() if "" in paths else None
+        if restored and gate is self.gate:
+            self._note_folders(listing.files)
+            await self.loader.restore(restored, listing.files)
+            self._tasks.start(self._read_missing_texts())
         if gate is not self.gate:  # it may list what is now denied, and a new survey is waiting
             self._dirty |= named
             return
@@ -292,6 +315,11 @@ class Workspace:
         if changed := sorted(path for path, stamp in listing.files.items() if may_differ(path, stamp)):
             self.total += len(set(changed) - pending.keys())
             self.loader.load(changed)
+
+    async def _read_missing_texts(self) -> None:
+        await self.wait_until_ready()
+        await asyncio.sleep(_ANSWERING_SECONDS)
+        await self.loader.read_missing_texts()
 
     def _forget_missing(self, paths: set[str], listing: Listing) -> None:
         covered: Iterable[str] = paths

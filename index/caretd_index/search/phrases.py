@@ -21,7 +21,7 @@ def phrase_lines(snapshot: Snapshot, phrases: Sequence[str], scope: Scope) -> di
     """The lines of the first phrase, in the passages that hold all of the others too."""
     found = {}
     for document in _files_with(snapshot, phrases):
-        if document not in scope or not document.facts.chunks:
+        if document not in scope or not document.summary.chunks:
             continue
         lines = list(lines_with(document, phrases[0]))
         for phrase in phrases[1:]:

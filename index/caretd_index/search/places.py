@@ -62,7 +62,7 @@ def _names_for(frame: Frame) -> list[str]:
 def _files_by_name(snapshot: Snapshot, frames: Sequence[Frame]) -> dict[str, list[Document]]:
     files: dict[str, list[Document]] = {name: [] for frame in frames if frame.path for name in _names_for(frame)}
     for document in snapshot.documents() if files else ():
-        if (found := files.get(document.path.rpartition("/")[2])) is not None and document.facts.chunks:
+        if (found := files.get(document.path.rpartition("/")[2])) is not None and document.summary.chunks:
             found.append(document)
     return files
 

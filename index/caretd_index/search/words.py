@@ -110,7 +110,7 @@ class WordScores:
         shape = len(self.documents), len(self._words)
         cells = self.file_of_row[self._rows] * shape[1] + self._which
         frequency = np.bincount(cells, self._frequency / (1 - self._frequency), math.prod(shape)).reshape(shape)
-        length = np.array([len(document.facts.chunks) for document in self.documents]) / _TYPICAL_FILE_CHUNKS
+        length = np.array([document.summary.chunks for document in self.documents]) / _TYPICAL_FILE_CHUNKS
         damping = _FILE_SATURATION * (1 - _FILE_LENGTH_EFFECT + _FILE_LENGTH_EFFECT * length)
         saturated: Column = frequency / (frequency + damping[:, None])
         return saturated

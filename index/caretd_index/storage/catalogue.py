@@ -1,90 +1,51 @@
-"""The `symbols` and `chunks` tables, which anyone may query. They hold the saved files, and nothing older."""
+"""The `symbols` and `chunks` tables in LanceDB, which anyone may query. They hold the saved files alone."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+import asyncio
+import re
+from collections.abc import Mapping
+from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
 
-import msgspec
+from caretd_index.storage.catalogue_jobs import SavedFile, list_files, replace_files
+from caretd_index.storage.table_names import discard
+from caretd_index.workers.worker import Worker, WorkerError
 
-from caretd_parsers.model.facts import NO_PARENT, FileFacts
-
-if TYPE_CHECKING:
-    from caretd_index.storage.database import Table
-
-# After `path` and `key`, which is the hash of the file's content.
-_COLUMNS = {
-    "symbols": {
-        "name": "string", "qualified_name": "string", "kind": "string", "line": "int32", "start_line": "int32",
-        "end_line": "int32", "signature": "string", "language": "string",
-    },
-    "chunks": {"start_line": "int32", "end_line": "int32", "symbol": "string"},
-}  # fmt: skip
+_TIMEOUT_SECONDS = 300
+_IDLE_SECONDS = 10
+_NICENESS = 10
+_PLACE_IN_RUST = re.compile(r", \S+\.rs:\d+:\d+")
 
 
-class SavedFile(NamedTuple):
-    key: str
-    facts: FileFacts
+class Catalogue:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._worker = folder, Worker("store", _NICENESS)
+        self.is_available = find_spec("lancedb") is not None
+        self.failure = ""
+        self._leaving: asyncio.TimerHandle | None = None
 
+    async def update(self, files: Mapping[str, SavedFile], *, holds_refused: bool) -> None:
+        """Tables that hold a refused file, and cannot be rid of it, are removed."""
+        if not self.is_available:
+            return
+        if self._leaving:
+            self._leaving.cancel()
+        try:
+            listed = await self._worker.call(list_files, self._folder, timeout=_TIMEOUT_SECONDS)
+            if paths := sorted(listed.out_of_date(files)):
+                changed = {path: files[path] for path in paths if path in files}
+                await self._worker.call(replace_files, self._folder, paths, changed, timeout=_TIMEOUT_SECONDS)
+            self.failure = ""
+        except WorkerError as error:
+            self.failure = _PLACE_IN_RUST.sub("", str(error))
+            if holds_refused:
+                self._worker.stop()
+                for table in self._folder.glob("*.lance"):
+                    discard(table)
+        self._leaving = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._worker.stop)
 
-class Listed(NamedTuple):
-    """Each table's files, with their keys. A kill between two commits leaves the tables different."""
-
-    symbols: dict[str, str]
-    chunks: dict[str, str]
-
-    def out_of_date(self, files: Mapping[str, SavedFile]) -> set[str]:
-        def holds(path: str) -> bool:
-            key, facts = files[path]
-            wanted = (key if rows else None for rows in (facts.symbols, facts.chunks))
-            return (self.symbols.get(path), self.chunks.get(path)) == tuple(wanted)
-
-        return {path for path in {*files, *self.symbols, *self.chunks} if path not in files or not holds(path)}
-
-
-def encoded_rows(path: str, file: SavedFile) -> bytes:
-    symbols, language = file.facts.symbols, file.facts.language
-    rows = {
-        "symbols": [
-            (path, file.key, s.name, s.qualified_name, s.kind, s.line, s.start, s.end, s.signature, language)
-            for s in symbols
-        ],
-        "chunks": [
-            (path, file.key, c.start, c.end, "" if c.symbol == NO_PARENT else symbols[c.symbol].qualified_name)
-            for c in file.facts.chunks
-        ],
-    }
-    return msgspec.msgpack.encode(rows)
-
-
-def list_files(folder: Path) -> Listed:
-    """For the store's process, like all below."""
-    distinct = (_table(folder, name).read(columns=["path", "key"]).group_by(["path", "key"]) for name in Listed._fields)
-    return Listed(*({row["path"]: row["key"] for row in each.aggregate([]).to_pylist()} for each in distinct))
-
-
-def replace_files(folder: Path, paths: Collection[str], files: Collection[bytes]) -> None:
-    """Each table is written anew, so that no byte stays of a file that is now refused."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    for name in _COLUMNS:
-        table = _table(folder, name)
-        old, added = table.read(), [_batch(msgspec.msgpack.decode(file)[name], table.schema) for file in files]
-        kept = old.filter(pc.invert(pc.is_in(old["path"], pa.array(paths, pa.string()))))
-        table.overwrite(pa.concat_tables([kept, pa.Table.from_batches(added, table.schema)]).combine_chunks())
-
-
-def _batch(rows: list[list[object]], schema: Any) -> Any:
-    import pyarrow as pa
-
-    return pa.record_batch(list(map(list, zip(*rows, strict=True))) or [[] for _ in schema], schema=schema)
-
-
-def _table(folder: Path, name: str) -> Table:
-    import pyarrow as pa
-
-    from caretd_index.storage.database import Table
-
-    return Table(folder, name, pa.schema({"path": "string", "key": "string"} | _COLUMNS[name]))
+    async def close(self) -> None:
+        if self._leaving:
+            self._leaving.cancel()
+        await self._worker.retire()

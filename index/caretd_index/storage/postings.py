@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from copy import copy
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from mmap import mmap
 from typing import NamedTuple
 
 import numpy as np
@@ -38,40 +39,70 @@ class Segment:
     """The postings of some files, grouped by key."""
 
     def __init__(
-        self, keys: Keys, offsets: NDArray[np.integer], files: NDArray[np.uint32], places: NDArray[np.uint32]
+        self,
+        members: frozenset[int],
+        keys: Keys,
+        offsets: NDArray[np.integer],
+        files: NDArray[np.uint32],
+        places: NDArray[np.uint32],
     ) -> None:
-        """The postings of `keys[n]` stand at `offsets[n]..offsets[n + 1]`."""
-        self._keys, self._offsets, self._files, self._places = keys, offsets.astype(np.int32), files, places
+        """`members` are its files. The postings of `keys[n]` stand at `offsets[n]..offsets[n + 1]`."""
+        self.members, self.is_mapped = members, False
+        self._keys, self._offsets, self._files, self._places = keys, np.asarray(offsets, np.uint32), files, places
 
     @classmethod
     def of(cls, postings: Mapping[int, NDArray[np.uint64]]) -> Segment:
         packed = np.concatenate(list(postings.values()))
         files = np.repeat(np.fromiter(postings, np.uint32), [len(part) for part in postings.values()])
-        return cls._sorted((packed >> np.uint64(32)).astype(np.uint32), files, packed.astype(np.uint32))
+        keys = (packed >> np.uint64(32)).astype(np.uint32)
+        return cls._sorted(frozenset(postings), keys, files, packed.astype(np.uint32))
 
     @classmethod
-    def _sorted(cls, keys: Keys, files: NDArray[np.uint32], places: NDArray[np.uint32]) -> Segment:
+    def decoded(cls, data: bytes | mmap) -> Segment:
+        """Its arrays are views of `data`."""
+        words = np.frombuffer(data, np.uint32)
+        members, keys, postings = words[:3].tolist()
+        listed, *columns = np.split(words[3:], list(accumulate([members, keys, keys + 1, postings])))
+        return cls(frozenset(listed.tolist()), *columns)
+
+    def encoded(self) -> bytes:
+        sizes = np.array([len(self.members), len(self._keys), len(self), *self.members], np.uint32)
+        return b"".join(part.data for part in (sizes, self._keys, self._offsets, self._files, self._places))
+
+    def move_to(self, mapped: mmap) -> None:
+        """It holds what `encoded` gave. The system may then drop these pages when memory is short."""
+        twin = self.decoded(mapped)
+        self._keys, self._offsets, self._files, self._places = twin._keys, twin._offsets, twin._files, twin._places
+        self.is_mapped = True
+
+    @classmethod
+    def _sorted(
+        cls, members: frozenset[int], keys: Keys, files: NDArray[np.uint32], places: NDArray[np.uint32]
+    ) -> Segment:
         # Sorting keys packed with their positions is several times quicker than argsort.
         order = np.sort(keys.astype(np.uint64) << np.uint64(32) | np.arange(len(keys), dtype=np.uint64))
         positions = order.astype(np.uint32)
         keys = keys[positions]
         firsts = np.flatnonzero(np.diff(keys, prepend=keys[:1] + np.uint32(1)))
-        return cls(keys[firsts], np.append(firsts, len(keys)), files[positions], places[positions])
+        return cls(members, keys[firsts], np.append(firsts, len(keys)), files[positions], places[positions])
 
     def __len__(self) -> int:
         return len(self._files)
 
     def merged(self, other: Segment) -> Segment:
-        return self._sorted(*map(np.concatenate, zip(self._columns(), other._columns(), strict=True)))
+        columns = map(np.concatenate, zip(self._columns(), other._columns(), strict=True))
+        return self._sorted(self.members | other.members, *columns)
 
-    def without(self, files: Iterable[int]) -> Segment:
-        is_gone = np.isin(self._files, np.fromiter(files, np.uint32))
+    def without(self, files: Set[int]) -> Segment:
+        if not (gone := self.members & files):
+            return self
+        is_gone = np.isin(self._files, np.fromiter(gone, np.uint32))
         offsets = self._offsets - np.flatnonzero(is_gone).searchsorted(self._offsets)
         is_used = offsets[:-1] < offsets[1:]
         keys, offsets = self._keys[is_used], offsets[np.append(is_used, True)]
-        return Segment(keys, offsets, self._files[~is_gone], self._places[~is_gone])
+        return Segment(self.members - gone, keys, offsets, self._files[~is_gone], self._places[~is_gone])
 
-    def bounds(self, edges: Keys) -> NDArray[np.int32]:
+    def bounds(self, edges: Keys) -> NDArray[np.uint32]:
         """Where each key's postings start or would start."""
         return self._offsets[self._keys.searchsorted(edges)]
 
@@ -108,7 +139,7 @@ def _runs_in(segments: Sequence[Segment], keys: Keys) -> tuple[NDArray[np.int64]
 
 class Postings:
     def __init__(self) -> None:
-        self._segments: list[tuple[Segment, set[int]]] = []  # each with its files
+        self._segments: list[Segment] = []
         self._added: dict[int, NDArray[np.uint64]] = {}
         self._added_size = 0
         self._removed: set[int] = set()
@@ -125,41 +156,46 @@ class Postings:
         self._added_size += len(postings)
         if self._added_size >= _SMALLEST_FULL_SEGMENT:
             self._settle()
-        self._merge_once(max(_SMALLEST_FULL_SEGMENT, sum(len(part) for part, _ in self._segments) // _FULL_SEGMENTS))
+        self._merge_once(max(_SMALLEST_FULL_SEGMENT, sum(map(len, self._segments)) // _FULL_SEGMENTS))
 
     def remove(self, file: int) -> None:
         self._added.pop(file, None)
         self._removed.add(file)
 
+    def restore(self, segments: Iterable[Segment], files: Set[int]) -> None:
+        """Takes the postings of these files, which have none here yet."""
+        self._settle()
+        self._segments += [each.without(each.members - files) for each in segments if each.members & files]
+
+    def segments(self) -> list[Segment]:
+        self._settle()
+        return self._segments.copy()
+
     def counts(self, keys: Keys) -> NDArray[np.int64]:
         self._settle()
-        counts: NDArray[np.int64] = _runs_in([segment for segment, _ in self._segments], keys)[1].sum(axis=0)
+        counts: NDArray[np.int64] = _runs_in(self._segments, keys)[1].sum(axis=0)
         return counts
 
     def find(self, keys: Keys) -> Hits:
         self._settle()
-        return find_in([segment for segment, _ in self._segments], keys)
+        return find_in(self._segments, keys)
 
     def _settle(self) -> None:
-        if self._removed:
-            self._segments = [
-                (segment.without(gone), files - gone) if (gone := files & self._removed) else (segment, files)
-                for segment, files in self._segments
-                if not files <= self._removed
-            ]
+        if removed := self._removed:
+            self._segments = [each.without(removed) for each in self._segments if not each.members <= removed]
             self._removed = set()
         if self._added:
-            self._segments.append((Segment.of(self._added), set(self._added)))
+            self._segments.append(Segment.of(self._added))
             self._added, self._added_size = {}, 0
             while self._merge_once(_MERGED_IN_A_LOOKUP):
                 pass
 
     def _merge_once(self, most: int) -> bool:
         """Joins the smallest two segments of similar size, if they have at most this many postings."""
-        self._segments.sort(key=lambda entry: -len(entry[0]))
+        self._segments.sort(key=len, reverse=True)
         for at in reversed(range(len(self._segments) - 1)):
-            (larger, its_files), (smaller, other_files) = self._segments[at : at + 2]
+            larger, smaller = self._segments[at : at + 2]
             if len(larger) <= 2 * len(smaller) and len(larger) + len(smaller) <= most:
-                self._segments[at : at + 2] = [(larger.merged(smaller), its_files | other_files)]
+                self._segments[at : at + 2] = [larger.merged(smaller)]
                 return True
         return False

@@ -29,9 +29,9 @@ class Checkout:
 
     def rule_files(self) -> list[Path]:
         """Those that hold besides `.gitignore`, the strongest first."""
-        exclude = self._common_folder and self._common_folder / "info" / "exclude"
+        exclude = self.common_folder and self.common_folder / "info" / "exclude"
         own = [exclude] if exclude and os.path.realpath(exclude) == str(exclude) else []
-        users = GitConfig(self.top, self._git_folder, self._common_folder).excludes_file()
+        users = GitConfig(self.top, self._git_folder, self.common_folder).excludes_file()
         return [*own, users] if users else own
 
     def tracks(self, path: str) -> bool:
@@ -59,14 +59,15 @@ class Checkout:
         return entry if os.path.isdir(entry) and not os.path.islink(entry) else None
 
     @cached_property
-    def _common_folder(self) -> Path | None:
+    def common_folder(self) -> Path | None:
+        """The one that all worktrees of the repository share."""
         if self._git_folder is None or self._git_folder == self.top / ".git":
             return self._git_folder
         return Path(os.path.realpath(self._git_folder / text_of(self._git_folder / "commondir").strip()))
 
     @cached_property
     def _hash_bytes(self) -> int:
-        settings = settings_in(self._common_folder / "config") if self._common_folder else ()
+        settings = settings_in(self.common_folder / "config") if self.common_folder else ()
         return 32 if ("extensions.objectformat", "sha256") in settings else 20
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from caretd_index.vfs.gate import LINK
@@ -33,8 +34,8 @@ class SavedText(NamedTuple):
     doubt: str = ""  # why a file that is indexed may be misread
 
 
-def read_saved_text(root: str, path: str) -> SavedText:
-    """`path` has passed the gate."""
+def read_saved_text(root: str, path: str, known: Collection[str] = ()) -> SavedText:
+    """`path` has passed the gate. A text that has one of the `known` keys as it stands has nothing to redact."""
     file = os.path.normpath(os.path.join(root, path))
     stamp = stamp_of(file)  # taken first, so that a write during the read makes it out of date
     is_settled = stamp is not None and not stamp.is_recent()
@@ -55,6 +56,13 @@ def read_saved_text(root: str, path: str) -> SavedText:
     except UnreadableError as error:
         return SavedText(path, stamp, refusal=str(error), is_settled=is_settled)
     doubt = manifest_fault(path, text) or ("" if is_unicode else _NOT_UNICODE)
-    text = redact(text)
-    key = hashlib.sha256(f"{language.name if language else ''}\n{text}".encode("utf-8", "replace")).hexdigest()[:32]
+    kind = "" if language is None else f"{language.name} {path}" if language.name_after_path else language.name
+    key = key_of(kind, text)
+    if key not in known and (clean := redact(text)) != text:
+        text, key = clean, key_of(kind, clean)
     return SavedText(path, stamp, text, key, is_settled=is_settled, doubt=doubt)
+
+
+def key_of(kind: str, text: str) -> str:
+    """`kind` is all else that the file's facts depend on."""
+    return hashlib.sha256(f"{kind}\n{text}".encode("utf-8", "replace")).hexdigest()[:32]

@@ -180,7 +180,7 @@ def _store(store: dict[str, str]) -> Finding:
     if store["state"] == "failed":
         advice = "Check the cache folder, then run `caretd stop` and `caretd cache --clear`. The index is built again."
         return Finding("fault", "store", _described(store), advice)
-    if store["state"] == "off" and find_spec("lancedb"):
+    if store["state"] == "off":
         advice = "Each start indexes afresh. Check the cache folder, end any other caretd here, and run `caretd stop`."
         return Finding("warning", "store", _described(store), advice)
     return Finding("ok", "store", _described(store))

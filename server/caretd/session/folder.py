@@ -52,7 +52,8 @@ class Folder:
         self.sessions = Sessions(state_folder(root) / "memory.sqlite")
         self.summariser = Summariser(self.sessions, self.config.helper)
         self.traces = TraceLog(state_folder(root) / "traces")
-        self._tasks, self._trimmer = Tasks(), Trimmer()
+        self._tasks = Tasks()
+        self._trimmer = Trimmer(self.workspace.rest, self._tasks)
         self._semantic_settings = self.live_config.config.semantic
         self.semantic = self._new_semantic()
         self._settled_generation = -1
@@ -127,6 +128,7 @@ class Folder:
         async def build() -> None:
             await warm_up(self.workspace.tables, _PAUSE_SECONDS)
             gc.freeze()
+            self._trimmer.trim_when_quiet()
 
         self._graph_warming = self._tasks.start(build())
 

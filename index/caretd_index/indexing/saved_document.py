@@ -1,0 +1,85 @@
+"""A saved file stays compressed in memory, and is unpacked while requests use it."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Collection
+from functools import cached_property
+
+import msgspec
+
+from caretd_index.indexing.document import Document
+from caretd_index.storage.records import PackedFacts, compress, decompress
+from caretd_index.vfs.roots import WORKSPACE
+from caretd_parsers.model.facts import FileFacts
+
+# An unpacked line takes about 150 bytes.
+_MOST_LINES = 1_200_000
+_MOST_LINES_AT_REST = 120_000
+_ALWAYS_HELD = frozenset({"path", "root", "summary", "language", "packed", "packed_text", "_shelf"})
+
+
+def pack_facts(document: Document) -> PackedFacts:
+    keys = "\0".join(document.filing_keys())
+    return PackedFacts(document.summary, keys, compress(msgspec.msgpack.encode(document.facts)))
+
+
+def pack_text(text: str) -> bytes:
+    return compress(text.encode("utf-8", "surrogatepass"))
+
+
+def unpack_text(packed: bytes) -> str:
+    return decompress(packed).decode("utf-8", "surrogatepass")
+
+
+class SavedDocument(Document):
+    def __init__(self, path: str, packed: PackedFacts, packed_text: bytes | None, shelf: Shelf) -> None:
+        """The store holds no text, so after a warm start there is none until the file has been read."""
+        self.path, self.root, self.summary = path, WORKSPACE, packed.summary
+        self.packed, self.packed_text, self._shelf = packed, packed_text, shelf
+
+    @cached_property
+    def text(self) -> str:  # type: ignore[override]
+        """Blank lines, if the file changed before it was ever read. It then counts as stale, so no answer quotes it."""
+        self._note_unpacking()
+        self.packed_text = self.packed_text or self._shelf.read_text(self)
+        return unpack_text(self.packed_text) if self.packed_text else "\n" * (self.summary.lines - 1)
+
+    @cached_property
+    def facts(self) -> FileFacts:  # type: ignore[override]
+        self._note_unpacking()
+        return self.packed.unpacked()
+
+    def filing_keys(self) -> Collection[str]:
+        return self.packed.filing_keys.split("\0") if self.packed.filing_keys else ()
+
+    def pack(self) -> None:
+        """Drops all that it can derive again."""
+        self.__dict__ = {name: value for name, value in self.__dict__.items() if name in _ALWAYS_HELD}
+
+    def _note_unpacking(self) -> None:
+        if "text" not in self.__dict__ and "facts" not in self.__dict__:
+            self._shelf.note_unpacking(self)
+
+
+class Shelf:
+    """Bounds how much of a workspace is unpacked at a time. What was unpacked first is packed first."""
+
+    def __init__(self, read_text: Callable[[SavedDocument], bytes | None]) -> None:
+        self.read_text = read_text
+        self._unpacked: deque[SavedDocument] = deque()
+        self._lines = 0
+
+    def note_unpacking(self, document: SavedDocument) -> None:
+        self._pack_down_to(_MOST_LINES)
+        self._unpacked.append(document)
+        self._lines += document.line_count
+
+    def rest(self) -> None:
+        self._pack_down_to(_MOST_LINES_AT_REST)
+
+    def _pack_down_to(self, lines: int) -> None:
+        while self._lines > lines:
+            oldest = self._unpacked.popleft()
+            self._lines -= oldest.line_count
+            oldest.pack()

@@ -1,0 +1,170 @@
+"""Analyses by content key, and the last checkpoint. They are in SQLite, as LanceDB takes seconds to load."""
+
+from __future__ import annotations
+
+import secrets
+import shutil
+import sqlite3
+import zlib
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
+
+import msgspec
+
+from caretd_index.storage.postings import Segment
+from caretd_index.storage.records import Analysis, Checkpoint, FileRecord, PackedFacts
+from caretd_index.storage.table_names import current_name, discard
+
+Result = TypeVar("Result")
+Row = tuple[str, Analysis]  # with a path that had this content
+Listing = dict[str, tuple[str, int]]  # each key's path and size, the oldest first
+
+_NAME, _SUFFIX, _FILE = "analyses", ".sqlite", "database"
+_BUSY_SECONDS = 20  # another worktree may be copying it
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+# An erased row is overwritten, and its pages leave the file.
+_SET_UP = """
+PRAGMA page_size = 8192; PRAGMA auto_vacuum = FULL; PRAGMA secure_delete = ON;
+CREATE TABLE IF NOT EXISTS analyses (key TEXT PRIMARY KEY, path TEXT, size INTEGER, facts BLOB, postings BLOB);
+CREATE TABLE IF NOT EXISTS segments (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE IF NOT EXISTS checkpoint (id INTEGER PRIMARY KEY, data BLOB);
+"""
+_FACTS = msgspec.msgpack.Decoder(PackedFacts)
+_CHECKPOINT = msgspec.msgpack.Decoder(tuple[list[FileRecord], list[int]])  # with the ids of its segments
+_CHECKSUM_BYTES = 4
+
+
+class Restored(NamedTuple):
+    checkpoint: Checkpoint
+    facts: dict[str, PackedFacts]  # by key
+
+
+class Analyses:
+    """Calls block, come one at a time, and raise `OSError` or `sqlite3.Error`. A damaged database is emptied."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._ids: WeakKeyDictionary[Segment, int] = WeakKeyDictionary()
+        self.has_lost_rows = False
+
+    def start(self, siblings: Iterable[Path]) -> Listing:
+        """With no database of its own, it begins as a copy of the newest in these folders."""
+        for other in self._folder.parent.glob("index-*"):  # written by another version
+            if other != self._folder:
+                shutil.rmtree(other, ignore_errors=True)
+        if not self._folder.is_dir():
+            with suppress(OSError, ValueError, sqlite3.Error):
+                found = (file for folder in siblings for file in folder.glob(f"{_NAME}*{_SUFFIX}/{_FILE}"))
+                self._copy(max(found, key=lambda file: file.stat().st_mtime))
+            return self._run(_listing) if self._folder.is_dir() else {}
+        listing = self._run(_listing)
+        self.has_lost_rows |= not listing and any(self._folder.glob("*.lance"))
+        return listing
+
+    def restore(self) -> Restored | None:
+        return self._run(self._restore)
+
+    def read(self, keys: Iterable[str]) -> dict[str, Analysis]:
+        def read(database: sqlite3.Connection) -> dict[str, Analysis]:
+            found = {}
+            for key in keys:
+                if row := database.execute("SELECT facts, postings FROM analyses WHERE key = ?", [key]).fetchone():
+                    found[key] = Analysis(_FACTS.decode(_checked(row[0])), _checked(row[1]))
+            return found
+
+        return self._run(read)
+
+    def write(self, rows: Mapping[str, Row], erased: Collection[str], checkpoint: Checkpoint | None) -> Listing:
+        """One commit, so that a kill loses all of it or none. Returns what the database holds afterwards."""
+
+        def write(database: sqlite3.Connection) -> Listing:
+            database.executemany("DELETE FROM analyses WHERE key = ?", zip(erased))
+            for key, (path, analysis) in rows.items():
+                blobs = map(_sealed, (msgspec.msgpack.encode(analysis.facts), analysis.compressed_postings))
+                database.execute("REPLACE INTO analyses VALUES (?, ?, ?, ?, ?)", [key, path, analysis.size, *blobs])
+            if checkpoint:
+                self._write_checkpoint(database, checkpoint)
+            return _listing(database)
+
+        return self._run(write)
+
+    def discard(self) -> None:
+        self.has_lost_rows = True
+        discard(self._home())
+
+    def _restore(self, database: sqlite3.Connection) -> Restored | None:
+        if not (row := database.execute("SELECT data FROM checkpoint").fetchone()):
+            return None
+        (files, ids), facts = _CHECKPOINT.decode(_checked(row[0])), {}
+        for key in {file.key for file in files}:
+            if row := database.execute("SELECT facts FROM analyses WHERE key = ?", [key]).fetchone():
+                facts[key] = _FACTS.decode(_checked(row[0]))
+        stored = {Segment.decoded(_checked(data)): id for id, data in database.execute("SELECT id, data FROM segments")}
+        if set(ids) != set(stored.values()):
+            raise _DamageError
+        self._ids.update(stored)
+        return Restored(Checkpoint(files, list(stored)), facts)
+
+    def _write_checkpoint(self, database: sqlite3.Connection, checkpoint: Checkpoint) -> None:
+        """Segments never change, so only the new ones are written."""
+        wanted = {self._ids.setdefault(each, secrets.randbits(63)): each for each in checkpoint.segments}
+        stored = {id for (id,) in database.execute("SELECT id FROM segments")}
+        database.executemany("DELETE FROM segments WHERE id = ?", zip(stored - wanted.keys()))
+        for id in wanted.keys() - stored:
+            database.execute("INSERT INTO segments VALUES (?, ?)", [id, _sealed(wanted[id].encoded())])
+        data = _sealed(msgspec.msgpack.encode((checkpoint.files, sorted(wanted))))
+        if (data,) != database.execute("SELECT data FROM checkpoint").fetchone():
+            database.execute("REPLACE INTO checkpoint VALUES (0, ?)", [data])
+
+    def _copy(self, file: Path) -> None:
+        theirs = sqlite3.connect(f"{file.as_uri()}?mode=ro", _BUSY_SECONDS, uri=True)
+        with closing(theirs), closing(self._connect()) as own:
+            theirs.backup(own)
+
+    def _run(self, operation: Callable[[sqlite3.Connection], Result], tries: int = 2) -> Result:
+        """Each call connects anew, so that it notices a database that was deleted."""
+        try:
+            with closing(self._connect()) as database, database:
+                database.executescript(_SET_UP)
+                return operation(database)
+        except (sqlite3.DatabaseError, UnicodeError, _DamageError) as error:
+            if tries == 1 or getattr(error, "sqlite_errorcode", _DAMAGED[0]) & 0xFF not in _DAMAGED:
+                raise
+        self.discard()
+        return self._run(operation, tries - 1)
+
+    def _connect(self) -> sqlite3.Connection:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (home := self._home()).mkdir(mode=0o700, exist_ok=True)
+        return sqlite3.connect(home / _FILE, _BUSY_SECONDS)
+
+    def _home(self) -> Path:
+        return self._folder / (current_name(self._folder, _NAME, _SUFFIX) + _SUFFIX)
+
+
+class _DamageError(sqlite3.Error):
+    """SQLite checks its own structure, but not the bytes of a value."""
+
+
+def _listing(database: sqlite3.Connection) -> Listing:
+    rows = database.execute("SELECT key, path, size FROM analyses ORDER BY rowid").fetchall()
+    try:
+        return {key: (path, size) for key, path, size in msgspec.convert(rows, list[tuple[str, str, int]])}
+    except msgspec.ValidationError:
+        raise _DamageError from None
+
+
+def _sealed(data: bytes) -> bytes:
+    return data + zlib.crc32(data).to_bytes(_CHECKSUM_BYTES)
+
+
+def _checked(sealed: object) -> bytes:
+    if not isinstance(sealed, bytes):
+        raise _DamageError
+    data = sealed[:-_CHECKSUM_BYTES]
+    if zlib.crc32(data).to_bytes(_CHECKSUM_BYTES) != sealed[-_CHECKSUM_BYTES:]:
+        raise _DamageError
+    return data

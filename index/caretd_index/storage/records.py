@@ -1,0 +1,77 @@
+"""What is kept of a file between starts. None of it holds the file's text."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+import zstandard
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from caretd_index.storage.postings import Segment
+from caretd_parsers.model.facts import FileFacts
+
+_FACTS = msgspec.msgpack.Decoder(FileFacts)
+_QUICKEST = 1
+
+
+class Summary(Struct, frozen=True, array_like=True, gc=False):
+    """What a request may ask of every file, without unpacking any."""
+
+    language: str
+    package: str
+    lines: int
+    symbols: int
+    chunks: int
+    has_regions: bool
+    is_marked_generated: bool
+
+
+class PackedFacts(Struct, frozen=True, array_like=True, gc=False):
+    summary: Summary
+    filing_keys: str  # joined by NUL, which no file holds
+    compressed: bytes
+
+    def unpacked(self) -> FileFacts:
+        return _FACTS.decode(decompress(self.compressed))
+
+
+class Analysis(NamedTuple):
+    """All that is derived from one version of a file."""
+
+    facts: PackedFacts
+    compressed_postings: bytes
+
+    @property
+    def postings(self) -> NDArray[np.uint64]:
+        return np.frombuffer(decompress(self.compressed_postings), np.uint64)
+
+    @property
+    def size(self) -> int:
+        return len(self.facts.compressed) + len(self.facts.filing_keys) + len(self.compressed_postings)
+
+
+class FileRecord(Struct, frozen=True, array_like=True, gc=False):
+    path: str
+    number: int  # in the postings
+    stamp: tuple[int, int, int, int] | None  # None where an equal stamp would prove nothing
+    key: str  # "" for a file that is skipped
+    refusal: str
+    doubt: str
+
+
+class Checkpoint(NamedTuple):
+    """The saved files at one moment, from which a start carries on."""
+
+    files: list[FileRecord]
+    segments: list[Segment]
+
+
+def compress(data: bytes) -> bytes:
+    return bytes(memoryview(zstandard.compress(data, _QUICKEST)))  # the result itself keeps room for the worst case
+
+
+def decompress(data: bytes) -> bytes:
+    return zstandard.decompress(data)
