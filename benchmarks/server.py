@@ -34,6 +34,7 @@ class Server:
         self.started = time.perf_counter()
         self.seconds_to_ready = float("nan")
         self.excluded: Sequence[str] = ()
+        self.shows_cursor = False  # without, the whole budget goes to other code, as it does for the peers
         command = [*caretd_command(), "lsp", *([] if daemon else ["--no-daemon"])]
         self.client = LspClient(command, root, caretd_environment(home, semantic))
 
@@ -56,14 +57,14 @@ class Server:
         return answer._replace(milliseconds=(time.perf_counter() - started) * 1000)
 
     def complete(self, cursor: Cursor, budget: int) -> Answer:
-        """In a buffer that is open. The whole budget goes to other files, as it does for the peers."""
+        """In a buffer that is open."""
         started = time.perf_counter()
         params = {
             **self.client.place(cursor.path, cursor.row, cursor.column),
             "mode": "completion",
             "budget": budget,
             "encoding": ENCODING,
-            "excludeSources": ["cursor", *self.excluded],
+            "excludeSources": [*self.excluded, *([] if self.shows_cursor else ["cursor"])],
         }
         result = self.client.request("caretd/context", params)
         snippets = [Snippet(item.get("path", ""), item["text"], item["source"]) for item in result["items"]]

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from benchmarks.figures import positive
 from benchmarks.peers.process import add_peer_flags, python_of
-from benchmarks.speed import freshness, latency, navigating, resting, sharing, starting
+from benchmarks.speed import freshness, latency, navigating, resting, scale, sharing, starting
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.report import PEER_NAMES, Figure, describe_machine, print_figure, print_header, write_report
-from benchmarks.speed.scale import measure_scale
 from benchmarks.speed.soak import REQUESTS_PER_SAVE, measure_soak
 
 _ROWS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
@@ -32,6 +31,7 @@ _ROWS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "first": starting.first_answer,
     "cutting": sharing.cutting_short,
     "daemon": sharing.through_daemon,
+    "large": scale.ten_times,
 }
 
 
@@ -48,9 +48,6 @@ def main() -> None:
 
 
 def _measure(flags: argparse.Namespace) -> Iterator[Figure]:
-    if flags.scale:
-        yield from measure_scale(flags)
-        return
     with Bench(flags, flags.size) as bench:
         for measure in [measure_soak] if flags.soak else [_ROWS[name] for name in flags.only]:
             yield from measure(bench)
@@ -60,14 +57,6 @@ def _read_flags() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--only", type=_row_names, default=list(_ROWS), metavar="ROW,...", help=", ".join(_ROWS))
-    what.add_argument(
-        "--scale",
-        nargs="?",
-        type=_sizes,
-        const=[0.1, 1, 10],
-        metavar="MILLIONS,...",
-        help="instead of the table, compare workspaces of several sizes (default: 0.1,1,10)",
-    )
     what.add_argument(
         "--soak",
         nargs="?",
@@ -79,10 +68,10 @@ def _read_flags() -> argparse.Namespace:
     parser.add_argument("--size", type=float, default=1, metavar="MILLIONS", help="of lines, roughly (default: 1)")
     parser.add_argument("--repeats", type=positive, default=3, help="starts behind each median (default: 3)")
     parser.add_argument("--skip-peers", action="store_true")
-    parser.add_argument("--report", type=Path, metavar="FILE", help="write JSON, which benchmarks.speed.chart draws")
+    parser.add_argument("--report", type=Path, metavar="FILE", help="write the figures as JSON too")
     add_peer_flags(parser)
     flags = parser.parse_args()
-    if not (flags.skip_peers or flags.scale or flags.soak):
+    if not (flags.skip_peers or flags.soak):
         for name, title in PEER_NAMES.items():
             if not python_of(name, flags):
                 print(f"{title} is left out: it needs --{name}-python.", file=sys.stderr)
@@ -94,10 +83,6 @@ def _row_names(text: str) -> list[str]:
     if unknown := [name for name in names if name not in _ROWS]:
         raise argparse.ArgumentTypeError(f"{unknown[0]!r} is not one of {', '.join(_ROWS)}")
     return names
-
-
-def _sizes(text: str) -> list[float]:
-    return [float(size) for size in text.split(",")]
 
 
 if __name__ == "__main__":

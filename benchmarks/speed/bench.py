@@ -26,6 +26,7 @@ BUDGET = 2000
 
 _AIDER_REQUESTS = 3  # each takes it seconds
 _SECONDS_BETWEEN_KEYS = 0.05
+_USED_FUNCTION = "canon_path"  # of Sphinx
 
 
 class PeerFigures(NamedTuple):
@@ -57,15 +58,24 @@ class Bench(ExitStack):
         """For a row that changes files."""
         return build_workspace(self.new_folder() / "workspace", self._millions)
 
-    def start(self, workspace: Workspace | None = None, *, semantic: bool = False, daemon: bool = False) -> Server:
-        """A cold start. It returns as soon as the server has answered `initialize`."""
-        root = (workspace or self.workspace).root
-        return Server(root, LANGUAGE, self.new_folder(), semantic=semantic, daemon=daemon)
+    @cached_property
+    def completion_times(self) -> list[float]:
+        """Of the server at rest. One pass over the cases, as for the peers: a second would find the caches warm."""
+        return request_times(self.server, self.workspace.cases)
+
+    def start(
+        self, root: Path | None = None, home: Path | None = None, *, semantic: bool = False, daemon: bool = False
+    ) -> Server:
+        """Cold, unless `home` holds a cache. It returns as soon as the server has answered `initialize`."""
+        root, home = root or self.workspace.root, home or self.new_folder()
+        server = Server(root, LANGUAGE, home, semantic=semantic, daemon=daemon)
+        server.shows_cursor = True
+        return server
 
     def start_and_settle(self, workspace: Workspace | None = None) -> Server:
         with ExitStack() as on_failure:
-            server = on_failure.enter_context(self.start(workspace))
-            server.wait_until_ready()
+            server = on_failure.enter_context(self.start(workspace and workspace.root))
+            wait_until_complete(server)
             wait_for_store(server)
             settle(server)
             on_failure.pop_all()
@@ -89,6 +99,16 @@ class Bench(ExitStack):
             return PeerFigures(peer.seconds_to_ready, percentile(times, 95), peak_megabytes(peer.process.pid))
         finally:
             peer.stop()
+
+
+def wait_until_complete(server: Server) -> float:
+    """The seconds from its start until it is ready and has listed the uses of a function."""
+    server.wait_until_ready()
+    answer = server.client.request("caretd/references", {"name": _USED_FUNCTION})
+    if not (answer["complete"] and answer["total"]):
+        raise RuntimeError(f"the server is ready, but has not found the uses of {_USED_FUNCTION}")
+    server.seconds_to_ready = time.perf_counter() - server.started
+    return server.seconds_to_ready
 
 
 def settle(server: Server) -> None:

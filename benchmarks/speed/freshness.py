@@ -13,6 +13,7 @@ from benchmarks.figures import percentile
 from benchmarks.server import Server
 from benchmarks.speed.bench import Bench, declares, settle, spread, wait_for
 from benchmarks.speed.report import Figure
+from benchmarks.speed.starting import seconds_to_complete
 from benchmarks.speed.workspace import save, with_function
 
 _WRITES = 60
@@ -60,7 +61,13 @@ def checkout(bench: Bench) -> Iterator[Figure]:
         yield Figure("checkout", label, seconds, "s", limit, "1.3x their share of a cold start", details=details)
         settle(server)
         seconds, details = _switch(server, "main", last_name)
-        yield Figure("checkout-back", "Switching back", seconds, "s", details=details)
+        limit, rule = 0.2 * server.seconds_to_ready, "0.2x the cold start"
+        yield Figure("checkout-back", "Switching back", seconds, "s", limit, rule, details=details)
+        settle(server)
+        worktree = bench.new_folder() / "worktree"
+        git(root, "worktree", "add", "--detach", str(worktree))
+        seconds = seconds_to_complete(bench.start(worktree, server.home))
+        yield Figure("worktree", "The first start in a new worktree", seconds, "s", limit, rule)
 
 
 def _switch(server: Server, branch: str, last_name: str) -> tuple[float, dict[str, float]]:

@@ -11,31 +11,28 @@ from itertools import cycle
 
 from benchmarks.figures import percentile
 from benchmarks.questions import Cursor
-from benchmarks.speed.bench import BUDGET, Bench, request_times, request_times_while, spread, store_is_writing, wait_for
+from benchmarks.speed.bench import BUDGET, Bench, request_times_while, spread, store_is_writing, wait_for
 from benchmarks.speed.report import Figure
 from benchmarks.speed.workspace import LANGUAGE, Workspace
 from benchmarks.typist import Passage, open_before, type_out
 
-_BUSY_LIMIT_MS = 60
+_BM25_RULE = "1.25x BM25"
 _BUSY_SECONDS = 15
 _LONG_FILE_LINES = 5000
 _STATEMENTS_TYPED = 12
 
 
 def completion(bench: Bench) -> Iterator[Figure]:
-    """One pass over the cases, as for the peers: a second would find the caches warm."""
-    peers = {name: peer.p95_ms for name, peer in bench.peers().items()}
-    times = request_times(bench.server, bench.workspace.cases)
-    limit = 2 * peers["bm25"] if "bm25" in peers else None
-    label = "Completion request with the buffer's parse, p95"
-    yield Figure("request", label, percentile(times, 95), "ms", limit, "2x BM25", peers, spread(times))
+    peers, times = {name: peer.p95_ms for name, peer in bench.peers().items()}, bench.completion_times
+    label = "Opening a buffer and completing in it, p95"
+    yield Figure("request", label, percentile(times, 95), "ms", _bm25_limit(bench), _BM25_RULE, peers, spread(times))
 
 
 def while_indexing(bench: Bench) -> Iterator[Figure]:
     with bench.start() as server:
         cases = bench.workspace.cases
         times = list(request_times_while(server, cases, lambda: server.client.status()["state"] != "ready"))
-    yield _busy_figure("indexing", times)
+    yield busy_figure(bench, "indexing", "while indexing", times)
 
 
 def while_embedding(bench: Bench) -> Iterator[Figure]:
@@ -48,12 +45,12 @@ def while_embedding(bench: Bench) -> Iterator[Figure]:
         wait_for(lambda: state() not in ("idle", "loading"), "the embedding model", interval=0.1)
         if state() != "embedding":
             print(f"Nothing is being embedded: {server.client.status()['semantic']}", file=sys.stderr)
-            yield Figure("embedding", "The same while embedding", None, "ms", _BUSY_LIMIT_MS)
+            yield Figure("embedding", "The same while embedding", None, "ms")
             return
         end = time.monotonic() + _BUSY_SECONDS
         cases = bench.workspace.cases
         times = list(request_times_while(server, cases, lambda: time.monotonic() < end and state() == "embedding"))
-    yield _busy_figure("embedding", times)
+    yield busy_figure(bench, "embedding", "while embedding", times)
 
 
 def while_compacting(bench: Bench) -> Iterator[Figure]:
@@ -70,7 +67,7 @@ def while_compacting(bench: Bench) -> Iterator[Figure]:
             times += request_times_while(server, cases, is_writing)
             if time.monotonic() > end:
                 break
-    yield _busy_figure("compacting", times)
+    yield busy_figure(bench, "compacting", "while the store is compacted", times)
 
 
 def keystroke(bench: Bench) -> Iterator[Figure]:
@@ -86,12 +83,17 @@ def keystroke(bench: Bench) -> Iterator[Figure]:
             started = time.perf_counter()
         client.close(passage.path)
     label = f"Keystroke, then request, in a file of {len(passages[0].lines):,} lines, p95"
-    yield Figure("keystroke", label, percentile(times, 95), "ms", 30, details=spread(times))
+    yield Figure("keystroke", label, percentile(times, 95), "ms", _bm25_limit(bench), _BM25_RULE, details=spread(times))
 
 
-def _busy_figure(work: str, times: list[float]) -> Figure:
-    label = f"The same while {work}"
-    return Figure(work, label, percentile(times, 95), "ms", _BUSY_LIMIT_MS, details=spread(times))
+def busy_figure(bench: Bench, key: str, condition: str, times: list[float]) -> Figure:
+    limit = 2 * percentile(bench.completion_times, 95)
+    return Figure(key, f"The same {condition}", percentile(times, 95), "ms", limit, "2x alone", details=spread(times))
+
+
+def _bm25_limit(bench: Bench) -> float | None:
+    peers = bench.peers(["bm25"])
+    return 1.25 * peers["bm25"].p95_ms if peers else None
 
 
 def _passages_of_long_file(workspace: Workspace) -> list[Passage]:

@@ -6,7 +6,8 @@ import re
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from threading import Event, Thread
+from typing import NamedTuple, Self
 
 import psutil
 
@@ -14,12 +15,35 @@ MEGABYTE = 1 << 20
 
 _QUIET_PERCENT = 3.0
 _QUIET_SECONDS = 2.0
+_SAMPLING_SECONDS = 0.1
 
 
 class Memory(NamedTuple):
     rss: float  # MB; a page that two processes share counts twice
     pss: float  # MB; a shared page is divided among its users
     processes: int
+
+
+class PeakWatcher(Thread):
+    """Samples the sum of the processes' RSS for as long as its `with` block runs."""
+
+    def __init__(self, pid: int) -> None:
+        super().__init__()
+        self.megabytes, self._pid, self._ended = 0.0, pid, Event()
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._ended.set()
+        self.join()
+
+    def run(self) -> None:
+        while not self._ended.wait(_SAMPLING_SECONDS):
+            with suppress(psutil.NoSuchProcess):
+                size = sum(process.memory_info().rss for process in _tree(self._pid))
+                self.megabytes = max(self.megabytes, size / MEGABYTE)
 
 
 def memory_of(pid: int) -> Memory:

@@ -1,38 +1,27 @@
-"""How index time, memory and latency grow with the workspace."""
+"""The rows about a workspace that is ten times as large."""
 
 from __future__ import annotations
 
-import argparse
 from collections.abc import Iterator
+from statistics import median
 
 from benchmarks.figures import percentile
-from benchmarks.speed.bench import Bench, request_times, spread
+from benchmarks.speed.bench import Bench, spread
 from benchmarks.speed.report import Figure
 from benchmarks.speed.resting import memory_at_rest
+from benchmarks.speed.starting import seconds_to_complete
 
-_PROPORTIONAL = "in step with the source"
 
-
-def measure_scale(flags: argparse.Namespace) -> Iterator[Figure]:
-    """Each size's limits come from the size before it."""
-    previous: tuple[int, float, float, float] | None = None
-    for millions in sorted(flags.scale):
-        with Bench(flags, millions) as bench:
-            lines, seconds = bench.workspace.lines, bench.server.seconds_to_ready
-            times = request_times(bench.server, bench.workspace.cases)
-            p95, rest = percentile(times, 95), memory_at_rest(bench.server)
-        limits: tuple[float | None, ...] = (None, None, None)
-        if previous:
-            lines_before, seconds_before, rss_before, p95_before = previous
-            growth = lines / lines_before
-            limits = (seconds_before * growth, rss_before * growth, 2 * p95_before)
-        rows = [
-            ("cold", "cold start to ready", seconds, "s", _PROPORTIONAL, {}),
-            ("memory", "memory at rest, RSS", rest.rss, "MB", _PROPORTIONAL, {"PSS": rest.pss}),
-            ("request", "completion request, p95", p95, "ms", "2x the size before", spread(times)),
-        ]
-        for (key, measure, value, unit, rule, details), limit in zip(rows, limits, strict=True):
-            label = f"{lines / 1e6:.2f} million lines: {measure}"
-            details = {**details, "lines": lines}
-            yield Figure(f"{key}@{millions:g}", label, value, unit, limit, rule if previous else "", details=details)
-        previous = lines, seconds, rest.rss, p95
+def ten_times(bench: Bench) -> Iterator[Figure]:
+    limit = 1.5 * percentile(bench.completion_times, 95)
+    with Bench(bench.flags, 10 * bench.flags.size) as large:
+        size, server = f"{large.workspace.lines / 1e6:.1f} million lines", large.server
+        yield Figure("large-cold", f"{size}: cold start", server.seconds_to_ready, "s")
+        times = large.completion_times
+        label, p95 = f"{size}: completion, p95", percentile(times, 95)
+        yield Figure("large-request", label, p95, "ms", limit, "1.5x the smaller one", details=spread(times))
+        rest = memory_at_rest(server)
+        yield Figure("large-memory", f"{size}: memory at rest", rest.rss, "MB", 1024, details={"PSS": rest.pss})
+        server.stop()
+        times = [seconds_to_complete(large.start(home=server.home)) for _ in range(bench.flags.repeats)]
+        yield Figure("large-warm", f"{size}: warm start", median(times), "s", 5, details={"max": max(times)})

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import re
 import subprocess
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from itertools import cycle, takewhile
 from statistics import median
 
-from benchmarks.figures import percentile
 from benchmarks.lsp_client import Json, LspClient, LspError
 from benchmarks.recall.suite import Case
 from benchmarks.server import Server, caretd_command, caretd_environment
-from benchmarks.speed.bench import Bench, request_times_while, spread
+from benchmarks.speed.bench import Bench, request_times_while
+from benchmarks.speed.latency import busy_figure
 from benchmarks.speed.processes import wait_until_quiet
 from benchmarks.speed.report import Figure
 from benchmarks.speed.workspace import LANGUAGE
@@ -21,7 +24,9 @@ from benchmarks.speed.workspace import LANGUAGE
 _SLOW_REQUESTS = 15
 _CUT_AFTER_MS = 10
 _REQUEST_CANCELLED = -32800
-_CONTENTION_SECONDS = 8
+_CONTENTION_SECONDS = 15
+_AGENTS = 6
+_CALLED = re.compile(r"(\w+)\(")
 _COMMAND_RUNS = 15
 
 
@@ -51,12 +56,12 @@ def cutting_short(bench: Bench) -> Iterator[Figure]:
 def through_daemon(bench: Bench) -> Iterator[Figure]:
     cases = bench.workspace.cases
     with _daemon(bench) as editor:
-        with Server(bench.workspace.root, LANGUAGE, editor.home, daemon=True) as other, ThreadPoolExecutor(1) as pool:
-            slow = pool.submit(_keep_busy, other.client, cases[::-1])
-            times = list(request_times_while(editor, cases, lambda: not slow.done()))
-            details = {**spread(times), "slow_request_p50": median(slow.result())}
-        label = "Completion beside another client's slow requests, p95"
-        yield Figure("fairness", label, percentile(times, 95), "ms", 60, details=details)
+        with ExitStack() as agents, ThreadPoolExecutor(_AGENTS) as pool:
+            clients = [agents.enter_context(bench.start(home=editor.home, daemon=True)).client for _ in range(_AGENTS)]
+            busy = [pool.submit(_act_as_agent, client, cases[at::_AGENTS]) for at, client in enumerate(clients)]
+            times = list(request_times_while(editor, cases, lambda: not all(agent.done() for agent in busy)))
+        figure = busy_figure(bench, "agents", f"beside {_AGENTS} busy agents", times)
+        yield replace(figure, details={**figure.details, "their_requests": sum(agent.result() for agent in busy)})
 
         places = [f"{case.cursor.path}:{case.first_row + 1}" for case in cases[:_COMMAND_RUNS]]
         times = [_run_command(editor, "context", place) for place in places]
@@ -83,9 +88,18 @@ def _run_command(server: Server, *arguments: str) -> float:
     return (time.perf_counter() - started) * 1000
 
 
-def _keep_busy(client: LspClient, cases: list[Case]) -> list[float]:
-    end = time.monotonic() + _CONTENTION_SECONDS
-    return [_slow_request(client, case)[0] for case in cases if time.monotonic() < end]
+def _act_as_agent(client: LspClient, cases: list[Case]) -> int:
+    """Searches, lists uses and asks for a large context, with no pause. Returns how many requests were answered."""
+    end, answered = time.monotonic() + _CONTENTION_SECONDS, 0
+    for case in takewhile(lambda _: time.monotonic() < end, cycle(cases)):
+        query = case.cursor.text_before(30)
+        for method, params in [
+            ("caretd/search", {"query": query}),
+            *(("caretd/references", {"name": name}) for name in _CALLED.findall(query)[-1:]),
+            ("caretd/context", {"query": query, "budget": 8000}),
+        ]:
+            answered += "result" in client.reply_to(client.send_request(method, params))
+    return answered
 
 
 def _slow_request(client: LspClient, case: Case, *, deadline: bool = False, cancel: bool = False) -> tuple[float, Json]:

@@ -9,7 +9,8 @@ from statistics import median
 
 from benchmarks.recall.suite import Case
 from benchmarks.server import Server
-from benchmarks.speed.bench import BUDGET, Bench, wait_for
+from benchmarks.speed.bench import BUDGET, Bench, settle, wait_for, wait_for_store, wait_until_complete
+from benchmarks.speed.processes import PeakWatcher
 from benchmarks.speed.report import Figure
 from benchmarks.speed.workspace import LANGUAGE
 
@@ -17,18 +18,24 @@ from benchmarks.speed.workspace import LANGUAGE
 def cold_start(bench: Bench) -> Iterator[Figure]:
     peers = {name: peer.seconds_to_ready for name, peer in bench.peers().items()}
     times = [bench.server.seconds_to_ready]
-    times += [_seconds_to_ready(bench.start()) for _ in range(bench.flags.repeats - 1)]
-    limit = 0.5 * peers["semble"] if "semble" in peers else None
+    times += [seconds_to_complete(bench.start()) for _ in range(bench.flags.repeats - 1)]
+    limit = 0.4 * peers["semble"] if "semble" in peers else None
     details = {"max": max(times), "files": len(bench.workspace.line_counts), "lines": bench.workspace.lines}
-    yield Figure("cold", "Cold start to ready", median(times), "s", limit, "0.5x Semble", peers, details)
+    yield Figure("cold", "Cold start", median(times), "s", limit, "0.4x Semble", peers, details)
 
 
 def warm_start(bench: Bench) -> Iterator[Figure]:
-    with bench.start_and_settle() as cold:
-        home, limit = cold.home, 0.3 * cold.seconds_to_ready
-    times = [_seconds_to_ready(Server(bench.workspace.root, LANGUAGE, home)) for _ in range(bench.flags.repeats)]
-    details = {"max": max(times), "cold": cold.seconds_to_ready}
-    yield Figure("warm", "Warm start to ready", median(times), "s", limit, "0.3x the cold start", details=details)
+    """The cold start that fills the cache also shows what writing it costs."""
+    with bench.start() as cold:
+        with PeakWatcher(cold.client.process.pid) as peak:
+            wait_until_complete(cold)
+            wait_for_store(cold)
+        settle(cold)
+    label = "Peak memory while it indexes and writes the store, RSS of all processes"
+    yield Figure("peak", label, peak.megabytes, "MB", 800)
+    times = [seconds_to_complete(bench.start(home=cold.home)) for _ in range(bench.flags.repeats)]
+    limit, details = max(0.1 * cold.seconds_to_ready, 1.2), {"max": max(times), "cold": cold.seconds_to_ready}
+    yield Figure("warm", "Warm start", median(times), "s", limit, "0.1x the cold start, or 1.2 s", details=details)
 
 
 def first_answer(bench: Bench) -> Iterator[Figure]:
@@ -40,10 +47,9 @@ def first_answer(bench: Bench) -> Iterator[Figure]:
     yield Figure("first", label, median(times), "s", 2, details={"max": max(times)})
 
 
-def _seconds_to_ready(server: Server) -> float:
+def seconds_to_complete(server: Server) -> float:
     with server:
-        server.wait_until_ready()
-    return server.seconds_to_ready
+        return wait_until_complete(server)
 
 
 def _seconds_to_hit(bench: Bench, case: Case) -> float:

@@ -169,6 +169,7 @@ async def test_resting_changes_no_answer(project, start, tmp_path, monkeypatch):
     monkeypatch.setattr(saved_document, "_MOST_LINES_AT_REST", 100)
     live = await start(project(FILES), tmp_path / "cache")
     before = contents(live)
+    await live.loader.store.flush()
     await live.rest()
     assert sum(each.line_count for each in live.tables.documents.values() if "facts" in vars(each)) <= 100
     assert not any(np.asarray(each._places).flags.writeable for each in live.tables.segments())

@@ -188,7 +188,7 @@ class Store:
             try:
                 result = await asyncio.to_thread(operation, *args)
             except (OSError, sqlite3.Error) as error:
-                self._failure = str(error)
+                self._failure = f"the cache cannot be used, perhaps as the disk is full: {error}"
                 return None
         self._failure = ""
         return result
