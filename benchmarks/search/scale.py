@@ -49,14 +49,14 @@ async def _measure(snapshot: Snapshot, model: str | None, reports: Path | None, 
     queries = [case.query for suite in load_suites("go-git") for case in suite.cases]
 
     async def ask_map(path: str) -> None:
-        await map_context(snapshot, [path], _BUDGET, config)
+        await map_context(Snapshot(snapshot.tables), [path], _BUDGET, config)
 
     async def ask(semantic: Embeddings | None, query: str) -> None:
-        await search_context(snapshot, query, Page(DEPTH), _BUDGET, config, semantic)
+        await search_context(Snapshot(snapshot.tables), query, Page(DEPTH), _BUDGET, config, semantic)
 
     def saved(paths: Iterable[str]) -> Iterable[str]:
         for path in paths:
-            save(snapshot, path, snapshot.tables.documents[path].text + "\ndef newly_added(): ...\n")
+            save(snapshot.tables, path, snapshot.tables.documents[path].text + "\ndef newly_added(): ...\n")
             yield path
 
     await _background("graph", warm_up(snapshot.tables))

@@ -38,14 +38,14 @@ class Answer(NamedTuple):
 
 
 def snapshot_of(files: dict[str, str]) -> Snapshot:
-    snapshot = Snapshot(Tables())
+    tables = Tables()
     for path, text in files.items():
-        save(snapshot, path, text)
-    return snapshot
+        save(tables, path, text)
+    return Snapshot(tables)
 
 
-def save(snapshot: Snapshot, path: str, text: str) -> None:
-    snapshot.tables.put(Document(path, text, parse(language_of(path, text), text)))
+def save(tables: Tables, path: str, text: str) -> None:
+    tables.put(Document(path, text, parse(language_of(path, text), text)))
 
 
 @asynccontextmanager

@@ -12,7 +12,7 @@ import pytest
 import zstandard
 
 from caretd.places import cache_folder
-from caretd_index.embeddings.store import VectorStore
+from caretd_index.storage.database import open_to_read
 from tests.search.models import static_model
 from tests.support.live import files_under, git, modules
 from tests.support.lsp import LspError, wait_until
@@ -58,7 +58,8 @@ def contents_of(file):
 
 
 def stored_vectors(root):
-    return len(VectorStore(cache_folder(root) / "vectors", "")._stored)
+    (table,) = (cache_folder(root) / "vectors").rglob("vectors.lance")
+    return open_to_read(table.parent, "vectors").count_rows()
 
 
 def everything_said(client, *paths):

@@ -1,4 +1,5 @@
 import asyncio
+import shutil
 import subprocess
 import sys
 
@@ -6,6 +7,8 @@ import psutil
 import pytest
 
 from caretd.config.settings import Config
+from caretd_index.embeddings import embedder
+from caretd_index.embeddings.embedder import Shortcuts
 from caretd_index.embeddings.service import Embeddings
 from caretd_index.indexing.snapshot import Snapshot
 from tests.search.asking import paths
@@ -27,10 +30,9 @@ FILES = files_of("""
 async def start(tmp_path):
     started = []
 
-    def start(snapshot, model=None, reranker=None, open_paths=()):
-        started.append(
-            Embeddings(snapshot.tables, tmp_path / "vectors", model or static_model(tmp_path / "model"), reranker)
-        )
+    def start(snapshot, model=None, reranker=None, open_paths=(), shortcuts=None):
+        model = model or static_model(tmp_path / "model")
+        started.append(Embeddings(snapshot.tables, tmp_path / "vectors", model, reranker, shortcuts))
         started[-1].catch_up(open_paths)
         return started[-1]
 
@@ -93,7 +95,7 @@ async def test_vectors_follow_the_content(start):
     assert semantic.embedded == 4
 
     await semantic.close()
-    assert not workers("query") + workers("embedding")
+    assert not workers("query") + workers("embedding") + workers("vector search")
     restarted = start(snapshot)
     await restarted.settled()
     assert await paths(snapshot, "sea", restarted) == ["garage.py"]
@@ -118,6 +120,61 @@ async def test_open_files_come_first_and_queries_do_not_wait_for_the_rest(start,
     assert await paths(snapshot, "automobile", semantic) == ["garage.py"]
 
 
+async def test_source_is_embedded_first_and_generated_code_last(start, monkeypatch):
+    order = ["z.py", "examples/a.py", "a_test.py", "a.md", "CHANGELOG.md", "a.gen.py"]
+    read = []
+    monkeypatch.setattr(embedder, "content_of", lambda passage: read.append(passage.document.path) or "")
+    await start(snapshot_of({path: f"car = {at}\n" for at, path in enumerate(order)})).settled()
+    assert read == order
+
+
+async def test_old_versions_do_not_crowd_out_what_is_there_now(start):
+    snapshot = snapshot_of({f"old{n}.py": f"def park_{n}(car): ...\n" for n in range(400)})
+    semantic = start(snapshot)
+    await semantic.settled()
+    for path in list(snapshot.tables.documents):
+        snapshot.tables.remove(path)
+    save(snapshot, "new.py", "def carry(car, dog): ...\n")
+    semantic.catch_up()
+    await semantic.settled()
+    assert await paths(Snapshot(snapshot.tables), "automobile", semantic) == ["new.py"]
+
+
+async def test_a_warm_start_reads_only_the_files_that_have_changed(start, monkeypatch):
+    snapshot = snapshot_of(FILES | {f"a{number}.py": f"def step_{number}(code): ...\n" for number in range(30)})
+    shortcuts = Shortcuts(lambda path: snapshot.tables.documents[path].text)
+    first = start(snapshot, shortcuts=shortcuts)
+    await first.settled()
+    await first.close()
+    save(snapshot, "bank.py", "def sail(ocean): ...\n")
+    read, keys_of = [], embedder.keys_of
+    monkeypatch.setattr(embedder, "keys_of", lambda document: read.append(document.path) or keys_of(document))
+
+    second = start(snapshot, shortcuts=shortcuts)
+    await second.settled()
+    assert (read, second.embedded) == (["bank.py"], 1)
+    assert await paths(Snapshot(snapshot.tables), "puppy sea cash", second) == ["bank.py", "kennel.py"]
+
+
+def damage(folder):
+    for file in folder.rglob("data/*"):
+        file.write_bytes(b"damaged")
+
+
+@pytest.mark.parametrize("lose", [damage, shutil.rmtree])
+async def test_vectors_that_are_lost_while_it_runs_are_made_again(start, tmp_path, lose):
+    snapshot = snapshot_of(FILES)
+    semantic = start(snapshot)
+    await semantic.settled()
+    lose(tmp_path / "vectors")
+    assert await paths(snapshot, "puppy park", semantic) == ["garage.py"]
+    assert semantic.status()["state"] == "failed"
+    await paths(snapshot, "puppy", semantic)
+    await semantic.settled()
+    assert semantic.status()["state"] == "ready"
+    assert await paths(snapshot, "puppy", semantic) == ["kennel.py"]
+
+
 async def test_killed_workers_come_back(start):
     snapshot = snapshot_of(FILES)
     semantic = start(snapshot)
@@ -127,7 +184,7 @@ async def test_killed_workers_come_back(start):
     asking = asyncio.create_task(paths(snapshot, "puppy park", semantic))
     for _ in range(5):
         await asyncio.sleep(0)
-    for worker in (query, *workers("embedding")):
+    for worker in (query, *workers("embedding"), *workers("vector search")):
         worker.kill()
     assert await asking == ["garage.py"]
     assert "crashed" in semantic.status()["detail"]

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from array import array
 from hashlib import blake2b
 
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.passage import Passage
 
-KEY_SIZE = 16
-# Part of every stored key: raise it when `as_prose` changes.
-PROSE_VERSION = 1
+Key = int  # 64 bits, signed
+
+# Part of the name of all that is stored: raise it when a function here changes.
+CONTENT_VERSION = 2
 
 _LONGEST_CONTENT = 3000
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
@@ -23,10 +25,13 @@ def content_of(passage: Passage) -> str:
     return f"{title}\n{passage.text[:_LONGEST_CONTENT]}"
 
 
-def keys_of(document: Document) -> list[bytes]:
+def key_of(passage: Passage) -> Key:
+    return int.from_bytes(blake2b(content_of(passage).encode("utf-8", "replace"), digest_size=8).digest(), signed=True)
+
+
+def keys_of(document: Document) -> array[Key]:
     """One for each chunk."""
-    contents = (content_of(Passage(document, number)) for number in range(len(document.facts.chunks)))
-    return [blake2b(content.encode("utf-8", "replace"), digest_size=KEY_SIZE).digest() for content in contents]
+    return array("q", [key_of(Passage(document, number)) for number in range(len(document.facts.chunks))])
 
 
 def as_prose(text: str) -> str:

@@ -1,111 +1,149 @@
-"""Gives every saved chunk a vector: from the store where it has one, and otherwise from the model."""
+"""Gives every saved chunk a vector: from a store where one has it, and otherwise from the model."""
 
 from __future__ import annotations
 
 import asyncio
+from array import array
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from functools import partial
+from hashlib import blake2b
+from itertools import groupby, islice
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from caretd_index.embeddings import jobs
-from caretd_index.embeddings.content import content_of
-from caretd_index.embeddings.model_files import ModelFiles
+from caretd_index.embeddings.chunks import Chunks, File, joined_keys
+from caretd_index.embeddings.content import Key, content_of, key_of, keys_of
 from caretd_index.embeddings.purge import purge_note
-from caretd_index.embeddings.responder import reason_of
-from caretd_index.embeddings.vectors import Vectors
+from caretd_index.embeddings.saved_keys import SavedKeys, load_keys, save_keys
+from caretd_index.embeddings.vectors import JOB_SECONDS, Vectors
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.passage import Passage
 from caretd_index.indexing.purposes import Purpose, purpose_of
 from caretd_index.indexing.tables import Tables
-from caretd_index.workers.worker import Worker, WorkerError
+from caretd_index.workers.pacing import finish
+from caretd_index.workers.worker import Worker
 
 _NICENESS = 10
-_JOB_SECONDS = 900  # at this priority, a busy machine leaves the worker little time
-_CHUNKS_TO_READ = 1000
 _CHUNKS_TO_EMBED = 32
 _STATIC_CHUNKS_TO_EMBED = 250
-_PUTS_BETWEEN_PAUSES = 100
+_MOST_FILES_WITH_UNSAVED_KEYS = 20
+# Search's own order of preference, so what it would rank first is embedded first.
+_BY_WORTH = (
+    Purpose.SOURCE, Purpose.EXAMPLE, Purpose.TEST, Purpose.PROSE, Purpose.UNPARSED, Purpose.CHANGELOG, Purpose.GENERATED
+)  # fmt: skip
 
-_Wanted = list[tuple[Document, int, bytes]]
+
+class Shortcuts(NamedTuple):
+    """What a workspace knows that spares work."""
+
+    content_hash: Callable[[str], str] = lambda path: ""  # of the file that the tables have now, or ""
+    other_folders: Callable[[], Sequence[Path]] = tuple  # with the vectors of the repository's other worktrees
 
 
 class Embedder:
-    def __init__(self, tables: Tables, folder: Path, model: ModelFiles, dimensions: int) -> None:
-        self.vectors = Vectors(dimensions, model.is_static)
-        self.embedded = 0  # chunks that this model has been run on
-        self.store_error = ""
-        self._tables, self._folder, self._model, self._dimensions = tables, folder, model, dimensions
+    def __init__(self, tables: Tables, shelf: jobs.Shelf, shortcuts: Shortcuts) -> None:
+        self._tables, self._shelf, self._shortcuts = tables, shelf, shortcuts
         self._worker = Worker("embedding", niceness=_NICENESS)
-        self._incomplete: dict[str, tuple[bool, str]] = {}  # files that may lack vectors, each with its turn
-        self._unread: set[str] = set()  # those of them that the store has not been asked about
-        self._is_store_open = False
+        self.chunks, self.vectors = Chunks(), Vectors(shelf, self._worker)
+        self.embedded = 0  # chunks that this model has been run on
+        self._unasked: set[File] = set()  # files that the store has not been asked about
+        self._waiting: dict[File, tuple[int, str]] = {}  # files that lack vectors, each with its turn
+        self._made: set[Key] = set()  # since no file was waiting: another file may have the same chunk
+        self._files_with_unsaved_keys = 0
 
     async def work(self, open_paths: Sequence[str], is_interrupted: Callable[[], bool]) -> None:
         """Until all is done or, after some progress, `is_interrupted`."""
+        note = purge_note(self._shelf.folder)
+        must_purge = note.exists()  # an order that comes later is about files that this round may still track
         await self._track_changes()
-        self.store_error = ""
-        is_open = set(open_paths)
-        paths = sorted(self._incomplete, key=lambda path: (path not in is_open, self._incomplete[path]))
-        for wanted in self._batches([path for path in paths if path in self._unread], _CHUNKS_TO_READ):
-            await self._put(wanted, await self._use_store(jobs.read_vectors, [key for _, _, key in wanted]) or {})
-        self._unread.clear()
-        for wanted in self._batches(paths, _STATIC_CHUNKS_TO_EMBED if self._model.is_static else _CHUNKS_TO_EMBED):
-            await self._embed(wanted)
-            if is_interrupted():
-                self._incomplete = {path: turn for path, turn in self._incomplete.items() if self.vectors.lacks(path)}
+        await self.vectors.begin_round()
+        for _ in range(2):
+            await self._ask_the_store()
+            if must_purge or self._files_with_unsaved_keys > _MOST_FILES_WITH_UNSAVED_KEYS:
+                await self._save_keys()
+            if not await self._embed_waiting(set(open_paths), is_interrupted):
                 return
-        self._incomplete.clear()
-        if self._is_store_open or purge_note(self._folder).exists():
-            await self._use_store(jobs.settle_store, self.vectors.joined_keys())
+            if not (self.chunks.total or must_purge) or await self.vectors.settle(self.chunks.all_keys(), must_purge):
+                break
+            self._unasked.update(self.chunks.files.values())  # the store has lost some
+        if must_purge and not self.vectors.store_error and not is_interrupted():
+            note.unlink(missing_ok=True)
 
     async def rest(self) -> None:
         """Frees the worker's memory until there is more to do."""
-        if self._is_store_open:
-            await self._use_store(jobs.compact_store)
-        await self.stop()
-
-    async def stop(self) -> None:
-        self._is_store_open = False
         await self._worker.close()
 
+    async def close(self) -> None:
+        await self._worker.close()
+        await self.vectors.close()
+
     async def _track_changes(self) -> None:
-        documents = self._tables.documents
-        for path in self.vectors.paths() - documents.keys():
-            self.vectors.forget(path)
-            await asyncio.sleep(0)
-        for document in [document for document in documents.values() if not self.vectors.is_tracking(document)]:
-            self.vectors.track(document)
-            self._incomplete[document.path] = purpose_of(document) is not Purpose.SOURCE, document.path
-            self._unread.add(document.path)
-            await asyncio.sleep(0)
+        saved: SavedKeys = {}
+        if self._tables.documents and not self.chunks.files:
+            saved = await asyncio.to_thread(load_keys, [self._shelf.folder, *self._shortcuts.other_folders()])
+        paths = self.chunks.files.keys() | self._tables.documents.keys()
+        await finish(map(partial(self._track, saved), paths))
 
-    def _batches(self, paths: list[str], size: int) -> Iterator[_Wanted]:
-        chunks = (chunk for path in paths for chunk in self.vectors.missing(path))
-        while batch := list(islice(chunks, size)):
-            yield batch
+    def _track(self, saved: SavedKeys, path: str) -> None:
+        old, document = self.chunks.files.get(path), self._tables.documents.get(path)
+        if old:
+            if old.document is document:
+                return
+            self.chunks.forget(path)
+            self._unasked.discard(old)
+            self._waiting.pop(old, None)
+        if document:
+            label = self._label_of(document)
+            if label in saved:
+                keys = array("q", saved[label])
+            else:
+                keys, label = keys_of(document), "" if document.text.isspace() else label  # lost text is blank
+                self._files_with_unsaved_keys += 1
+            self._unasked.add(self.chunks.track(document, label, keys))
 
-    async def _embed(self, wanted: _Wanted) -> None:
-        contents = {key: content_of(Passage(document, number)) for document, number, key in wanted}
-        made = await self._worker.call(jobs.embed_chunks, self._model, contents, timeout=_JOB_SECONDS)
+    def _label_of(self, document: Document) -> str:
+        """With the path, since a component's symbols are named after it."""
+        content = self._shortcuts.content_hash(document.path)
+        return content and blake2b(f"{content}{document.path}".encode("utf-8", "replace"), digest_size=12).hexdigest()
+
+    async def _save_keys(self) -> None:
+        self._files_with_unsaved_keys = 0
+        saved = {file.label: file.keys.tobytes() for file in self.chunks.files.values() if file.label}
+        await asyncio.to_thread(save_keys, self._shelf.folder, saved)
+
+    async def _ask_the_store(self) -> None:
+        if self._unasked:
+            absent = await self.vectors.gather(joined_keys(self._unasked), self._shortcuts.other_folders())
+            await finish(map(partial(self._note_absent, absent), self._unasked))
+            self._unasked.clear()
+
+    def _note_absent(self, absent: set[Key], file: File) -> None:
+        self.chunks.set_lacking(file, [number for number, key in enumerate(file.keys) if key in absent])
+        if file.lacking:
+            self._waiting[file] = _BY_WORTH.index(purpose_of(file.document)), file.document.path
+
+    async def _embed_waiting(self, open_paths: set[str], is_interrupted: Callable[[], bool]) -> bool:
+        """Whether it came to the end."""
+        files = sorted(self._waiting, key=lambda file: (file.document.path not in open_paths, self._waiting[file]))
+        lacking: Iterator[tuple[File, int]] = ((file, number) for file in files for number in file.lacking)
+        size = _STATIC_CHUNKS_TO_EMBED if self.vectors.is_static else _CHUNKS_TO_EMBED
+        while batch := list(islice(lacking, size)):
+            await self._embed(batch)
+            if is_interrupted():
+                return False
+        self._made = set()
+        return True
+
+    async def _embed(self, batch: list[tuple[File, int]]) -> None:
+        # Text is read on demand, and may have been lost to a change since. Its own hash can never be the wrong key.
+        passages = {key_of(passage := Passage(file.document, number)): passage for file, number in batch}
+        contents = {key: content_of(passage) for key, passage in passages.items() if key not in self._made}
+        made = await self._worker.call(jobs.embed_chunks, self._shelf.model, contents, timeout=JOB_SECONDS)
         self.embedded += len(made)
-        await self._put(wanted, made)
-        await self._use_store(jobs.write_vectors, made)
-
-    async def _put(self, wanted: _Wanted, vectors: dict[bytes, bytes]) -> None:
-        for done, (document, _, key) in enumerate(wanted, 1):
-            if len(vectors.get(key, b"")) == self._dimensions:
-                self.vectors.put(document.path, key, vectors[key])
-            if done % _PUTS_BETWEEN_PAUSES == 0:
-                await asyncio.sleep(0)
-
-    async def _use_store(self, job: Callable[..., Any], *arguments: Any) -> Any:
-        """A store that fails, as on a full disk, is left alone for this round, and vectors stay in memory."""
-        if not self.store_error:
-            try:
-                self._is_store_open = True
-                return await self._worker.call(job, self._folder, self._model, *arguments, timeout=_JOB_SECONDS)
-            except WorkerError as error:
-                self.store_error = reason_of(error)
-                await self.stop()
-        return None
+        self._made.update(made)
+        for file, chunks in groupby(batch, key=lambda chunk: chunk[0]):
+            self.chunks.set_lacking(file, file.lacking[len(list(chunks)) :])
+            if not file.lacking:
+                del self._waiting[file]
+        await self.vectors.add(made)

@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
+from array import array
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from caretd_index.embeddings.content import KEY_SIZE, PROSE_VERSION, as_prose
-from caretd_index.embeddings.matrix import quantised
+from caretd_index.embeddings.content import CONTENT_VERSION, Key, as_prose
+from caretd_index.embeddings.directions import quantised
 from caretd_index.embeddings.model_files import ModelError, ModelFiles
 
 if TYPE_CHECKING:
     from tokenizers import CompiledTokenizer
 
     from caretd_index.embeddings.models import StaticModel, Transformer
+    from caretd_index.embeddings.reader import VectorReader
     from caretd_index.embeddings.store import VectorStore
 
 _UNREADABLE = 0.25  # the share of unknown tokens
+
+
+class Shelf(NamedTuple):
+    """Where one workspace keeps one model's vectors."""
+
+    folder: Path
+    model: ModelFiles
+    dimensions: int
 
 
 def embed_query(model: ModelFiles, text: str) -> bytes:
@@ -29,7 +40,7 @@ def embed_sentences(model: ModelFiles, texts: list[str]) -> list[bytes]:
     return [quantised(_load(model).embed(text)) if _is_readable(model, text) else b"" for text in texts]
 
 
-def embed_chunks(model: ModelFiles, contents: dict[bytes, str]) -> dict[bytes, bytes]:
+def embed_chunks(model: ModelFiles, contents: dict[Key, str]) -> dict[Key, bytes]:
     return {key: embed_query(model, content) for key, content in contents.items()}
 
 
@@ -41,23 +52,33 @@ def score_pairs(model: ModelFiles, query: str, contents: list[str]) -> list[floa
     return [scorer.relevance(as_prose(query), as_prose(content)) for content in contents]
 
 
-def read_vectors(folder: Path, model: ModelFiles, keys: list[bytes]) -> dict[bytes, bytes]:
-    return _open(folder, model).read(keys)
+def search_vectors(model: ModelFiles, folder: Path, query: bytes, most: int, keys: Sequence[Key]) -> dict[Key, float]:
+    """The cosines of the `most` nearest vectors, and of those under `keys`."""
+    return _reader(folder / _name_of(model)).cosines(query, most, keys)
 
 
-def write_vectors(folder: Path, model: ModelFiles, vectors: dict[bytes, bytes]) -> None:
-    _open(folder, model).add(vectors)
+def gather_vectors(shelf: Shelf, keys: array[Key], others: Sequence[Path]) -> set[Key]:
+    """Copies what the store lacks from other workspaces' folders. Returns the keys that none of them has."""
+    store = _store(shelf)
+    for folder in others:
+        if not store.copy(keys, folder / _name_of(shelf.model)):
+            break
+    return store.absent(keys)
 
 
-def settle_store(folder: Path, model: ModelFiles, in_use: bytes) -> None:
-    """`in_use` holds every current key, one after another."""
-    store = _open(folder, model)
-    store.flush()
-    store.prune({in_use[at : at + KEY_SIZE] for at in range(0, len(in_use), KEY_SIZE)})
+def write_vectors(shelf: Shelf, vectors: dict[Key, bytes]) -> None:
+    _store(shelf).add(vectors)
 
 
-def compact_store(folder: Path, model: ModelFiles) -> None:
-    _open(folder, model).compact()
+def settle_store(shelf: Shelf, in_use: array[Key], must_purge: bool) -> bool:
+    """Whether it has all that are in use. It has not after damage."""
+    store = _store(shelf)
+    store.settle(in_use, must_purge)
+    return not store.absent(in_use)
+
+
+def mend_store(shelf: Shelf) -> None:
+    _store(shelf).mend()
 
 
 @cache
@@ -82,7 +103,18 @@ def _tokenizer(model: ModelFiles) -> CompiledTokenizer:
 
 
 @cache
-def _open(folder: Path, model: ModelFiles) -> VectorStore:
+def _store(shelf: Shelf) -> VectorStore:
     from caretd_index.embeddings.store import VectorStore
 
-    return VectorStore(folder, f"{model.digest}.{PROSE_VERSION}")
+    return VectorStore(shelf.folder / _name_of(shelf.model), shelf.dimensions)
+
+
+@cache
+def _reader(folder: Path) -> VectorReader:
+    from caretd_index.embeddings.reader import VectorReader
+
+    return VectorReader(folder)
+
+
+def _name_of(model: ModelFiles) -> str:
+    return f"{model.digest}.{CONTENT_VERSION}"

@@ -1,38 +1,63 @@
-"""How near passages are to one query. Holds until the next `await`."""
+"""How near passages are to one query. A passage gets a cosine only through the hash of the content that it has."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cache
+from heapq import nlargest
 
-from caretd_index.embeddings.matrix import Vector
+from caretd_index.embeddings.chunks import Chunks
+from caretd_index.embeddings.content import Key, key_of, keys_of
 from caretd_index.embeddings.vectors import Vectors
 from caretd_index.indexing.passage import Passage, best_first
 from caretd_index.indexing.snapshot import Snapshot
 
 # Below this cosine, being the nearest is no reason to be found.
 _UNRELATED = 0.2
+# More are fetched than wanted, since the index's order is rough and some are of content that no file has now.
+FETCHED_FOR_EACH = 2
+_WIDENING = 4
 
 
 class Nearness:
-    def __init__(self, snapshot: Snapshot, vectors: Vectors, query: Vector, rows: Iterable[int], most: int) -> None:
-        self._matrix, self._query = vectors.matrix, query
-        self._rows_of = cache(vectors.rows_of)
+    def __init__(self, chunks: Chunks, vectors: Vectors, query: bytes) -> None:
         self.is_static = vectors.is_static
-        self.coverage = len(vectors) / max(1, vectors.wanted)
-        wanted = set(rows)
-        # A row leads to a passage only through the content that the view has now.
-        documents = {snapshot.document(path) for row in wanted if (path := vectors.path_of(row))}
-        found = self.of(
-            Passage(document, number)
-            for document in documents
-            if document
-            for number, row in enumerate(self._rows_of(document))
-            if row in wanted
-        )
-        self.nearest = [passage for passage in best_first(found)[:most] if found[passage] >= _UNRELATED]
+        self.coverage = chunks.with_vectors / max(1, chunks.total)
+        self.nearest: list[Passage] = []
+        self._chunks, self._vectors, self._query = chunks, vectors, query
+        self._cosines: dict[Key, float] = {}
 
-    def of(self, passages: Iterable[Passage]) -> dict[Passage, float]:
+    @staticmethod
+    async def find(snapshot: Snapshot, chunks: Chunks, vectors: Vectors, query: bytes, most: int) -> Nearness | None:
+        nearness, fetched = Nearness(chunks, vectors, query), FETCHED_FOR_EACH * most
+        while (cosines := await vectors.cosines(query, fetched)) is not None:
+            nearness._cosines = cosines
+            related = [key for key in nlargest(fetched, cosines, cosines.__getitem__) if cosines[key] >= _UNRELATED]
+            nearness.nearest = nearness._best_passages(snapshot, related, most)
+            if len(nearness.nearest) == most or len(related) < fetched:
+                return nearness
+            fetched *= _WIDENING
+        return None
+
+    async def of(self, passages: Iterable[Passage]) -> dict[Passage, float]:
         """The cosines of those that have a vector."""
-        rows = {p: row for p in passages if (row := self._rows_of(p.document)[p.number]) is not None}
-        return dict(zip(rows, self._matrix.similarities(self._query, list(rows.values())), strict=True))
+        keys = {passage: self._key_of(passage) for passage in passages}
+        if unknown := list(set(keys.values()) - self._cosines.keys()):
+            self._cosines |= await self._vectors.cosines(self._query, keys=unknown) or {}
+        return {passage: self._cosines[key] for passage, key in keys.items() if key in self._cosines}
+
+    def _key_of(self, passage: Passage) -> Key:
+        file = self._chunks.files.get(passage.document.path)
+        return file.keys[passage.number] if file and file.document is passage.document else key_of(passage)
+
+    def _best_passages(self, snapshot: Snapshot, keys: list[Key], most: int) -> list[Passage]:
+        found: dict[Passage, float] = {}
+        keys_now = cache(keys_of)
+        for file, number in self._chunks.holders(keys):
+            key, document = file.keys[number], snapshot.document(file.document.path)
+            if document is file.document:
+                found[Passage(document, number)] = self._cosines[key]
+            elif document:  # a buffer or a later save, in which the chunk may have moved or gone
+                numbers = (at for at, other in enumerate(keys_now(document)) if other == key)
+                found.update((Passage(document, at), self._cosines[key]) for at in numbers)
+        return best_first(found)[:most]

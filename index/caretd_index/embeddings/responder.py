@@ -1,4 +1,4 @@
-"""A model in a process of its own, which a request can ask without waiting for it to load or to recover."""
+"""A model or its vectors in a process of their own, which a request asks without waiting for it to load or recover."""
 
 from __future__ import annotations
 
@@ -52,6 +52,7 @@ class Responder(Generic[_Answer]):
         self.trial_answer: _Answer | None = None
         self.is_ready = False
         self.error = ""
+        self.failures = 0
         self._job, self._trial, self._patience = job, trial, patience
         self._worker = Worker(role)
         self._backoff = Backoff()
@@ -60,6 +61,7 @@ class Responder(Generic[_Answer]):
         self._overdue: set[asyncio.Task[_Answer | None]] = set()
 
     def start(self) -> None:
+        self.is_ready &= self._worker.is_running
         if not self.is_ready and (self._loading is None or self._loading.done()) and self._backoff.is_over:
             self._loading = asyncio.create_task(self._load())
 
@@ -114,5 +116,6 @@ class Responder(Generic[_Answer]):
 
     def _fail(self, error: WorkerError) -> None:
         self.is_ready, self.error = False, reason_of(error)
+        self.failures += 1
         self._backoff.note_failure()
         self._worker.stop()

@@ -9,11 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from caretd_index.embeddings import jobs
 from caretd_index.embeddings.content import content_of
-from caretd_index.embeddings.embedder import Embedder
+from caretd_index.embeddings.embedder import Embedder, Shortcuts
 from caretd_index.embeddings.nearness import Nearness
 from caretd_index.embeddings.purge import order_purge
 from caretd_index.embeddings.responder import Backoff, Responder, reason_of
@@ -32,10 +30,12 @@ _LONGEST_RERANK_QUERY = 400
 
 
 class Embeddings:
-    """Queries, reranking and bulk embedding each have a process, so none waits behind another."""
+    """Queries, vector search, reranking and bulk embedding each have a process, so none waits behind another."""
 
-    def __init__(self, tables: Tables, folder: Path, model: str | None, reranker: str | None) -> None:
-        self._tables, self._folder = tables, folder.absolute()
+    def __init__(
+        self, tables: Tables, folder: Path, model: str | None, reranker: str | None, shortcuts: Shortcuts | None = None
+    ) -> None:
+        self._tables, self._folder, self._shortcuts = tables, folder.absolute(), shortcuts or Shortcuts()
         self._encoder = Responder("query", model, jobs.embed_query, ("code",), _QUERY_SECONDS) if model else None
         self._reranker = (
             Responder("rerank", reranker, jobs.score_pairs, ("code", ["code"]), _RERANK_SECONDS)
@@ -85,17 +85,17 @@ class Embeddings:
         """The state is off, loading, embedding, ready or failed."""
         if self._encoder is None:
             return {"state": "off", "detail": "switched off, so search is by words and names"}
-        if error := self._encoder.error or self._error:
+        if error := self._failure():
             return {"state": "failed", "detail": f"{error}; what has no vector is found by words and names"}
         if self._embedder is None:
             return {"state": "loading", "detail": f"{self._encoder.name}; search is by words and names meanwhile"}
-        vectors = self._embedder.vectors
+        chunks = self._embedder.chunks
         if self._is_idle.is_set():
-            state, notes = "ready", [f"{len(vectors)} chunks with {self._encoder.name}"]
+            state, notes = "ready", [f"{chunks.with_vectors} chunks with {self._encoder.name}"]
         else:
-            state, notes = "embedding", [f"{len(vectors)} of {vectors.wanted} chunks; the rest are found by words"]
-        if self._embedder.store_error:
-            notes.append(f"vectors are not being saved: {self._embedder.store_error}")
+            state, notes = "embedding", [f"{chunks.with_vectors} of {chunks.total} chunks; the rest are found by words"]
+        if error := self._embedder.vectors.store_error:
+            notes.append(f"vectors are not being saved: {error}")
         if self._reranker and self._reranker.error:
             notes.append(f"no reranking: {self._reranker.error}")
         return {"state": state, "detail": "; ".join(notes)}
@@ -104,15 +104,14 @@ class Embeddings:
         """The `most` passages nearest to a text. None while there is no vector to go by."""
         if self._encoder is None or self._is_closed:
             return None
-        if self._task and self._is_idle.is_set() and (self._error or self._encoder.error):
+        if self._task and self._is_idle.is_set() and self._failure():
             self.catch_up(self._open_paths)
-        if self._embedder is None or not self._embedder.vectors:
+        if (embedder := self._embedder) is None or not embedder.chunks.with_vectors:
             return None
-        vectors, answer = self._embedder.vectors, await self._encoder.ask(text)
-        if answer is None or not any(answer):
+        query = await self._encoder.ask(text)
+        if query is None or not any(query):
             return None
-        query = np.frombuffer(answer, np.int8)
-        return Nearness(snapshot, vectors, query, await asyncio.to_thread(vectors.matrix.nearest, query, most), most)
+        return await Nearness.find(snapshot, embedder.chunks, embedder.vectors, query, most)
 
     async def relevance(self, text: str, passages: Sequence[Passage]) -> list[float] | None:
         """The cross-encoder's score for each passage, if it answers."""
@@ -126,12 +125,16 @@ class Embeddings:
             self._task.cancel()
             await asyncio.wait([self._task])
         if self._embedder:
-            await self._embedder.stop()
+            await self._embedder.close()
         if self.sentences:
             await self.sentences.close()
         for responder in self._responders:
             await responder.close()
         self._is_idle.set()
+
+    def _failure(self) -> str:
+        assert self._encoder
+        return self._encoder.error or self._error or (self._embedder.vectors.search_error if self._embedder else "")
 
     async def _keep_up(self, encoder: Responder[bytes]) -> None:
         while True:
@@ -154,9 +157,8 @@ class Embeddings:
             return
         if self._reranker:
             self._reranker.start()
-        self._embedder = self._embedder or Embedder(
-            self._tables, self._folder, encoder.files, len(encoder.trial_answer)
-        )
+        shelf = jobs.Shelf(self._folder, encoder.files, len(encoder.trial_answer))
+        self._embedder = self._embedder or Embedder(self._tables, shelf, self._shortcuts)
         self._error = ""
         assert self.sentences
         self.sentences.embed_later(())  # those that were waiting for the model

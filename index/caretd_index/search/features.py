@@ -61,7 +61,7 @@ class Features(NamedTuple):
 async def features_of(pool: Pool, nearness: Nearness | None) -> Features:
     """The pool must not be empty."""
     words = np.append(pool.scores.of_chunks, 0)[pool.rows]
-    cosines = _cosines(pool.passages, words, nearness)  # before any pause, which `nearness` would not outlast
+    cosines = await _cosines(pool.passages, words, nearness)
     reader = _Reader(pool)
     described = await finish(map(reader.of_passage, pool.passages))
     subjects = [subject for subject, _ in described]
@@ -232,9 +232,9 @@ def _declared_parts(document: Document) -> frozenset[str]:
     return _DECLARED_PARTS[document]
 
 
-def _cosines(passages: Sequence[Passage], words: Column, nearness: Nearness | None) -> Column:
+async def _cosines(passages: Sequence[Passage], words: Column, nearness: Nearness | None) -> Column:
     """Scaled by how far they can be trusted. A passage without a vector gets what is typical of the best by words."""
-    cosines = nearness.of(passages) if nearness else {}
+    cosines = await nearness.of(passages) if nearness else {}
     if nearness is None or not cosines:
         return np.zeros(len(passages))
     trust = nearness.coverage * (_STATIC_MODEL_TRUST if nearness.is_static else 1)

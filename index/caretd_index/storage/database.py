@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import lancedb
 import pyarrow as pa
 
-from caretd_index.storage.table_names import current_name, discard
+from caretd_index.storage.table_names import current_name, discard, existing_name
 
 Result = TypeVar("Result")
 
@@ -92,6 +92,18 @@ class Table:
             raise error
         discard(self._folder / f"{self._name}.lance")
         self.lance = self._open()
+
+
+def open_to_read(folder: Path, name: str, index_cache_bytes: int = _CACHE_BYTES) -> Any | None:
+    """A table that another process writes, or None if there is none. Nothing is created or mended."""
+    if found := existing_name(folder, name):
+        return lancedb.connect(folder, session=lancedb.Session(index_cache_bytes, _CACHE_BYTES)).open_table(found)
+    return None
+
+
+def ivf_sq(partitions: int) -> Any:
+    """The settings of an index for cosines that keeps a byte for each dimension."""
+    return lancedb.index.IvfSq("cosine", partitions, max_iterations=20, sample_rate=64)
 
 
 def _filters(keys: Iterable[str]) -> list[str]:

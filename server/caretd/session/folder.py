@@ -22,6 +22,7 @@ from caretd.places import CONFIG_NAME, cache_folder, make_private, state_folder
 from caretd.session.heap import Trimmer
 from caretd.stores import LOCK_NAME, note_root
 from caretd.traces.log import TraceLog
+from caretd_index.embeddings.embedder import Shortcuts
 from caretd_index.embeddings.service import Embeddings
 from caretd_index.git.baseline import Baseline
 from caretd_index.git.uncommitted import Uncommitted
@@ -142,7 +143,11 @@ class Folder:
         if os.environ.get("CARETD_SEMANTIC") == "off" or self._cache is None:
             settings = msgspec.structs.replace(settings, enabled=False)
         model = settings.model if settings.enabled else None
-        semantic = Embeddings(self.workspace.tables, cache_folder(self.root) / "vectors", model, settings.reranker)
+        workspace = self.workspace
+        shortcuts = Shortcuts(lambda path: known.key if (known := workspace.loader.known.get(path)) else "")
+        semantic = Embeddings(
+            workspace.tables, cache_folder(self.root) / "vectors", model, settings.reranker, shortcuts
+        )
         if semantic.sentences:
             semantic.sentences.embed_later(examples())
         return semantic

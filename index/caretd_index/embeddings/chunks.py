@@ -1,0 +1,81 @@
+"""The keys of each saved file's chunks, and which of them have no vector yet. It holds no text."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from caretd_index.embeddings.content import Key
+from caretd_index.indexing.document import Document
+
+
+@dataclass(eq=False, slots=True)
+class File:
+    document: Document
+    label: str  # names this version among the saved keys, or is ""
+    keys: array[Key]
+    lacking: Sequence[int]  # the numbers of the chunks that are not known to have a vector
+
+
+class _Directory(NamedTuple):
+    """All files' keys, end to end."""
+
+    files: list[File]
+    starts: NDArray[np.intp]
+    keys: array[Key]
+
+
+class Chunks:
+    def __init__(self) -> None:
+        self.files: dict[str, File] = {}
+        self.total = 0
+        self.with_vectors = 0
+        self._directory: _Directory | None = None
+
+    def track(self, document: Document, label: str, keys: array[Key]) -> File:
+        self.forget(document.path)
+        file = self.files[document.path] = File(document, label, keys, range(len(keys)))
+        self.total += len(keys)
+        self._directory = None
+        return file
+
+    def forget(self, path: str) -> None:
+        if file := self.files.pop(path, None):
+            self.total -= len(file.keys)
+            self.with_vectors -= len(file.keys) - len(file.lacking)
+            self._directory = None
+
+    def set_lacking(self, file: File, numbers: Sequence[int]) -> None:
+        self.with_vectors += len(file.lacking) - len(numbers)
+        file.lacking = numbers or ()
+
+    def all_keys(self) -> array[Key]:
+        return self._listed().keys
+
+    def holders(self, keys: Collection[Key]) -> Iterator[tuple[File, int]]:
+        """Each chunk that has one of these keys, as its file and its number there."""
+        files, starts, listed = self._listed()
+        every, wanted = np.asarray(listed), np.fromiter(keys, np.int64)
+        # A table of 16 bits of each key rules out nearly all, many times faster than comparing them whole.
+        is_likely = np.zeros(1 << 16, np.bool_)
+        is_likely[wanted.view(np.uint16)[::4]] = True
+        likely = np.flatnonzero(is_likely[every.view(np.uint16)[::4]])
+        rows = likely[np.isin(every[likely], wanted)]
+        for row, at in zip(rows.tolist(), (starts.searchsorted(rows, "right") - 1).tolist(), strict=True):
+            yield files[at], row - int(starts[at])
+
+    def _listed(self) -> _Directory:
+        if self._directory is None:
+            files = list(self.files.values())
+            starts = np.cumsum([0, *[len(file.keys) for file in files]])
+            self._directory = _Directory(files, starts, joined_keys(files))
+        return self._directory
+
+
+def joined_keys(files: Iterable[File]) -> array[Key]:
+    return array("q", b"".join([file.keys for file in files]))
