@@ -6,10 +6,8 @@ import resource
 import shutil
 import sqlite3
 
-import pyarrow as pa
 import pytest
 
-from caretd_index.storage.database import Table
 from caretd_index.storage.records import Analysis, Checkpoint, FileRecord, PackedFacts, Summary
 from caretd_index.storage.store import Store
 from tests.support.live import files_under, until
@@ -180,14 +178,3 @@ async def test_a_file_that_was_denied_between_runs_is_erased(tmp_path, owner):
     assert owner.was_told
     assert not is_on_disk()
     assert await found(kept, owner) == 199
-
-
-def test_keys_stay_text(tmp_path):
-    keys = ["x' OR '1'='1", "a\\", "%", "`\n", "other"]
-    table = Table(tmp_path, "t", pa.schema({"key": pa.string()}))
-    table.upsert(pa.table({"key": keys}))
-    assert [table.read([key])["key"].to_pylist() for key in keys] == [[key] for key in keys]
-    table.erase(keys[:4])
-    assert table.keys() == ["other"]
-    table.erase(["other"])
-    assert table.keys() == []

@@ -8,6 +8,8 @@ import pytest
 
 from caretd.config.settings import Config
 from caretd_index.embeddings import embedder
+from caretd_index.embeddings.chunks import Chunks
+from caretd_index.embeddings.content import keys_of
 from caretd_index.embeddings.embedder import Shortcuts
 from caretd_index.embeddings.service import Embeddings
 from caretd_index.indexing.snapshot import Snapshot
@@ -120,6 +122,19 @@ async def test_open_files_come_first_and_queries_do_not_wait_for_the_rest(start,
     assert await paths(snapshot, "automobile", semantic) == ["garage.py"]
 
 
+def test_vectors_count_in_full_once_the_source_has_them():
+    chunks = Chunks()
+    documents = snapshot_of({"a.py": "car = 1\n", "b.py": "dog = 1\n", "a_test.py": "sea = 1\n"}).tables.documents
+    files = {path: chunks.track(document, "", keys_of(document)) for path, document in documents.items()}
+    chunks.set_lacking(files["a.py"], [])
+    assert chunks.coverage == 0.5
+    chunks.set_lacking(files["b.py"], [])
+    assert (chunks.coverage, chunks.all.lacking) == (1, 1)
+    for path in ("a.py", "b.py"):
+        chunks.forget(path)
+    assert (chunks.coverage, chunks.all.total) == (0, 1)
+
+
 async def test_source_is_embedded_first_and_generated_code_last(start, monkeypatch):
     order = ["z.py", "examples/a.py", "a_test.py", "a.md", "CHANGELOG.md", "a.gen.py"]
     read = []
@@ -147,7 +162,7 @@ async def test_a_warm_start_reads_only_the_files_that_have_changed(start, monkey
     await first.settled()
     await first.close()
     save(snapshot, "bank.py", "def sail(ocean): ...\n")
-    read, keys_of = [], embedder.keys_of
+    read = []
     monkeypatch.setattr(embedder, "keys_of", lambda document: read.append(document.path) or keys_of(document))
 
     second = start(snapshot, shortcuts=shortcuts)

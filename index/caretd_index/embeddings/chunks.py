@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from caretd_index.embeddings.content import Key
 from caretd_index.indexing.document import Document
+from caretd_index.indexing.purposes import Purpose, purpose_of
 
 
 @dataclass(eq=False, slots=True)
@@ -20,6 +21,16 @@ class File:
     label: str  # names this version among the saved keys, or is ""
     keys: array[Key]
     lacking: Sequence[int]  # the numbers of the chunks that are not known to have a vector
+
+
+@dataclass(slots=True)
+class Progress:
+    total: int = 0
+    with_vectors: int = 0
+
+    @property
+    def lacking(self) -> int:
+        return self.total - self.with_vectors
 
 
 class _Directory(NamedTuple):
@@ -33,25 +44,29 @@ class _Directory(NamedTuple):
 class Chunks:
     def __init__(self) -> None:
         self.files: dict[str, File] = {}
-        self.total = 0
-        self.with_vectors = 0
+        self.all, self.source = Progress(), Progress()
         self._directory: _Directory | None = None
+
+    @property
+    def coverage(self) -> float:
+        """Source is embedded first and ranked first, so vectors count in full once it has them."""
+        progress = self.source if self.source.total else self.all
+        return progress.with_vectors / max(1, progress.total)
 
     def track(self, document: Document, label: str, keys: array[Key]) -> File:
         self.forget(document.path)
         file = self.files[document.path] = File(document, label, keys, range(len(keys)))
-        self.total += len(keys)
+        self._count(file, len(keys), 0)
         self._directory = None
         return file
 
     def forget(self, path: str) -> None:
         if file := self.files.pop(path, None):
-            self.total -= len(file.keys)
-            self.with_vectors -= len(file.keys) - len(file.lacking)
+            self._count(file, -len(file.keys), len(file.lacking) - len(file.keys))
             self._directory = None
 
     def set_lacking(self, file: File, numbers: Sequence[int]) -> None:
-        self.with_vectors += len(file.lacking) - len(numbers)
+        self._count(file, 0, len(file.lacking) - len(numbers))
         file.lacking = numbers or ()
 
     def all_keys(self) -> array[Key]:
@@ -68,6 +83,11 @@ class Chunks:
         rows = likely[np.isin(every[likely], wanted)]
         for row, at in zip(rows.tolist(), (starts.searchsorted(rows, "right") - 1).tolist(), strict=True):
             yield files[at], row - int(starts[at])
+
+    def _count(self, file: File, chunks: int, with_vectors: int) -> None:
+        for progress in (self.all, self.source) if purpose_of(file.document) is Purpose.SOURCE else (self.all,):
+            progress.total += chunks
+            progress.with_vectors += with_vectors
 
     def _listed(self) -> _Directory:
         if self._directory is None:

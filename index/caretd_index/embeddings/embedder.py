@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -28,6 +29,7 @@ _NICENESS = 10
 _CHUNKS_TO_EMBED = 32
 _STATIC_CHUNKS_TO_EMBED = 250
 _MOST_FILES_WITH_UNSAVED_KEYS = 20
+_SECONDS_TO_KNOW_THE_PACE = 10
 # Search's own order of preference, so what it would rank first is embedded first.
 _BY_WORTH = (
     Purpose.SOURCE, Purpose.EXAMPLE, Purpose.TEST, Purpose.PROSE, Purpose.UNPARSED, Purpose.CHANGELOG, Purpose.GENERATED
@@ -35,7 +37,7 @@ _BY_WORTH = (
 
 
 class Shortcuts(NamedTuple):
-    """What a workspace knows that spares work."""
+    """What a workspace knows that spares work. `other_folders` runs on a thread."""
 
     content_hash: Callable[[str], str] = lambda path: ""  # of the file that the tables have now, or ""
     other_folders: Callable[[], Sequence[Path]] = tuple  # with the vectors of the repository's other worktrees
@@ -47,10 +49,17 @@ class Embedder:
         self._worker = Worker("embedding", niceness=_NICENESS)
         self.chunks, self.vectors = Chunks(), Vectors(shelf, self._worker)
         self.embedded = 0  # chunks that this model has been run on
+        self._seconds_embedding = 0.0
         self._unasked: set[File] = set()  # files that the store has not been asked about
         self._waiting: dict[File, tuple[int, str]] = {}  # files that lack vectors, each with its turn
         self._made: set[Key] = set()  # since no file was waiting: another file may have the same chunk
         self._files_with_unsaved_keys = 0
+
+    @property
+    def seconds_left(self) -> float:
+        """At the pace so far, or 0 until that is known."""
+        is_known = self._seconds_embedding > _SECONDS_TO_KNOW_THE_PACE
+        return self.chunks.all.lacking * self._seconds_embedding / max(1, self.embedded) if is_known else 0
 
     async def work(self, open_paths: Sequence[str], is_interrupted: Callable[[], bool]) -> None:
         """Until all is done or, after some progress, `is_interrupted`."""
@@ -64,7 +73,9 @@ class Embedder:
                 await self._save_keys()
             if not await self._embed_waiting(set(open_paths), is_interrupted):
                 return
-            if not (self.chunks.total or must_purge) or await self.vectors.settle(self.chunks.all_keys(), must_purge):
+            if not (self.chunks.all.total or must_purge) or await self.vectors.settle(
+                self.chunks.all_keys(), must_purge
+            ):
                 break
             self._unasked.update(self.chunks.files.values())  # the store has lost some
         if must_purge and not self.vectors.store_error and not is_interrupted():
@@ -81,7 +92,7 @@ class Embedder:
     async def _track_changes(self) -> None:
         saved: SavedKeys = {}
         if self._tables.documents and not self.chunks.files:
-            saved = await asyncio.to_thread(load_keys, [self._shelf.folder, *self._shortcuts.other_folders()])
+            saved = await asyncio.to_thread(lambda: load_keys([self._shelf.folder, *self._shortcuts.other_folders()]))
         paths = self.chunks.files.keys() | self._tables.documents.keys()
         await finish(map(partial(self._track, saved), paths))
 
@@ -114,7 +125,8 @@ class Embedder:
 
     async def _ask_the_store(self) -> None:
         if self._unasked:
-            absent = await self.vectors.gather(joined_keys(self._unasked), self._shortcuts.other_folders())
+            others = await asyncio.to_thread(self._shortcuts.other_folders)
+            absent = await self.vectors.gather(joined_keys(self._unasked), others)
             await finish(map(partial(self._note_absent, absent), self._unasked))
             self._unasked.clear()
 
@@ -129,7 +141,9 @@ class Embedder:
         lacking: Iterator[tuple[File, int]] = ((file, number) for file in files for number in file.lacking)
         size = _STATIC_CHUNKS_TO_EMBED if self.vectors.is_static else _CHUNKS_TO_EMBED
         while batch := list(islice(lacking, size)):
+            started = time.monotonic()
             await self._embed(batch)
+            self._seconds_embedding += time.monotonic() - started
             if is_interrupted():
                 return False
         self._made = set()

@@ -22,7 +22,7 @@ _WIDENING = 4
 class Nearness:
     def __init__(self, chunks: Chunks, vectors: Vectors, query: bytes) -> None:
         self.is_static = vectors.is_static
-        self.coverage = chunks.with_vectors / max(1, chunks.total)
+        self.coverage = chunks.coverage
         self.nearest: list[Passage] = []
         self._chunks, self._vectors, self._query = chunks, vectors, query
         self._cosines: dict[Key, float] = {}

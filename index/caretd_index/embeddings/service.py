@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,7 @@ class Embeddings:
         )
         self._responders: list[Responder[Any]] = [r for r in (self._encoder, self._reranker) if r]
         self.sentences = Sentences(self._encoder) if self._encoder else None
+        self.on_idle: Callable[[], None] = lambda: None
         self._embedder: Embedder | None = None
         self._open_paths: Sequence[str] = ()
         self._error = ""
@@ -89,11 +91,11 @@ class Embeddings:
             return {"state": "failed", "detail": f"{error}; what has no vector is found by words and names"}
         if self._embedder is None:
             return {"state": "loading", "detail": f"{self._encoder.name}; search is by words and names meanwhile"}
-        chunks = self._embedder.chunks
         if self._is_idle.is_set():
-            state, notes = "ready", [f"{chunks.with_vectors} chunks with {self._encoder.name}"]
+            done = self._embedder.chunks.all.with_vectors
+            state, notes = "ready", [f"{done} chunks with {self._encoder.name}, {self.embedded} embedded in this run"]
         else:
-            state, notes = "embedding", [f"{chunks.with_vectors} of {chunks.total} chunks; the rest are found by words"]
+            state, notes = "embedding", [_progress_of(self._embedder), "the rest are found by words"]
         if error := self._embedder.vectors.store_error:
             notes.append(f"vectors are not being saved: {error}")
         if self._reranker and self._reranker.error:
@@ -106,7 +108,7 @@ class Embeddings:
             return None
         if self._task and self._is_idle.is_set() and self._failure():
             self.catch_up(self._open_paths)
-        if (embedder := self._embedder) is None or not embedder.chunks.with_vectors:
+        if (embedder := self._embedder) is None or not embedder.chunks.all.with_vectors:
             return None
         query = await self._encoder.ask(text)
         if query is None or not any(query):
@@ -148,6 +150,7 @@ class Embeddings:
                 self._backoff.note_failure()
             if not self._has_work.is_set():
                 self._is_idle.set()
+                self.on_idle()
                 await self._rest_when_idle()
 
     async def _work(self, encoder: Responder[bytes]) -> None:
@@ -172,3 +175,13 @@ class Embeddings:
                 await self._has_work.wait()
         if self._embedder and not self._has_work.is_set():
             await self._embedder.rest()
+
+
+def _progress_of(embedder: Embedder) -> str:
+    every, source = embedder.chunks.all, embedder.chunks.source
+    text = f"{every.with_vectors} of {every.total} chunks"
+    if 0 < source.total < every.total:
+        text += f", with {100 * source.with_vectors // source.total}% of the source code"
+    if minutes := math.ceil(embedder.seconds_left / 60):
+        text += f", about {minutes} min to go"
+    return text

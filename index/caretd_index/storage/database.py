@@ -1,10 +1,10 @@
-"""A LanceDB table of rows with a string `key`. Import this in a worker only: it takes seconds, and may crash."""
+"""A LanceDB table. Import this in a worker only: it takes seconds, and may crash."""
 
 from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,7 +17,6 @@ from caretd_index.storage.table_names import current_name, discard, existing_nam
 Result = TypeVar("Result")
 
 _CACHE_BYTES = 16 << 20
-_KEYS_IN_A_FILTER = 2000
 _NO_FAULT_OF_THE_TABLE = re.compile(
     r"No space left|not enough space|quota exceeded|File too large|Read-only file"
     r"|os error (32|33|1224)\b",  # on Windows, another process has a file open, locked or mapped
@@ -36,33 +35,12 @@ class Table:
         except Exception as error:
             self._rebuild_after(error)
 
-    def upsert(self, rows: pa.Table) -> None:
-        """One commit, so that a kill loses all of it or none."""
-        self._mending(
-            lambda: self.lance.merge_insert("key").when_matched_update_all().when_not_matched_insert_all().execute(rows)
-        )
-
-    def read(self, keys: Iterable[str] | None = None, columns: Sequence[str] | None = None) -> pa.Table:
-        filters = [None] if keys is None else _filters(keys) or ["false"]
-
-        def scan(where: str | None) -> pa.Table:
-            query = self.lance.search().select(list(columns or self.schema.names)).limit(None)
-            return (query.where(where) if where else query).to_arrow()
-
-        return self._mending(lambda: pa.concat_tables(map(scan, filters)))
-
-    def keys(self) -> list[str]:
-        keys: list[str] = self.read(columns=["key"])["key"].to_pylist()
-        return keys
-
-    def erase(self, keys: Iterable[str]) -> None:
-        """Writes the other rows anew: LanceDB's delete only marks a row, and compaction may leave its bytes."""
-        rows = self.read()
-        unwanted = set(keys)
-        kept = rows.filter(pa.array([key not in unwanted for key in rows["key"].to_pylist()], pa.bool_()))
-        self.overwrite(kept)
+    def read(self, columns: Sequence[str] | None = None) -> pa.Table:
+        wanted = list(columns or self.schema.names)
+        return self._mending(lambda: self.lance.search().select(wanted).limit(None).to_arrow())
 
     def overwrite(self, rows: pa.Table) -> None:
+        """LanceDB's delete only marks a row, so this is the way to leave no byte of one."""
         self._mending(lambda: self.lance.add(rows, mode="overwrite"))
         self.compact()
 
@@ -104,10 +82,3 @@ def open_to_read(folder: Path, name: str, index_cache_bytes: int = _CACHE_BYTES)
 def ivf_sq(partitions: int) -> Any:
     """The settings of an index for cosines that keeps a byte for each dimension."""
     return lancedb.index.IvfSq("cosine", partitions, max_iterations=20, sample_rate=64)
-
-
-def _filters(keys: Iterable[str]) -> list[str]:
-    quoted = ["'" + key.replace("'", "''") + "'" for key in keys]
-    return [
-        f"key IN ({', '.join(quoted[at : at + _KEYS_IN_A_FILTER])})" for at in range(0, len(quoted), _KEYS_IN_A_FILTER)
-    ]

@@ -34,6 +34,7 @@ from caretd_index.text.tokens import count_tokens
 from caretd_index.workers.tasks import Tasks
 
 _ENVIRONMENT_NAME = "environment.json"
+_VECTORS = "vectors"
 _PAUSE_SECONDS = 0.3
 _SPAWNING_SECONDS = 0.03
 
@@ -144,10 +145,12 @@ class Folder:
             settings = msgspec.structs.replace(settings, enabled=False)
         model = settings.model if settings.enabled else None
         workspace = self.workspace
-        shortcuts = Shortcuts(lambda path: known.key if (known := workspace.loader.known.get(path)) else "")
-        semantic = Embeddings(
-            workspace.tables, cache_folder(self.root) / "vectors", model, settings.reranker, shortcuts
+        shortcuts = Shortcuts(
+            lambda path: known.key if (known := workspace.loader.known.get(path)) else "",
+            lambda: [cache / _VECTORS for cache in workspace.sibling_caches()],
         )
+        semantic = Embeddings(workspace.tables, cache_folder(self.root) / _VECTORS, model, settings.reranker, shortcuts)
+        semantic.on_idle = self._trimmer.trim_when_quiet  # it has unpacked the files that it embedded
         if semantic.sentences:
             semantic.sentences.embed_later(examples())
         return semantic
