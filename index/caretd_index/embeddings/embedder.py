@@ -73,9 +73,8 @@ class Embedder:
                 await self._save_keys()
             if not await self._embed_waiting(set(open_paths), is_interrupted):
                 return
-            if not (self.chunks.all.total or must_purge) or await self.vectors.settle(
-                self.chunks.all_keys(), must_purge
-            ):
+            in_use = self.chunks.all_keys()
+            if not (in_use or must_purge) or await self.vectors.settle(in_use, must_purge):
                 break
             self._unasked.update(self.chunks.files.values())  # the store has lost some
         if must_purge and not self.vectors.store_error and not is_interrupted():
