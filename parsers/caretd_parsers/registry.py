@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+import sys
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -54,11 +55,10 @@ def manifest_endings() -> tuple[str, ...]:
 @cache
 def fingerprint() -> str:
     """Changes whenever the facts of an unchanged file might."""
-    from importlib.metadata import version  # slow to import, and needed only here
-
     digest = hashlib.blake2b(digest_size=16)
-    for distribution in sorted({"tree_sitter"} | {language.grammar.module for language in all_languages()}):
-        digest.update(f"{distribution} {version(distribution)}\n".encode())
+    # The folders of installed packages have the versions in their names, and importlib.metadata takes 40 ms more.
+    installed = {path.name for folder in sys.path if folder for path in Path(folder).glob("tree_sitter*-info")}
+    digest.update(" ".join(sorted(installed)).encode())
     for path in sorted(_PACKAGE.rglob("*")):
         if path.suffix in (".py", ".scm"):
             digest.update(path.read_bytes())

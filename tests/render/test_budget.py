@@ -2,10 +2,9 @@
 
 import asyncio
 import base64
+import hashlib
 import json
-import lzma
 from functools import cache
-from importlib.resources import files
 
 import pytest
 import tiktoken
@@ -13,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
+from benchmarks.tokens import VOCABULARIES, published_table
 from caretd.answers.counting import counter_for
 from caretd.answers.errors import BadRequestError
 from caretd.answers.ranges import Point
@@ -21,6 +21,10 @@ from caretd.features.context.build import Services, build_context
 from caretd.features.context.request import ContextRequest, Diagnostic, Pin, ToolSchema
 from tests.support.workspaces import snapshot_of
 
+PINNED_BY_TIKTOKEN = {
+    "o200k_base": "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d",
+    "cl100k_base": "223921b76ee99bde995b7ff738513eef100fb51d18c93597a113bcffe865b2a7",
+}
 AWKWARD = [
     "中文注释", "😀👩‍👩‍👧", "<|endoftext|>", "<|fim_prefix|>", "<｜fim▁hole｜>", "[PREFIX]", "```", "````py",
     "</file>", "&<>", '\\"', "$text", "\x0c", "\x1b", "\u2028", "        ", "a" * 90, "1234567", "\n# ",
@@ -30,10 +34,10 @@ TEXTS = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=3), max_size=8).map
 
 @cache
 def tiktoken_count(name):
-    folder = files("caretd_index.text") / "vocabularies"
-    rows = lzma.decompress((folder / f"{name}.tiktoken.xz").read_bytes()).splitlines()
-    ranks = {base64.b64decode(token): int(rank) for token, rank in map(bytes.split, rows)}
-    pattern = (folder / f"{name}.pattern").read_text("utf-8").removesuffix("\n")
+    table = published_table(name)
+    assert hashlib.sha256(table).hexdigest() == PINNED_BY_TIKTOKEN[name]
+    ranks = {base64.b64decode(token): int(rank) for token, rank in map(bytes.split, table.splitlines())}
+    pattern = (VOCABULARIES / f"{name}.pattern").read_text("utf-8").removesuffix("\n")
     encoding = tiktoken.Encoding(name, pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
     return lambda text: len(encoding.encode(text))
 

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import hashlib
-import lzma
 import re
-from binascii import a2b_base64
+import zlib
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from importlib.resources import files
 from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import tiktoken
+if TYPE_CHECKING:
+    import tiktoken
 
 DEFAULT_ENCODING = "o200k_base"
+ENCODINGS = (DEFAULT_ENCODING, "cl100k_base")
 
-# The hashes that tiktoken pins for its own downloads.
-_SHA256 = {
-    "o200k_base": "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d",
-    "cl100k_base": "223921b76ee99bde995b7ff738513eef100fb51d18c93597a113bcffe865b2a7",
-}
-ENCODINGS = tuple(_SHA256)
+_VOCABULARIES = Path(__file__).with_name("vocabularies")
+_BETWEEN_TOKENS = b"\xc0\xc1"  # no token holds it
+_GZIP = 31  # zlib's name for that format
 
 # tiktoken's pattern overflows its stack on about a megabyte of white space, so longer runs are encoded in parts.
 _LONGEST_BLANK_RUN = 100_000
@@ -65,13 +63,14 @@ _count_item = lru_cache(1024)(_count)
 
 @cache
 def _load(name: str) -> tiktoken.Encoding:
-    folder = files(__package__) / "vocabularies"
-    table = lzma.decompress((folder / f"{name}.tiktoken.xz").read_bytes())
-    if hashlib.sha256(table).hexdigest() != _SHA256[name]:
-        raise RuntimeError(f"the {name} rank table is damaged: reinstall caretd")
-    # The table lists tokens in rank order.
-    ranks = dict(zip(map(a2b_base64, table.split()[::2]), count()))
-    pattern = (folder / f"{name}.pattern").read_text("utf-8").removesuffix("\n")
+    import tiktoken  # the parsers' processes count nothing
+
+    try:
+        tokens = zlib.decompress((_VOCABULARIES / f"{name}.tokens.gz").read_bytes(), _GZIP)
+    except zlib.error:
+        raise RuntimeError(f"the {name} rank table is damaged: reinstall caretd") from None
+    ranks = dict(zip(tokens.split(_BETWEEN_TOKENS), count()))
+    pattern = (_VOCABULARIES / f"{name}.pattern").read_text("utf-8").removesuffix("\n")
     encoding = tiktoken.Encoding(name, pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
     ranks.clear()  # the native core has its own copy
     return encoding

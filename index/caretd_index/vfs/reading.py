@@ -9,10 +9,9 @@ import re
 import stat
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
-
-from bs4.dammit import UnicodeDammit
 
 from caretd_index.vfs.opening import open_for_reading
 
@@ -22,7 +21,13 @@ UNREADABLE = "unreadable"  # how a reason begins that may pass while the file st
 
 _MINIFIED_LINE = 1000  # on average
 _COARSEST_CLOCK_NS = 2_000_000_000
-_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32-le",  # before UTF-16's, with which it starts
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
 _LINE_END = re.compile("\r\n?")
 
 
@@ -78,13 +83,19 @@ def read_decoded(file: str | Path) -> tuple[str, bool]:
 
 
 def decode(data: bytes) -> tuple[str, bool]:
-    if data in _EMPTY:  # UnicodeDammit takes no text for a failure, and logs it
-        return "", True
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
-    text = decoded.unicode_markup or ""
+    text, encoding = _text_and_encoding(data)
     if "\0" in text:
         raise UnreadableError("binary, or UTF-16 without a byte order mark")
-    return with_plain_line_ends(text), (decoded.original_encoding or "").startswith("utf")
+    return with_plain_line_ends(text), encoding.startswith("utf")
+
+
+def _text_and_encoding(data: bytes) -> tuple[str, str]:
+    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+    data = data[len(mark) :]
+    for encoding in (_MARKS.get(mark, "utf-8"), "utf-8", "windows-1252"):
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding), encoding
+    return data.decode("latin-1"), "latin-1"
 
 
 def with_plain_line_ends(text: str) -> str:

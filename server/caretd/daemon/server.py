@@ -12,6 +12,7 @@ from caretd.daemon.address import DAEMON_MODULE, Registration, lock_path
 from caretd.daemon.installation import Installation
 from caretd.daemon.listener import Listener
 from caretd.daemon.pulse import Pulse
+from caretd.lsp.quick_start import quick_imports
 
 _FAILING_SECONDS = 2  # a daemon that cannot listen has ended by then
 
@@ -40,8 +41,8 @@ def main(arguments: list[str]) -> int:
     try:
         listener.listen(Registration(os.getpid(), Installation.on_disk(), str(lock_path(root))))
         pulse = Pulse(listener.registration.pulse_file)
-        from caretd.daemon.serving import serve_clients  # slow, so only the winner of the lock pays for it
-
+        with quick_imports():
+            from caretd.daemon.serving import serve_clients  # slow, so only the winner of the lock pays for it
         serve_clients(root, listener, pulse)
     finally:
         listener.release()
