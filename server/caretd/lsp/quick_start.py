@@ -41,7 +41,7 @@ def import_lsprotocol_lazily() -> None:
         is_known_form = plain and not options and plain.__module__ == "lsprotocol.types" and plain.__base__ is object
         return define_when_used(plain) if is_known_form else define(plain, **options)
 
-    attrs.define = define_lazily
+    attrs.define = define_lazily  # type: ignore[assignment]
     try:
         import_module("lsprotocol.types")
     finally:
