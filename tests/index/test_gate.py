@@ -4,7 +4,7 @@ import pytest
 
 from caretd_index.vfs.gate import DENIED, IGNORED, LINK, MOST_RULE_BYTES, NESTED, Gate
 from caretd_index.vfs.ignore import IgnoreRules
-from tests.support.live import git, not_ignored_by_git
+from tests.support.repositories import git, not_ignored_by_git
 
 NAMES = ["a", "b", "ab", "a.py", "B.py", ".a", "a b", "a ", "é", "[a]", "!a", "#a", "a-b", "a\nb", "*", "a\\"]
 PIECES = [

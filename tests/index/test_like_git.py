@@ -8,7 +8,7 @@ import pytest
 
 from caretd_index.vfs.gate import DENIED, IGNORED, NESTED, Gate
 from tests.index.test_gate import NAMES, random_rules
-from tests.support.live import git
+from tests.support.repositories import git
 
 SPELLINGS = [
     "[core]\n\texcludesFile = {}\n",

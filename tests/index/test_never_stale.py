@@ -8,7 +8,8 @@ import shutil
 import pytest
 
 from caretd_index.indexing.buffers import Buffer
-from tests.support.live import answer, git, not_ignored_by_git
+from tests.support.live import answer
+from tests.support.repositories import git, not_ignored_by_git
 from tests.support.workspaces import snapshot_of
 
 FOLDERS = ["", "app", "app/core", "lib"]
@@ -83,7 +84,7 @@ class Machine:
 
     def do_check_out(self):
         def tracked(*arguments):
-            return git(self.root, f"--git-dir={self.history}", "--work-tree=.", *arguments).decode().strip()
+            return git(self.root, f"--git-dir={self.history}", "--work-tree=.", *arguments).strip()
 
         tracked("add", "--all", "--force")
         self.commits.append(tracked("write-tree"))

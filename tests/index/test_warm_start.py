@@ -10,7 +10,8 @@ from caretd_index.indexing import loader, saved_document, workspace
 from caretd_index.storage import mapping
 from caretd_index.text.terms import Field
 from caretd_index.vfs import reading
-from tests.support.live import files_under, git, module, modules, until
+from tests.support.live import files_under, module, modules, until
+from tests.support.repositories import git
 
 FILES = modules(110) | {"a.vue": "<script setup>\nconst a = 1\n</script>\n", "package.json": "{", "logo.png": "\0"}
 FILES["copy/b.vue"] = FILES["a.vue"]

@@ -14,8 +14,9 @@ import zstandard
 from caretd.places import cache_folder
 from caretd_index.storage.database import open_to_read
 from tests.search.models import static_model
-from tests.support.live import files_under, git, modules
+from tests.support.live import files_under, modules
 from tests.support.lsp import LspError, wait_until
+from tests.support.repositories import git
 
 CANARY = "zanzibar4711"
 SECRET = f"def vault_code():\n    return {CANARY}\n"

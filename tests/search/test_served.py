@@ -4,8 +4,9 @@ import psutil
 import pytest
 
 from tests.search.models import static_model
-from tests.support.live import git, modules
+from tests.support.live import modules
 from tests.support.lsp import wait_until
+from tests.support.repositories import git
 
 
 @pytest.fixture

@@ -1,8 +1,6 @@
 """A live workspace in this process, and ways to wait for it."""
 
 import asyncio
-import os
-import subprocess
 import sys
 import time
 from itertools import count
@@ -60,20 +58,6 @@ async def settled_answer(workspace, path, position, **fields):
         if (result := await build_context(workspace.snapshot({}), request, Services(Config()))).complete:
             return result.packed
     raise AssertionError("the libraries never loaded")
-
-
-def git(root, *arguments, stdin=None):
-    apart = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    command = ["git", "-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "gc.auto=0", *arguments]
-    return subprocess.run(
-        command, cwd=root, env=os.environ | apart, input=stdin, capture_output=True, check=True
-    ).stdout
-
-
-def not_ignored_by_git(root):
-    """As if no file were tracked."""
-    listed = git(root, "-c", "core.quotepath=off", "ls-files", "-zo", "--exclude-standard")
-    return {os.fsdecode(path) for path in listed.split(b"\0") if path}
 
 
 def module(number, version=0):

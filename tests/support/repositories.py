@@ -7,8 +7,13 @@ import subprocess
 def git(root, *arguments, check=True):
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main"]
     variables = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    command = ["git", *identity, *map(str, arguments)]
+    command = ["git", *identity, "-c", "gc.auto=0", *map(str, arguments)]
     return subprocess.run(command, cwd=root, env=variables, check=check, capture_output=True, encoding="utf-8").stdout
+
+
+def not_ignored_by_git(root):
+    """As if no file were tracked."""
+    return set(filter(None, git(root, "ls-files", "-zo", "--exclude-standard").split("\0")))
 
 
 def committed(root):
