@@ -1,1 +1,1 @@
-"""Calls and members into installed libraries. See docs/libraries.md."""
+"""Calls and members into installed libraries. See docs/benchmarks.md."""

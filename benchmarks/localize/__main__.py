@@ -1,4 +1,4 @@
-"""Is the place of a bug's fix found from its report? Asks a real server; see docs/search.md for the data."""
+"""Is the place of a bug's fix found from its report? Asks a real server; see docs/benchmarks.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""NDCG@10 of short queries, beside Semble's published figures. Asks a real server; see docs/search.md for the data."""
+"""NDCG@10 of short queries, beside Semble's published figures. Asks a real server; see docs/benchmarks.md."""
 
 from __future__ import annotations
 
