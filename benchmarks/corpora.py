@@ -53,10 +53,57 @@ CORPORA = {
     "sphinx": Corpus("python", (*_PIP, "sphinx==7.4.7"), ".", ("sphinx/**/*.py",), "7b479d23b16aa186"),
 }
 
+# The ranking at a cursor is fitted on these.
+FITTED_ON = CORPORA | {
+    "capacitor": Corpus(
+        "java",
+        (*_NPM, "@capacitor/android@6.1.2"),
+        "package/capacitor",
+        ("src/main/java/**/*.java",),
+        "ff98f6f3d83061fb",
+    ),
+    "celery": Corpus("python", (*_PIP, "celery==5.4.0"), ".", ("celery/**/*.py",), "1f42cd007923da90"),
+    "grpc-go": Corpus(
+        "go",
+        (*_APT, "golang-google-grpc-dev=1.33.3-2"),
+        "usr/share/gocode/src/google.golang.org/grpc",
+        ("**/*.go", "go.mod"),
+        "dbf9df53189a53b5",
+    ),
+    "poetry": Corpus("python", (*_PIP, "poetry==1.8.3"), ".", ("poetry/**/*.py",), "9327b8534d38fb55"),
+    "vega-lite": Corpus(
+        "typescript", (*_NPM, "vega-lite@5.21.0"), "package", ("src/**/*.ts", "package.json"), "04350c3a5b1e18c8"
+    ),
+}
+
+# No weight or rule comes from these. Read their totals, and never their misses.
+HELD_OUT = {
+    "hls": Corpus(
+        "typescript", (*_NPM, "hls.js@1.5.15"), "package", ("src/**/*.ts", "package.json"), "941d35204ce8bd68"
+    ),
+    "mitmproxy": Corpus("python", (*_PIP, "mitmproxy==10.4.2"), ".", ("mitmproxy/**/*.py",), "b6cdcb1e7d3451e9"),
+    "navigation": Corpus(
+        "java",
+        (*_NPM, "react-native-navigation@7.40.1"),
+        "package/lib/android/app",
+        ("src/main/java/**/*.java",),
+        "2805ca05d89fc643",
+    ),
+    "step-ca": Corpus(
+        "go",
+        (*_APT, "golang-github-smallstep-certificates-dev=0.19.0-1"),
+        "usr/share/gocode/src/github.com/smallstep/certificates",
+        ("**/*.go", "go.mod"),
+        "ab731913a68db9bc",
+    ),
+}
+
+ALL_CORPORA = FITTED_ON | HELD_OUT
+
 
 def fetch(name: str) -> Path:
     """The corpus's tree. It is shared between runs, so copy it before changing it."""
-    root, corpus = CACHE / name, CORPORA[name]
+    root, corpus = CACHE / name, ALL_CORPORA[name]
     if root.is_dir():
         return root
     CACHE.mkdir(parents=True, exist_ok=True)
@@ -80,7 +127,7 @@ def read_sources(root: Path, language: str) -> dict[str, list[str]]:
 
 
 def verified_sources(name: str) -> dict[str, list[str]]:
-    root, corpus = fetch(name), CORPORA[name]
+    root, corpus = fetch(name), ALL_CORPORA[name]
     sources = read_sources(root, corpus.language)
     if hashlib.sha256(repr(sorted(sources.items())).encode()).hexdigest()[:16] != corpus.digest:
         raise SystemExit(f"{root} is not the tree that the cases were made from: delete it to download it again")

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any, get_args
 
-from benchmarks.corpora import CORPORA
+from benchmarks.corpora import ALL_CORPORA, FITTED_ON, HELD_OUT
 from benchmarks.figures import positive, print_row
 from benchmarks.peers.methods import METHODS
 from benchmarks.peers.process import add_peer_flags
@@ -25,8 +25,8 @@ def main() -> None:
     outcomes: list[Outcome] = []
     without: dict[str, list[Outcome]] = defaultdict(list)
     summaries: dict[str, Any] = {}
-    for name in flags.corpus or CORPORA:
-        suite = load_suite(name)
+    for name in flags.corpus or (FITTED_ON if flags.fitted else HELD_OUT):
+        suite = load_suite(name, forward=flags.forward)
         cases = suite.cases[: flags.limit]
         with indexed(flags.system, suite, flags) as system:
             if isinstance(system, Server):
@@ -47,7 +47,13 @@ def main() -> None:
 
     total = summary_of(outcomes, sum(summary["index_s"] for summary in summaries.values()))
     print_row("all", total.values())
-    report = {"system": flags.system, "budget": flags.budget, "total": total, "corpora": summaries}
+    report = {
+        "system": flags.system,
+        "budget": flags.budget,
+        "forward": flags.forward,
+        "total": total,
+        "corpora": summaries,
+    }
     if flags.sources:
         report["sources"] = _show_sources(outcomes, without)
     if flags.report:
@@ -77,7 +83,11 @@ def _show_sources(outcomes: list[Outcome], without: dict[str, list[Outcome]]) ->
 def _read_flags() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.recall", description=__doc__)
     parser.add_argument("system", nargs="?", default="caretd", choices=["caretd", *METHODS])
-    parser.add_argument("--corpus", action="append", choices=CORPORA, help="may be repeated (default: all)")
+    parser.add_argument(
+        "--corpus", action="append", choices=ALL_CORPORA, help="may be repeated (default: those held out)"
+    )
+    parser.add_argument("--fitted", action="store_true", help="ask the corpora that the weights were fitted on")
+    parser.add_argument("--forward", action="store_true", help="what follows the cursor is not written yet")
     parser.add_argument("--budget", type=positive, default=2000, help="tokens for other files (default: %(default)s)")
     parser.add_argument("--limit", type=positive, metavar="N", help="ask only the first N cases of each corpus")
     parser.add_argument("--pad", action="store_true", help="grow each workspace by Python's library, 850,000 lines")

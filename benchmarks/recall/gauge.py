@@ -27,6 +27,7 @@ class Outcome:
     cursor: tuple[int, int]
     gold: Gold | None
     needle: str
+    tokens: int
     hit: bool
     over_budget: bool
     milliseconds: float
@@ -56,7 +57,8 @@ def indexed(name: str, suite: Suite, flags: argparse.Namespace) -> Iterator[Syst
 
 def judge(system: System, corpus: str, case: Case, budget: int) -> Outcome:
     answer = system.ask(case.cursor, budget)
-    over_budget = count_tokens(answer.text) > budget
+    tokens = count_tokens(answer.text)
+    over_budget = tokens > budget
     # caretd promises an exact budget, so an answer over it is a miss. The peers are forgiven.
     hits = [] if over_budget and isinstance(system, Server) else case.hits(answer)
     tokens_by_source: dict[str, int] = {}
@@ -69,6 +71,7 @@ def judge(system: System, corpus: str, case: Case, budget: int) -> Outcome:
         cursor=(case.cursor.row, case.cursor.column),
         gold=case.gold,
         needle=case.needle,
+        tokens=tokens,
         hit=bool(hits),
         over_budget=over_budget,
         milliseconds=answer.milliseconds,
@@ -92,6 +95,7 @@ def summary_of(outcomes: Sequence[Outcome], seconds_to_ready: float) -> dict[str
     return {
         "cases": len(outcomes),
         **recall_of(outcomes),
+        "tokens": float(mean(outcome.tokens for outcome in outcomes)),
         "over": sum(outcome.over_budget for outcome in outcomes),
         "p50_ms": percentile(times, 50),
         "p95_ms": percentile(times, 95),

@@ -6,6 +6,8 @@
 | line   | an empty line; the statement calls something new to this file | that callee's declaration      |
 | twin   | an empty line; the hidden line stands in 1 to 5 other files   | that line, from any other file |
 
+Written *forward*, the buffer also lacks the rest of the function, and the imports that only the missing code needs.
+
 The files in cases/ hold positions only. Declarations were found by jedi, the TypeScript checker, go/types and javac.
 """
 
@@ -16,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from benchmarks.corpora import CORPORA, fetch, verified_sources
+from benchmarks.corpora import ALL_CORPORA, fetch, verified_sources
 from benchmarks.questions import Answer, Cursor, Snippet
 
 KINDS = ("call", "member", "line", "twin")
@@ -44,6 +46,10 @@ class Case:
     first_row: int  # of the hidden statement
     statement: list[str]
 
+    @property
+    def rest_of_line(self) -> str:
+        return self.statement[self.cursor.row - self.first_row][self.cursor.column :].rstrip()
+
     def is_met_by(self, snippet: Snippet) -> bool:
         right_file = snippet.path == self.gold.path if self.gold else snippet.path != self.cursor.path
         return right_file and self.needle in squeeze(snippet.text)
@@ -65,13 +71,13 @@ class Suite:
             (root / path).write_text(text, "utf-8")
 
 
-def load_suite(name: str) -> Suite:
-    root, language, sources = fetch(name), CORPORA[name].language, verified_sources(name)
+def load_suite(name: str, *, forward: bool = False) -> Suite:
+    root, language, sources = fetch(name), ALL_CORPORA[name].language, verified_sources(name)
     records = [json.loads(line) for line in (_CASE_FILES / f"{name}.jsonl").read_text("utf-8").splitlines()]
     holed = _without_statements(sources, records, language)
     paths = sorted(path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file())
     files = {path: "\n".join(holed[path]) if path in holed else (root / path).read_text("utf-8") for path in paths}
-    return Suite(name, language, files, [_case_of(record, sources, holed) for record in records])
+    return Suite(name, language, files, [_case_of(record, sources, holed, forward) for record in records])
 
 
 def squeeze(text: str) -> str:
@@ -90,9 +96,18 @@ def _without_statements(sources: _Sources, records: list[Any], language: str) ->
     return holed
 
 
-def _case_of(record: Any, sources: _Sources, holed: _Sources) -> Case:
+def _blanked(lines: list[str], spans: list[list[int]]) -> list[str]:
+    """Without each [row, column, end row, end column]. Every line keeps its number."""
+    lines = list(lines)
+    for row, column, end_row, end_column in sorted(spans, reverse=True):
+        head, tail = lines[row][:column], lines[end_row][end_column:]
+        lines[row : end_row + 1] = [head + tail] if row == end_row else [head, *[""] * (end_row - row - 1), tail]
+    return lines
+
+
+def _case_of(record: Any, sources: _Sources, holed: _Sources, forward: bool) -> Case:
     path, (first, last), (row, column) = record["file"], record["lines"], record["cursor"]
-    original, buffer = sources[path], list(holed[path])
+    original, buffer = sources[path], _blanked(holed[path], record["unwritten"] if forward else [])
     # The statement as far as it is typed, and in half of the cases the brackets that an editor closes.
     buffer[first : row + 1] = [*original[first:row], original[row][:column] + record["closers"]]
     gold = Gold(*record["gold"]) if "gold" in record else None
