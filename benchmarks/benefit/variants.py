@@ -21,10 +21,11 @@ class Variant(NamedTuple):
     has_paths: bool = True
 
     def framed(self, snippets: Sequence[Snippet], language: str) -> str:
-        """One frame for all systems, so that only what they chose differs."""
+        """One frame for all systems, with the best snippet nearest the cursor, so that only what they chose differs."""
         mark = "#" if language == "python" else "//"
         lines: list[str] = []
-        for snippet in reversed(snippets) if self.is_reversed else snippets:
+        best_last = snippets if self.system == "caretd" else snippets[::-1]
+        for snippet in reversed(best_last) if self.is_reversed else best_last:
             if snippet.path:
                 lines += [f"From {snippet.path}:" if self.has_paths else "", *snippet.text.splitlines()]
         return "".join(f"{mark} {line}".rstrip() + "\n" for line in lines)

@@ -1,97 +1,79 @@
-"""Fits the ranking's weights to the gauge's cases: `python -m benchmarks.recall.fit [--write]`.
+"""Fits the ranking's weights to the cases, finished and forward: `python -m benchmarks.recall.fit [--write]`.
 
-It also prints how each table ranks the right answer when it is fitted without the repository that it is tried on.
+With `--check` it fits nothing, and prints how well the weights rank and how true their chances are on held-out code.
 """
 
 from __future__ import annotations
 
 import argparse
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.corpora import CORPORA
+from benchmarks.corpora import FITTED_ON, HELD_OUT
+from benchmarks.figures import print_row
+from benchmarks.recall.lessons import LESSONS, Posed, pose
 from benchmarks.recall.regression import Example, fit
-from benchmarks.recall.suite import Case, Suite, load_suite, squeeze
-from caretd.answers.ranges import Point
+from benchmarks.recall.suite import load_suite
 from caretd.features.context import weights
-from caretd.features.context.predict.prediction import Prediction
-from caretd.features.context.situation import Situation, situation_at
-from caretd_index.indexing.document import Document
-from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.indexing.tables import Tables
-from caretd_parsers import language_of, parse, reparse
+from caretd.features.context.predict import symbols
 
 RANKS = (1, 5, 20, 60)
-
-Examples = dict[str, list[Example]]  # by repository
-Posed = list[tuple[Case, Snapshot]]
+CHANCES = (0.001, 0.01, 0.05, 0.2, 0.5, 1.0)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--write", action="store_true", help="put the result in weights.py")
-    arguments = parser.parse_args()
-    posed = {name: list(pose(load_suite(name))) for name in CORPORA}
-    print(f"{'held-out rank':<14}" + "".join(f"{f'<= {rank}':>8}" for rank in RANKS))
-    # The continuations come first, since the others draw on them. Those two go twice: they choose their own shortlist.
-    for table, kind in [("CONTINUATION", "twin"), *2 * [("MEMBER", "member"), ("EXPRESSION", "line")]]:
-        examples: Examples = defaultdict(list)
-        for name, cases in posed.items():
-            examples[name] = [example_of(case, snapshot) for case, snapshot in cases if kind_of(case, snapshot) == kind]
-        setattr(weights, table, fit([each for group in examples.values() for each in group], weights.UNMEASURED))
-        ranks = np.array(list(held_out_ranks(examples)))
-        print(f"{table:<14}" + "".join(f"{100 * np.mean(ranks <= rank):>8.1f}" for rank in RANKS), flush=True)
-    if arguments.write:
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument("--write", action="store_true", help="put the result in weights.py")
+    action.add_argument("--check", action="store_true", help="try the weights on the held-out forward cases")
+    flags = parser.parse_args()
+    if flags.check:
+        posed = [each for name in HELD_OUT for each in pose(load_suite(name, forward=True))]
+    else:
+        posed = [each for name in FITTED_ON for way in (False, True) for each in pose(load_suite(name, forward=way))]
+    shortlist, rankings = symbols.SHORTLIST, {}
+    for table in LESSONS:  # each draws on those before it
+        if not flags.check:  # the old weights must not choose what the new ones learn from
+            symbols.SHORTLIST = sys.maxsize if table in ("MEMBER", "EXPRESSION") else shortlist
+        examples = list(examples_for(table, posed))
+        if not flags.check:
+            setattr(weights, table, fit(examples, weights.UNMEASURED))
+        rankings[table] = [
+            (each.chances(getattr(weights, table) | weights.UNMEASURED), right) for each, right in examples
+        ]
+    show(rankings)
+    if flags.write:
         write_tables(Path(weights.__file__))
 
 
-def pose(suite: Suite) -> Iterator[tuple[Case, Snapshot]]:
-    tables = Tables()
-    for path, text in suite.files.items():
-        tables.put(Document(path, text, parse(language_of(path, text), text)))
-    for case in suite.cases:
-        saved, text = tables.documents[case.cursor.path], case.cursor.text
-        buffer = Document(saved.path, text, reparse(saved.language, saved.text, saved.facts, text))
-        yield case, Snapshot(tables, {saved.path: buffer})
+def examples_for(table: str, posed: Iterable[Posed]) -> Iterator[Example]:
+    return (example for each in posed if (example := LESSONS[table](each)) and example.table.size)
 
 
-def situation_of(case: Case, snapshot: Snapshot) -> Situation:
-    return situation_at(snapshot.buffers[case.cursor.path], Point(case.cursor.row, case.cursor.column))
-
-
-def kind_of(case: Case, snapshot: Snapshot) -> str:
-    """A case whose dot caretd does not see would teach the wrong table."""
-    return "" if case.kind == "member" and situation_of(case, snapshot).kind != "member" else case.kind
-
-
-def example_of(case: Case, snapshot: Snapshot) -> Example:
-    prediction = Prediction(snapshot, situation_of(case, snapshot))
-    if case.gold is None:
-        continuations = prediction.continuations
-        return Example(
-            continuations.table, np.array([squeeze(line.text) == case.needle for line in continuations.lines])
-        )
-    evidence = prediction.evidence
-    right = [(d.document.path, d.symbol.line) == (case.gold.path, case.gold.row) for d in evidence.chances]
-    return Example(evidence.table, np.array(right, bool))
-
-
-def held_out_ranks(examples: Examples) -> Iterator[float]:
-    for name, own in examples.items():
-        others = [each for other, group in examples.items() if other != name for each in group]
-        fitted = fit(others, weights.UNMEASURED) | weights.UNMEASURED
-        for table, right in own:
-            strengths = table.strengths(fitted)
-            yield 1 + np.sum(strengths > strengths[right].max()) if right.any() else np.inf
+def show(rankings: dict[str, list[tuple[np.ndarray, np.ndarray]]]) -> None:
+    print_row("percent within", [f"first {rank}" for rank in RANKS])
+    for table, cases in rankings.items():
+        ranks = np.array([1 + np.sum(each > each[right].max()) if right.any() else np.inf for each, right in cases])
+        print_row(table, [100 * float(np.mean(ranks <= rank)) for rank in RANKS])
+    print("\nThe mean chance that was given, and then the percent that were right, for the chances up to each bound")
+    print_row("up to", [str(bound) for bound in CHANCES[1:]])
+    for table, cases in rankings.items():
+        chances, right = (np.concatenate(column) for column in zip(*cases, strict=True))
+        if table in ("CONTINUATION", "EXAMPLE"):  # several rows can be right, and they share the chance
+            right = np.concatenate([each * marks / ((each * marks).sum() or 1) for each, marks in cases])
+        bands = [(low < chances) & (chances <= high) for low, high in pairwise(CHANCES)]
+        for label, column in ((table, chances), ("", right)):
+            print_row(label, [100 * float(column[band].mean()) if band.any() else None for band in bands])
 
 
 def write_tables(file: Path) -> None:
     text = file.read_text("utf-8")
-    for table in ("MEMBER", "EXPRESSION", "CONTINUATION"):
+    for table in LESSONS:
         rows = "".join(f'    "{feature}": {weight},\n' for feature, weight in getattr(weights, table).items())
         text = re.sub(rf"^({table}: dict\[str, float\] = \{{\n).*?^\}}", rf"\1{rows}}}", text, flags=re.M | re.S)
     file.write_text(text, "utf-8")

@@ -49,6 +49,14 @@ class ModuleRules:
         """The files that make up `module`, as `importer` means it."""
         return ()
 
+    def module_for(self, layout: Layout, importer: str, path: str, model: str) -> str:
+        """How `importer` would name the module of `path`, in the style of the name `model`. "" if that is not known."""
+        return ""
+
+    def write_import(self, module: str, name: str, alias: str, model: str) -> str | None:
+        """The statement that lets a file use `name` as `alias`, in the style of the statement `model`."""
+        return None
+
     def submodule(self, module: str, name: str) -> str | None:
         """How to spell `name` as a module inside `module`, where the language has such a thing."""
         return None

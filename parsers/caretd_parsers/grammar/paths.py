@@ -17,6 +17,11 @@ def join(*parts: str) -> str:
     return "" if path == "." else path
 
 
+def relative(folder: str, path: str) -> str:
+    """The way from `folder` to `path`; "" if they are the same."""
+    return join(posixpath.relpath(f"/{path}", f"/{folder}"))
+
+
 def folders_above(path: str) -> Iterator[str]:
     """From the folder of `path` up to the root."""
     while path:

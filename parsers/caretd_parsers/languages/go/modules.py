@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from caretd_parsers.grammar.modules import InstalledFiles, Layout, ModuleRules
-from caretd_parsers.grammar.paths import folder_of, folders_above, join, nearest
+from caretd_parsers.grammar.paths import folder_of, folders_above, join, nearest, relative
 from caretd_parsers.languages.go.installed import in_goroot, in_modules
 
 _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
@@ -23,6 +23,15 @@ class GoModules(ModuleRules):
             if files := [path for path in layout.files_in(folder) if path.endswith(".go") and not _is_test(path)]:
                 return files
         return ()
+
+    def module_for(self, layout: Layout, importer: str, path: str, model: str) -> str:
+        for folder in folders_above(path):
+            if name := _MODULE.search(layout.read(join(folder, "go.mod"))):
+                return join(name[1], relative(folder, folder_of(path)))
+        return ""
+
+    def write_import(self, module: str, name: str, alias: str, model: str) -> str:
+        return f'import "{module}"'
 
     def locate_installed(self, installed: InstalledFiles, importer: str, module: str) -> Sequence[str]:
         return in_modules(installed, importer, module)

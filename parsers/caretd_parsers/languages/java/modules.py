@@ -21,6 +21,12 @@ class JavaModules(ModuleRules):
                 return nearest(importer, (path for path in files if PurePosixPath(path).stem == name))
         return ()
 
+    def module_for(self, layout: Layout, importer: str, path: str, model: str) -> str:
+        return layout.package_of(path)
+
+    def write_import(self, module: str, name: str, alias: str, model: str) -> str:
+        return f"import {module}.{name};"
+
     def locate_installed(self, installed: InstalledFiles, importer: str, module: str) -> Sequence[str]:
         if "/src.zip/" in importer:
             return in_jdk(installed, module)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from caretd_parsers.grammar.modules import InstalledFiles, Layout, ModuleRules
-from caretd_parsers.grammar.paths import folder_of, folders_above, join
+from caretd_parsers.grammar.paths import folder_of, folders_above, join, relative
 from caretd_parsers.languages.javascript import nuxt
 from caretd_parsers.languages.javascript.manifests import (
     aliased_paths,
@@ -38,6 +38,21 @@ class NodeModules(ModuleRules):
             return nuxt.component(layout, importer, module.removeprefix(nuxt.COMPONENTS))
         paths = chain(_workspace_paths(layout, importer, module), nuxt.aliased_paths(layout, importer, module))
         return _first(layout, paths, _SUFFIXES)
+
+    def module_for(self, layout: Layout, importer: str, path: str, model: str) -> str:
+        way = relative(folder_of(importer), path)
+        way = way if way.startswith("../") else f"./{way}"
+        if suffix := _SUFFIX.search(model):
+            return _SUFFIX.sub(suffix[0], way)
+        return _SUFFIX.sub("", way).removesuffix("/index")
+
+    def write_import(self, module: str, name: str, alias: str, model: str) -> str:
+        quote, space = '"' if '"' in model else "'", "" if re.search(r"\{\S", model) else " "
+        bound = alias if name == "default" else f"{{{space}{name}{space}}}"
+        end = ";" if not model or ";" in model else ""
+        if "require(" in model:
+            return f"const {bound} = require({quote}{module}{quote}){end}"
+        return f"import {bound} from {quote}{module}{quote}{end}"
 
     def sees(self, layout: Layout, path: str, other: str) -> bool:
         return nuxt.is_imported_automatically(layout, path, other)

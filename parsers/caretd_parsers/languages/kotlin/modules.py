@@ -15,3 +15,6 @@ class KotlinModules(JavaModules):
         while module.rpartition(".")[2][:1].isupper():
             module = module.rpartition(".")[0]
         return layout.in_package(module)
+
+    def write_import(self, module: str, name: str, alias: str, model: str) -> str:
+        return f"import {module}.{name}"

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
+from posixpath import splitext
 
 from caretd_parsers.grammar.modules import InstalledFiles, Layout, ModuleRules
-from caretd_parsers.grammar.paths import folder_of, folders_above, join, nearest
+from caretd_parsers.grammar.paths import folder_of, folders_above, join, nearest, relative
 from caretd_parsers.languages.python.installed import in_packages, in_typeshed, relative_stem
 
 _SOURCES_FIRST = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
@@ -31,6 +32,18 @@ class PythonModules(ModuleRules):
             if paths:
                 return nearest(importer, paths)
         return ()
+
+    def module_for(self, layout: Layout, importer: str, path: str, model: str) -> str:
+        root = next((folder for folder in folders_above(path) if not _is_package(layout, folder)), "")
+        stem = splitext(path)[0].removesuffix("/__init__")
+        words = relative(root, stem).split("/")
+        if not model.startswith(".") or not importer.startswith(join(root, words[0]) + "/"):
+            return ".".join(words)
+        steps = relative(folder_of(importer), stem).split("/")
+        return "." * (1 + steps.count("..")) + ".".join(step for step in steps if step != "..")
+
+    def write_import(self, module: str, name: str, alias: str, model: str) -> str:
+        return f"from {module} import {name}"
 
     def submodule(self, module: str, name: str) -> str:
         return module + name if module.endswith(".") else f"{module}.{name}"

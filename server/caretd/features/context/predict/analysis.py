@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections.abc import Hashable
 from functools import cached_property
 from operator import attrgetter
+from typing import Any
 
 from msgspec import structs
 
 from caretd.features.context.predict.continuations import Continuations
+from caretd.features.context.predict.kin import Kin
+from caretd.features.context.predict.lookalikes import Lookalikes
 from caretd.features.context.predict.nearby import NearbyCode
 from caretd.features.context.predict.reach import members_of_receiver, reachable
 from caretd.features.context.predict.similarity_query import similarity_query
 from caretd.features.context.predict.symbols import Evidence, weigh
+from caretd.features.context.predict.unimported import add_unimported
 from caretd.features.context.situation import Situation
 from caretd.features.context.weights import symbol_weights
 from caretd_index.indexing.document import Document
@@ -30,7 +35,8 @@ def analysis_at(snapshot: Snapshot, situation: Situation) -> CursorAnalysis:
     text = document.text[: document.offset(line)] + document.text[document.offset(line + 1) - 1 :]
     facts = _settled_facts(situation)
     others = [other for other in snapshot.buffers.values() if other is not document]
-    place = document.path, line, situation.enclosing and situation.enclosing.number
+    indent = len(document.line(line)) - len(document.line(line).lstrip())
+    place = document.path, line, indent, situation.enclosing and situation.enclosing.number
     question = (
         snapshot.saved.number,
         place,
@@ -44,7 +50,7 @@ def analysis_at(snapshot: Snapshot, situation: Situation) -> CursorAnalysis:
     analysis = snapshot.tables.recalled(CursorAnalysis, question)
     if analysis is None or not analysis.around.semantics.dependencies.hold(snapshot):
         facts = structs.replace(facts, occurrences=facts.occurrences.without_line(line))
-        analysis = CursorAnalysis(snapshot, situation.moved_to(Document(document.path, text, facts)))
+        analysis = CursorAnalysis(snapshot, situation.moved_to(Document(document.path, text, facts)), indent)
         snapshot.tables.remember(question, analysis)
     elif not analysis.semantics.dependencies.hold(snapshot):
         analysis.forget_the_line()
@@ -54,23 +60,26 @@ def analysis_at(snapshot: Snapshot, situation: Situation) -> CursorAnalysis:
 class CursorAnalysis:
     """Only what the cursor's line names is followed into outside libraries: guesses there cost more than they give."""
 
-    def __init__(self, snapshot: Snapshot, situation: Situation) -> None:
+    def __init__(self, snapshot: Snapshot, situation: Situation, indent: int) -> None:
         self.document = document = situation.document
         self.snapshot = snapshot.with_buffers({**snapshot.buffers, document.path: document})
-        self.around = NearbyCode(situation, Semantics(self.snapshot.inside_the_workspace(), document))
+        self.around = NearbyCode(situation, Semantics(self.snapshot.inside_the_workspace(), document), indent)
         self.forget_the_line()
 
     def forget_the_line(self) -> None:
         self.semantics = Semantics(self.snapshot, self.document)
         self._after_dot: dict[Expression | None, Evidence] = {}
+        self.answers: dict[Hashable, Any] = {}
 
     @cached_property
     def continuations(self) -> Continuations:
-        return Continuations(self.snapshot, similarity_query(self.around))
+        query = similarity_query(self.around)
+        return Continuations(Lookalikes(self.snapshot, query, Kin(self.snapshot, self.document)), query)
 
     @cached_property
     def expression_evidence(self) -> Evidence:
         pool = reachable(self.around, self.continuations.next_calls)
+        add_unimported(pool, self.around, self.continuations)
         return weigh(pool, self.around, self.continuations, symbol_weights(is_member=False), {})
 
     def member_evidence(self, receiver: Expression | None) -> Evidence:

@@ -12,35 +12,44 @@ import numpy as np
 from msgspec import Struct
 
 from caretd.features.context import weights
-from caretd.features.context.predict.lookalikes import find_lookalikes
+from caretd.features.context.predict.lookalikes import Lookalikes
 from caretd.features.context.predict.model import Column, FeatureTable
-from caretd.features.context.predict.similarity_query import LINES_ABOVE, LINES_BELOW, SimilarityQuery
+from caretd.features.context.predict.similarity_query import (
+    LINES_ABOVE,
+    LINES_BELOW,
+    REACH_ABOVE,
+    REACH_BELOW,
+    SimilarityQuery,
+)
 from caretd_index.indexing.document import Document
-from caretd_index.indexing.snapshot import Snapshot
+from caretd_index.indexing.purposes import is_test
 from caretd_index.text.terms import IDENTIFIER
 
 _REACH = 7
 _UNASKED_RARITY = 5.0
 _CALLED = re.compile(r"\b(\w++)\(")
 _SHORTEST_LINE = 8
+_MOST_RANKED = 120
 
 
 class Line(Struct, frozen=True, gc=False):
     document: Document
     number: int
     text: str  # stripped
+    indent: int
     place: int  # index of its look-alike
 
 
 class Continuations:
-    def __init__(self, snapshot: Snapshot, query: SimilarityQuery) -> None:
-        self._query = query
-        self._rarity, self.places = find_lookalikes(snapshot, query)
+    def __init__(self, lookalikes: Lookalikes, query: SimilarityQuery) -> None:
+        self.lookalikes, self._query = lookalikes, query
+        self._rarity, self.places = lookalikes.rarity, lookalikes.places
+        at_hand = range(query.line - REACH_ABOVE, query.line + REACH_BELOW)
         self.lines = [
-            Line(document, number, stripped, place)
-            for place, (document, line, _) in enumerate(self.places)
+            Line(document, number, stripped, text.find(stripped[0]), place)
+            for place, (document, line, *_) in enumerate(self.places)
             for number, text in enumerate(document.lines(line - _REACH, line + _REACH), max(0, line - _REACH))
-            if (stripped := text.strip())
+            if (stripped := text.strip()) and not (document is query.document and number in at_hand)
         ]
 
     @cached_property
@@ -53,7 +62,7 @@ class Continuations:
         totals: defaultdict[str, float] = defaultdict(float)
         best: dict[str, Line] = {}
         chances = self.chances.tolist()
-        for at in (-self.chances).argsort(kind="stable").tolist():
+        for at in (-self.chances).argsort(kind="stable")[:_MOST_RANKED].tolist():
             line = self.lines[at]
             totals[line.text] += chances[at]
             best.setdefault(line.text, line)
@@ -86,14 +95,28 @@ class Continuations:
         likeness, columns = self._compare(list(texts))
         columns = {feature: column[row] for feature, column in columns.items()}
         columns |= self._neighbours(likeness[row], place)
-        folder = self._query.path.rpartition("/")[0]
+        columns |= {feature: column[place] for feature, column in self._of_places().items()}
         columns["bias"] = np.ones(len(row))
-        columns["place"] = np.array([found.strength for found in self.places])[place]
         columns["repeats"] = np.log(np.bincount(row)[row])
-        columns["same_folder"] = np.array([p.document.path.rpartition("/")[0] == folder for p in self.places], float)[
-            place
-        ]
+        lines = np.array([line.number for line in self.lines])
+        columns["off_centre"] = np.abs(lines - np.array([found.line for found in self.places])[place]) / _REACH
+        indents = np.array([line.indent for line in self.lines])
+        columns["same_indent"] = (indents == self._query.indent).astype(float)
+        columns["outdented"] = (indents < self._query.indent).astype(float)
         return FeatureTable(len(row), columns)
+
+    def _of_places(self) -> dict[str, Column]:
+        own, places = self._query.document, self.places
+        folder, in_test = own.path.rpartition("/")[0], is_test(own.path)
+        functions = [found.document.enclosing(found.line) for found in places]
+        return {
+            "place": np.array([found.strength for found in places]),
+            "kinship": np.array([found.kinship for found in places]),
+            "own_file": np.array([found.document is own for found in places], float),
+            "same_folder": np.array([found.document.path.rpartition("/")[0] == folder for found in places], float),
+            "in_test": np.array([is_test(found.document.path) != in_test for found in places], float),
+            "same_function": np.array([bool(f and f.symbol.name == self._query.function) for f in functions], float),
+        }
 
     def _compare(self, texts: list[str]) -> tuple[Column, dict[str, Column]]:
         """How like each line of the query each text is, and what speaks for the text by itself."""
@@ -130,7 +153,7 @@ class Continuations:
 
         size = np.bincount(owner, minlength=len(words))[: len(texts)]
         unknown = size - among(query.known)
-        openers = (query.language.line_comment if query.language else "#", "*", "/*")
+        openers = (language.line_comment if (language := query.document.language) else "#", "*", "/*")
         return likeness, {
             "unknown_words": np.log1p(unknown),
             "all_known": (unknown == 0).astype(float),

@@ -1,76 +1,102 @@
-"""Finds the places in other files whose identifiers are most like those around the cursor."""
+"""Finds the places whose identifiers are most like those around the cursor."""
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from caretd.features.context.predict.similarity_query import SimilarityQuery
+from caretd.features.context.predict.kin import Kin, is_same_family
+from caretd.features.context.predict.model import Column
+from caretd.features.context.predict.similarity_query import REACH_ABOVE, REACH_BELOW, SimilarityQuery
+from caretd.features.context.predict.tally import Keys, Tally, distinct, rarest_within
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Snapshot
+from caretd_index.storage.postings import Hits
 from caretd_index.text.terms import Field
-from caretd_parsers import Language
 
-MOST_PLACES = 14
-
-# Rare identifiers are looked up first, until this many postings: the cost is the same in a workspace of any size.
+_MOST_PLACES = 20
 _MOST_POSTINGS = 8000
 _MOST_TERMS = 255
-_BUCKET = 12
-_MOST_IN_ONE_FILE = 3
+_STEP = 6  # lines from one place to the next; each spans two steps
+_STEP_BITS = 24
+_MOST_IN_ONE_FILE, _MOST_IN_OWN_FILE = 5, 3
+_OWN_FILE_REACH = 800
+_KINSHIP = 0.7  # how much more a place counts in the closest of the file's kin
 
 
 class Lookalike(NamedTuple):
     document: Document
     line: int  # roughly where the cursor would stand
     strength: float  # 1 for the best
+    kinship: float
 
 
-def find_lookalikes(snapshot: Snapshot, query: SimilarityQuery) -> tuple[dict[str, float], list[Lookalike]]:
-    """The rarity of each identifier that was looked for, and the places."""
-    wanted = dict(query.wanted[:_MOST_TERMS])
-    terms = list(wanted)
-    counts = snapshot.counts(Field.MENTION, terms)
-    rarity = dict(zip(terms, np.log(1 + (snapshot.tables.line_count + 10) / (counts + 10)).tolist(), strict=True))
-    rarest = counts.argsort(kind="stable")
-    asked = [terms[at] for at in rarest[counts[rarest].cumsum() <= _MOST_POSTINGS].tolist()]
-    weights = np.array([round(100 * wanted[term][0] * rarity[term]) for term in asked], np.int64)
-    offsets = np.array([wanted[term][1] for term in asked], np.int64)
-    return rarity, _best_places(snapshot, query, asked, weights, offsets)
+class Lookalikes:
+    def __init__(self, snapshot: Snapshot, query: SimilarityQuery, kin: Kin) -> None:
+        self._snapshot, self._query, self.kin = snapshot, query, kin
+        self._own_file = snapshot.tables.number_of(query.document.path)
+        terms = list(query.wanted)[:_MOST_TERMS]
+        counts = snapshot.counts(Field.MENTION, terms)
+        rarities = np.log(1 + (snapshot.tables.line_count + 10) / (counts + 10))
+        self.rarity: dict[str, float] = dict(zip(terms, rarities.tolist(), strict=True))
+        self._strengths = self._vote([terms[at] for at in rarest_within(counts, _MOST_POSTINGS)])
 
-
-def _best_places(
-    snapshot: Snapshot, query: SimilarityQuery, terms: list[str], weights: np.ndarray, offsets: np.ndarray
-) -> list[Lookalike]:
-    hits = snapshot.find(Field.MENTION, terms, skip=query.path)
-    if not len(hits.which):
-        return []
-    # Each hit votes for where the cursor would stand, in two overlapping buckets; a term counts once in each.
-    half = (hits.places - offsets[hits.which]).clip(min=0) // (_BUCKET // 2)
-    votes = hits.files.astype(np.int64) << 32 | half << 8 | hits.which
-    votes = np.sort(np.concatenate([votes, votes + (1 << 8)]))
-    votes = votes[np.diff(votes, prepend=-1) != 0]
-    firsts = np.flatnonzero(np.diff(votes >> 8, prepend=-1))
-    buckets, scores = votes[firsts] >> 8, np.add.reduceat(weights[votes & 0xFF], firsts)
-    least = np.partition(scores, -min(len(scores), 8 * MOST_PLACES))[-min(len(scores), 8 * MOST_PLACES)]
-    strong = np.flatnonzero(scores >= least)
-    strong = strong[np.argsort(-scores[strong], kind="stable")][: 12 * MOST_PLACES]
-
-    places: list[Lookalike] = []
-    taken: dict[int, list[int]] = {}
-    best = int(scores[strong[0]]) or 1
-    for bucket, score in zip(buckets[strong].tolist(), scores[strong].tolist(), strict=True):
-        document, line = snapshot.numbered(bucket >> 24), (bucket & 0xFFFFFF) * (_BUCKET // 2)
-        lines = taken.setdefault(bucket >> 24, [])
-        is_apart = len(lines) < _MOST_IN_ONE_FILE and all(abs(line - other) > _BUCKET for other in lines)
-        if is_apart and _family(document.language) == _family(query.language):
-            lines.append(line)
-            places.append(Lookalike(document, line, score / best))
-            if len(places) == MOST_PLACES:
+    @cached_property
+    def places(self) -> list[Lookalike]:
+        ranked = self._strengths.ranked(8 * _MOST_PLACES)
+        kinships = self.kin.strength_of(np.array([key >> _STEP_BITS for key, _ in ranked], np.int64)).tolist()
+        places: list[Lookalike] = []
+        taken: dict[int, list[int]] = {}
+        for (key, strength), kinship in zip(ranked, kinships, strict=True):
+            file, step = divmod(key, 1 << _STEP_BITS)
+            steps, is_own = taken.setdefault(file, []), file == self._own_file
+            has_room = len(steps) < (_MOST_IN_OWN_FILE if is_own else _MOST_IN_ONE_FILE)
+            if has_room and step - 1 not in steps and step + 1 not in steps:
+                document = self._query.document if is_own else self._snapshot.numbered(file)
+                if is_same_family(document, self._query.document.language):
+                    steps.append(step)
+                    places.append(Lookalike(document, step * _STEP, strength, kinship))
+            if len(places) == _MOST_PLACES + len(taken.get(self._own_file, ())):
                 break
-    return places
+        return places
+
+    def strength_at(self, files: NDArray[np.integer], lines: NDArray[np.integer]) -> Column:
+        """How like the cursor's surroundings those of each line are, from 0 to 1."""
+        return self._strengths.at(_keys(files, lines + _STEP // 2))
+
+    def strength_around(self, files: NDArray[np.integer], lines: NDArray[np.integer]) -> Column:
+        """The same for a stretch about as long as a function, in whatever order it names things."""
+        return self._stretches.at(_keys(files, lines) >> 2)
+
+    @cached_property
+    def _stretches(self) -> Tally:
+        return Tally.of(self._strengths.keys >> 2, self._strengths.totals).scaled()
+
+    def _vote(self, terms: list[str]) -> Tally:
+        """Each hit votes for where the cursor would stand, in two overlapping places; a term counts once in each."""
+        wanted = self._query.wanted
+        weights = np.array([wanted[term][0] * self.rarity[term] for term in terms])
+        offsets = np.array([wanted[term][1] for term in terms], np.int64)
+        elsewhere = self._snapshot.find(Field.MENTION, terms, skip=self._query.document.path)
+        hits = Hits.joined([elsewhere, self._hits_in_own_file(terms)])
+        votes = _keys(hits.files, (hits.places - offsets[hits.which]).clip(min=0)) << 8 | hits.which
+        votes = distinct(np.concatenate([votes, votes + (1 << 8)]))
+        keys, totals = Tally.of(votes >> 8, weights[votes & 0xFF])
+        return Tally(keys, totals * (1 + _KINSHIP * self.kin.strength_of(keys >> _STEP_BITS))).scaled()
+
+    def _hits_in_own_file(self, terms: list[str]) -> Hits:
+        """The buffer has no postings, and making them would cost more than this. The query's own lines are left out."""
+        document, line = self._query.document, self._query.line
+        occurrences, numbers = document.facts.occurrences, {term: at for at, term in enumerate(terms)}
+        above = occurrences.between(max(0, line - _OWN_FILE_REACH), max(0, line - REACH_ABOVE))
+        rows = np.concatenate([above, occurrences.between(line + REACH_BELOW, line + _OWN_FILE_REACH)])
+        which = np.array([numbers.get(name, -1) for name in document.names_of(rows)], np.intp)
+        return Hits(which, np.full(len(rows), self._own_file, np.uint32), rows["line"]).where(which >= 0)
 
 
-def _family(language: Language | None) -> str:
-    return language.family if language else ""
+def _keys(files: NDArray[np.integer], lines: NDArray[np.integer]) -> Keys:
+    keys: Keys = files.astype(np.int64) << _STEP_BITS | lines.astype(np.int64) // _STEP
+    return keys

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
+from itertools import takewhile
 
 from caretd.features.context.situation import Situation
 from caretd_index.semantics.facade import Semantics
@@ -12,19 +13,29 @@ from caretd_parsers.model.facts import CALLABLE_KINDS, Binding, Origin
 
 _FUNCTION_REACH = 60
 _FILE_REACH = 70
+_LONGEST_COMMENT = 6
+_MOST_TOPIC_WORDS = 80
 _FREE_NAME = re.compile(r"(?<![\w.$'\"])[a-z_]\w*(?![\w(]|\s*[:=][^=])")
 _COMMENT_OR_STRING = re.compile(r"(?://|#\s|/\*|^\s*\*).*|\"[^\"\n]*\"|'[^'\n]*'", re.MULTILINE)
 
 
 class NearbyCode:
-    def __init__(self, situation: Situation, semantics: Semantics) -> None:
+    def __init__(self, situation: Situation, semantics: Semantics, indent: int) -> None:
         self.site, self.document, self.line = situation.site, situation.document, situation.position.line
-        self.semantics = semantics
+        self.semantics, self.indent = semantics, indent
         self.keywords = self.document.language.keywords if self.document.language else frozenset[str]()
+        self._comment_openers = (self.document.language.line_comment if self.document.language else "#", "*", "/*")
         enclosing = situation.enclosing
         self.function = enclosing if enclosing and enclosing.symbol.kind in CALLABLE_KINDS else None
         start, end = (enclosing.symbol.start, enclosing.symbol.end) if enclosing else (0, self.document.line_count)
         self._start, self._end = max(start, self.line - _FUNCTION_REACH), min(end, self.line + _FUNCTION_REACH)
+
+    def is_comment(self, stripped: str) -> bool:
+        return stripped.startswith(self._comment_openers)
+
+    @cached_property
+    def imported_paths(self) -> list[str]:
+        return sorted(self.semantics.imported_paths(self.document))
 
     @cached_property
     def above(self) -> dict[str, int]:
@@ -105,22 +116,41 @@ class NearbyCode:
                         weights[part] = max(weights.get(part, 0), 4 / (3 + distance))
         return weights
 
+    @cached_property
+    def intent(self) -> set[str]:
+        """The parts of the words that say what is meant: in the comment over the cursor, and in the function's doc."""
+        above = map(str.strip, reversed(self.document.lines(self.line - _LONGEST_COMMENT, self.line)))
+        prose = [*takewhile(self.is_comment, above), self.function.symbol.doc if self.function else ""]
+        return {part for word in IDENTIFIER.findall(" ".join(prose)) for part in parts_of(word)}
+
+    @cached_property
+    def subject(self) -> set[str]:
+        """The parts of the names of the class and the file. Those of a test tell what it is about."""
+        symbol = self.function.symbol if self.function else None
+        holder = symbol and (symbol.owner or symbol.qualified_name.rpartition(".")[0])
+        stem = self.document.path.rpartition("/")[2].rpartition(".")[0]
+        return {part for word in IDENTIFIER.findall(f"{holder or ''} {stem}") for part in parts_of(word)}
+
+    @cached_property
+    def topic(self) -> dict[str, float]:
+        """All the parts of words that tell what the code here is about, each from 0 to 1."""
+        named = parts_of(self.function.symbol.name) if self.function else ()
+        topic = dict.fromkeys(sorted(self.subject), 0.5)
+        for part, weight in [*self.word_weights.items(), *((part, 1.0) for part in [*named, *sorted(self.intent)])]:
+            topic[part] = max(topic.get(part, 0), weight)
+        return dict(sorted(topic.items(), key=lambda entry: -entry[1])[:_MOST_TOPIC_WORDS])
+
     def _distances(self, lines: range) -> dict[str, int]:
         """`lines` run toward the cursor."""
         return {word: abs(at - self.line) for at in lines for word in IDENTIFIER.findall(self.document.line(at))}
 
     def _stands_outside(self, name: str, lines: set[int]) -> bool:
         text, line, offset = self.document.text, 0, 0
-        comment = self.document.language.line_comment if self.document.language else "#"
         while (found := text.find(name, offset + 1)) >= 0:
             line += text.count("\n", offset, found)
             offset = found
             touching = text[found - 1] + text[found + len(name) : found + len(name) + 1]
             is_alone = not any(c.isalnum() or c == "_" for c in touching) and touching[0] != "."
-            if (
-                is_alone
-                and line not in lines
-                and not self.document.line(line).lstrip().startswith((comment, "*", "/*"))
-            ):
+            if is_alone and line not in lines and not self.is_comment(self.document.line(line).lstrip()):
                 return True
         return False

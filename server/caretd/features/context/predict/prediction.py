@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from caretd.answers.candidate import Candidate
 from caretd.features.context import weights
@@ -15,6 +16,8 @@ from caretd.features.context.predict.symbols import Evidence
 from caretd.features.context.situation import Situation
 from caretd_index.indexing.document import Definition
 from caretd_index.indexing.snapshot import Edit, Snapshot
+
+Answer = TypeVar("Answer")
 
 _MOST_COMPLETIONS = 3
 _MOST_MEMBERS, _LIBRARY_MEMBER, _FADING = 120, 0.015, 0.99
@@ -55,6 +58,14 @@ class Prediction:
         if self.situation.kind == "member":
             return self._analysis.member_evidence(self.situation.receiver)
         return self._analysis.expression_evidence
+
+    def remembered(self, question: Hashable, work_out: Callable[[], Answer]) -> Answer:
+        """For as long as only the cursor's line changes."""
+        answers = self._analysis.answers
+        if question not in answers:
+            answers[question] = work_out()
+        answer: Answer = answers[question]
+        return answer
 
     @cached_property
     def next_symbols(self) -> list[Likely]:

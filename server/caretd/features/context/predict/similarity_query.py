@@ -6,18 +6,24 @@ from collections.abc import Set
 from typing import NamedTuple
 
 from caretd.features.context.predict.nearby import NearbyCode
+from caretd_index.indexing.document import Document
 from caretd_index.text.terms import IDENTIFIER
-from caretd_parsers import Language
 
 LINES_ABOVE, LINES_BELOW = 7, 5
+REACH_ABOVE, REACH_BELOW = 20, 16  # how far those are looked for
+
+# What a line's identifiers count for, beside those of code above the cursor in its function.
+_BELOW, _OUTSIDE_THE_FUNCTION, _IN_A_COMMENT = 0.6, 0.4, 0.4
 
 
 class SimilarityQuery(NamedTuple):
-    path: str
-    language: Language | None
+    document: Document
+    line: int
+    indent: int
+    function: str  # the name of the one that the cursor is in
     above: list[str]  # non-blank lines, stripped, the nearest first
     below: list[str]
-    wanted: list[tuple[str, tuple[float, int]]]  # identifiers, each with its weight and its offset from the cursor
+    wanted: dict[str, tuple[float, int]]  # identifiers, each with its weight and its offset from the cursor
     known: Set[str]
     in_function: Set[str]
     undefined: Set[str]
@@ -27,25 +33,31 @@ class SimilarityQuery(NamedTuple):
 
 def similarity_query(around: NearbyCode) -> SimilarityQuery:
     document, line = around.document, around.line
-    above = [(-1 - at, text) for at, text in enumerate(reversed(document.lines(line - 20, line))) if text.strip()]
-    below = [(1 + at, text) for at, text in enumerate(document.lines(line + 1, line + 16)) if text.strip()]
-    above, below = above[:LINES_ABOVE], below[:LINES_BELOW]
+    before, after = document.lines(line - REACH_ABOVE, line), document.lines(line + 1, line + REACH_BELOW)
+    above = [(-1 - at, text) for at, text in enumerate(map(str.strip, reversed(before))) if text][:LINES_ABOVE]
+    below = [(1 + at, text) for at, text in enumerate(map(str.strip, after)) if text][:LINES_BELOW]
 
     wanted: dict[str, tuple[float, int]] = {}
-    if around.function:
-        wanted[around.function.symbol.name] = 0.6, max(around.function.symbol.line - line, -10)
-    for lines in (above, below):
+    function = around.function.symbol if around.function else None
+    if function:
+        wanted[function.name] = 0.8, max(function.line - line, -10)
+    for lines, side in ((above, 1.0), (below, _BELOW)):
         for rank, (offset, text) in enumerate(lines):
+            weight = side * 2.5 / (2.5 + rank) * (_IN_A_COMMENT if around.is_comment(text) else 1)
+            if function and not function.start <= line + offset < function.end:
+                weight *= _OUTSIDE_THE_FUNCTION
             for word in IDENTIFIER.findall(text):
-                wanted[word] = max(wanted.get(word, (0, 0)), (4 / (4 + rank), offset))
+                wanted[word] = max(wanted.get(word, (0, 0)), (weight, offset))
     for word in [*list(around.unused_imports)[:8], *sorted(around.unused_locals | around.undefined)]:
         wanted[word] = 1.0, 0
     return SimilarityQuery(
-        document.path,
-        document.language,
-        [text.strip() for _, text in above],
-        [text.strip() for _, text in below],
-        list(wanted.items()),
+        document,
+        line,
+        around.indent,
+        function.name if function else "",
+        [text for _, text in above],
+        [text for _, text in below],
+        wanted,
         around.known,
         around.above.keys() | around.below.keys(),
         around.undefined,

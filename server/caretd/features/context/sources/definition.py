@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
+from heapq import nlargest
 
-from caretd.answers.candidate import Candidate, Excerpt, Size, focus_on_name, headers_over, sizes_of
+from caretd.answers.candidate import Candidate, Excerpt, Note, Size, focus_on_name, headers_over, sizes_of
 from caretd.answers.ranges import Range
 from caretd.features.context import weights
 from caretd.features.context.predict.callees import callees_of, constructors_of, types_named_by
 from caretd.features.context.predict.prediction import Likely, Prediction
 from caretd_index.indexing.document import Definition
 from caretd_index.semantics.facade import Semantics
+from caretd_index.semantics.import_lines import import_line
 from caretd_index.semantics.values import Instance, Site
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
 from caretd_parsers.model.occurrences import Role
@@ -19,7 +22,7 @@ from caretd_parsers.syntax.unfinished import read_expression
 
 _CHAIN = re.compile(r"(?<![\w.$])[^\W\d][\w$]*(?:(?:\(\))?[?!]?(?:\.|->|::)[\w$]+)*")
 _MOST_PREDICTED = 150
-_LEAST_CHANCE = 0.001
+_MOST_IMPORT_LINES, _WORTH_IMPORTING = 3, 0.05
 _MOST_CHAINS = 8
 _MOST_NEARBY_CHAINS = 4
 _MOST_OUTLINED = 24
@@ -31,7 +34,7 @@ _DOC_WORTH, _BODY_WORTH = 0.04, 0.04
 def offer_definitions(prediction: Prediction, selection: Range | None) -> Iterator[Candidate]:
     scale = weights.NEXT_SYMBOL[prediction.situation.kind]
     predicted = [
-        likely for likely in prediction.next_symbols[:_MOST_PREDICTED] if scale * likely.chance >= _LEAST_CHANCE
+        likely for likely in prediction.next_symbols[:_MOST_PREDICTED] if scale * likely.chance >= weights.LEAST_CHANCE
     ]
     found = [
         *_called(prediction),
@@ -57,6 +60,22 @@ def _excerpts_of(prediction: Prediction, found: Iterable[Likely]) -> Iterator[Ca
         if definition != prediction.situation.enclosing:
             sizes, focus = _sizes(definition, chance), focus_on_name(definition)
             yield prediction.restored(Excerpt("definition", reason, chance, definition.document, sizes, focus))
+    yield from _import_lines(prediction, nlargest(_MOST_IMPORT_LINES, best.values(), key=lambda likely: likely.chance))
+
+
+def _import_lines(prediction: Prediction, likeliest: list[Likely]) -> Iterator[Note]:
+    document, lines = prediction.situation.document, set[str]()
+    for definition, chance, *_ in likeliest:
+        if chance < _WORTH_IMPORTING or document.language is None:
+            break
+        line = prediction.remembered(
+            definition, partial(import_line, prediction.around.semantics, document, definition)
+        )
+        if line and line not in lines:
+            lines.add(line)
+            reason = f"this file would need it to use `{definition.symbol.qualified_name}`"
+            text = f"{line}  {document.language.line_comment} not imported yet"
+            yield Note("definition", reason, weights.IMPORT_LINE * chance, (text,))
 
 
 def _sizes(definition: Definition, chance: float) -> tuple[Size, ...]:

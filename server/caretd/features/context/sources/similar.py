@@ -1,4 +1,4 @@
-"""`similar`: what follows in other code that looks like the code around the cursor."""
+"""`similar`: what follows in code that looks like the code around the cursor."""
 
 from __future__ import annotations
 
@@ -8,23 +8,26 @@ from caretd.answers.candidate import Candidate, Excerpt, Size, focus_on_line
 from caretd.answers.excerpts import whole_statements
 from caretd.features.context import weights
 from caretd.features.context.predict.prediction import Prediction
+from caretd_parsers.model.expressions import last_name
 
-_MOST_LINES = 30
-_LEAST_CHANCE = 0.001
+_MOST_LINES = 40
+_LIKELY = 0.02  # enough to be shown with its neighbours
 # Lines above, lines below, and the worth of seeing that much.
-_WINDOWS = ((0, 0, 0.8), (1, 1, 0.92), (4, 4, 1.0))
+_WINDOWS = ((0, 0, 0.7), (1, 0, 0.88), (3, 1, 0.97), (5, 4, 1.0))
 
 
 def offer_similar(prediction: Prediction) -> Iterator[Candidate]:
-    scale = weights.NEXT_LINE[prediction.situation.kind]
+    situation = prediction.situation
+    typed = last_name(situation.calls[0].callee if situation.kind == "call" else situation.receiver)
     for line, chance in prediction.continuations.likeliest[:_MOST_LINES]:
-        document, number, score = line.document, line.number, scale * chance
-        if score < _LEAST_CHANCE:
-            break
+        score = chance if typed and typed in line.text else chance * weights.NEXT_LINE[situation.kind]
+        if score < weights.LEAST_CHANCE:
+            continue
+        document, number = line.document, line.number
         sizes: list[Size] = []
-        for above, below, worth in _WINDOWS if score > 0.02 else _WINDOWS[:1]:
+        for above, below, worth in _WINDOWS if score > _LIKELY else _WINDOWS[:1]:
             if span := whole_statements(document, number - above, number + 1 + below):
                 sizes.append(Size("full", (span,), worth))
         if sizes:
-            reason = "it stands among lines like those around the cursor"
-            yield Excerpt("similar", reason, score, document, tuple(sizes), focus_on_line(document, number))
+            reason, focus = "it stands among lines like those around the cursor", focus_on_line(document, number)
+            yield prediction.restored(Excerpt("similar", reason, score, document, tuple(sizes), focus))
