@@ -12,8 +12,6 @@ from typing import Any
 from msgspec import structs
 
 from caretd.features.context.predict.continuations import Continuations
-from caretd.features.context.predict.kin import Kin
-from caretd.features.context.predict.lookalikes import Lookalikes
 from caretd.features.context.predict.nearby import NearbyCode
 from caretd.features.context.predict.reach import members_of_receiver, reachable
 from caretd.features.context.predict.similarity_query import similarity_query
@@ -73,8 +71,7 @@ class CursorAnalysis:
 
     @cached_property
     def continuations(self) -> Continuations:
-        query = similarity_query(self.around)
-        return Continuations(Lookalikes(self.snapshot, query, Kin(self.snapshot, self.document)), query)
+        return Continuations(self.snapshot, similarity_query(self.around))
 
     @cached_property
     def expression_evidence(self) -> Evidence:

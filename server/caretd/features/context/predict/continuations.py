@@ -12,7 +12,8 @@ import numpy as np
 from msgspec import Struct
 
 from caretd.features.context import weights
-from caretd.features.context.predict.lookalikes import Lookalikes
+from caretd.features.context.predict.kin import Kin
+from caretd.features.context.predict.lookalikes import Lookalike, Lookalikes
 from caretd.features.context.predict.model import Column, FeatureTable
 from caretd.features.context.predict.similarity_query import (
     LINES_ABOVE,
@@ -21,8 +22,10 @@ from caretd.features.context.predict.similarity_query import (
     REACH_BELOW,
     SimilarityQuery,
 )
+from caretd.features.context.predict.telling_lines import TellingLines
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.purposes import is_test
+from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.text.terms import IDENTIFIER
 
 _REACH = 7
@@ -30,6 +33,8 @@ _UNASKED_RARITY = 5.0
 _CALLED = re.compile(r"\b(\w++)\(")
 _SHORTEST_LINE = 8
 _MOST_RANKED = 120
+_MOST_TELLING_LINES = 30
+_IS_NO_STATEMENT = re.compile(r"(?:import|from|def|func|class|export|public|private|protected)\b|[#*/@]|.*,$").match
 
 
 class Line(Struct, frozen=True, gc=False):
@@ -41,16 +46,36 @@ class Line(Struct, frozen=True, gc=False):
 
 
 class Continuations:
-    def __init__(self, lookalikes: Lookalikes, query: SimilarityQuery) -> None:
-        self.lookalikes, self._query = lookalikes, query
-        self._rarity, self.places = lookalikes.rarity, lookalikes.places
-        at_hand = range(query.line - REACH_ABOVE, query.line + REACH_BELOW)
-        self.lines = [
+    def __init__(self, snapshot: Snapshot, query: SimilarityQuery) -> None:
+        self._query, self._number_of, kin = query, snapshot.tables.number_of, Kin(snapshot, query.document)
+        self.lookalikes, self._telling = Lookalikes(snapshot, query, kin), TellingLines(snapshot, query, kin)
+        self._rarity, self.places = self.lookalikes.rarity, self.lookalikes.places.copy()
+        self.lines = [line for at in range(len(self.places)) for line in self._lines_of(at, _REACH, _REACH)]
+        self._add_telling_lines()
+
+    def _lines_of(self, place: int, above: int, below: int) -> list[Line]:
+        (document, line, *_), query = self.places[place], self._query
+        in_sight = range(query.line - REACH_ABOVE, query.line + REACH_BELOW) if document is query.document else ()
+        return [
             Line(document, number, stripped, text.find(stripped[0]), place)
-            for place, (document, line, *_) in enumerate(self.places)
-            for number, text in enumerate(document.lines(line - _REACH, line + _REACH), max(0, line - _REACH))
-            if (stripped := text.strip()) and not (document is query.document and number in at_hand)
+            for number, text in enumerate(document.lines(line - above, line + below), max(0, line - above))
+            if (stripped := text.strip()) and number not in in_sight
         ]
+
+    def _add_telling_lines(self) -> None:
+        """Each as a place of its own."""
+        seen, found = {line.text for line in self.lines}, list[tuple[Document, int]]()
+        for document, line in self._telling.best_first():
+            if (text := document.line(line).strip()) not in seen and not _IS_NO_STATEMENT(text):
+                seen.add(text)
+                found.append((document, line))
+                if len(found) == _MOST_TELLING_LINES:
+                    break
+        files = np.array([self._number_of(document.path) for document, _ in found], np.int64)
+        strengths = self.lookalikes.strength_at(files, np.array([line for _, line in found], np.int64)).tolist()
+        for place, *measures in zip(found, strengths, self.lookalikes.kin.strength_of(files).tolist(), strict=True):
+            self.places.append(Lookalike(*place, *measures))
+            self.lines += self._lines_of(len(self.places) - 1, 1, 1)
 
     @cached_property
     def chances(self) -> Column:
@@ -100,6 +125,9 @@ class Continuations:
         columns["repeats"] = np.log(np.bincount(row)[row])
         lines = np.array([line.number for line in self.lines])
         columns["off_centre"] = np.abs(lines - np.array([found.line for found in self.places])[place]) / _REACH
+        files = np.array([self._number_of(found.document.path) for found in self.places])
+        columns["telling"] = self._telling.strength_at(files[place], lines)
+        columns["alone"] = (place >= len(self.lookalikes.places)).astype(float)
         indents = np.array([line.indent for line in self.lines])
         columns["same_indent"] = (indents == self._query.indent).astype(float)
         columns["outdented"] = (indents < self._query.indent).astype(float)
@@ -162,6 +190,8 @@ class Continuations:
             "defines_missing": np.sign(among(query.undefined)),
             "uses_import": np.sign(among(query.unused_imports)),
             "uses_local": np.sign(among(query.unused_locals)),
+            "at_hand": among(query.at_hand.keys()) / (size + 1),
+            "no_statement": np.array([bool(_IS_NO_STATEMENT(text)) for text in texts], float),
             "resembles_neighbour": likeness.max(axis=1),
             "already_there": present,
             "trivial": np.array([len(text) < _SHORTEST_LINE or text.startswith(openers) for text in texts], float),

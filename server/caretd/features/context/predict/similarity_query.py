@@ -12,6 +12,8 @@ from caretd_index.text.terms import IDENTIFIER
 LINES_ABOVE, LINES_BELOW = 7, 5
 REACH_ABOVE, REACH_BELOW = 20, 16  # how far those are looked for
 
+_MOST_MEMBERS = 120
+
 # What a line's identifiers count for, beside those of code above the cursor in its function.
 _BELOW, _OUTSIDE_THE_FUNCTION, _IN_A_COMMENT = 0.6, 0.4, 0.4
 
@@ -24,6 +26,7 @@ class SimilarityQuery(NamedTuple):
     above: list[str]  # non-blank lines, stripped, the nearest first
     below: list[str]
     wanted: dict[str, tuple[float, int]]  # identifiers, each with its weight and its offset from the cursor
+    at_hand: dict[str, float]  # the names that the next line could use, each with its weight
     known: Set[str]
     in_function: Set[str]
     undefined: Set[str]
@@ -58,9 +61,21 @@ def similarity_query(around: NearbyCode) -> SimilarityQuery:
         [text for _, text in above],
         [text for _, text in below],
         wanted,
+        _at_hand(around),
         around.known,
         around.above.keys() | around.below.keys(),
         around.undefined,
         set(around.unused_imports),
         around.unused_locals,
     )
+
+
+def _at_hand(around: NearbyCode) -> dict[str, float]:
+    holder = around.function and around.function.parent
+    members = [member.symbol.name for member in holder.children[:_MOST_MEMBERS]] if holder else []
+    imported = [statement.alias for statement in around.document.facts.imports]
+    weights = dict.fromkeys(imported, 0.3) | dict.fromkeys(members, 0.6)
+    for distances in (around.below, around.above):
+        weights |= {word: 0.4 + 2.4 / (3 + distance) for word, distance in distances.items()}
+    weights |= dict.fromkeys([*around.unused_imports, *sorted(around.unused_locals | around.undefined)], 1.3)
+    return {word: weight for word, weight in weights.items() if word not in around.keywords}
