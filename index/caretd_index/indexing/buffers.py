@@ -5,7 +5,9 @@ from __future__ import annotations
 import asyncio
 import re
 import time
-from functools import lru_cache
+from functools import partial
+from itertools import count
+from weakref import WeakKeyDictionary
 
 import msgspec
 
@@ -25,6 +27,8 @@ _WAIT_SECONDS = 30
 _SHUNNED_SECONDS = 60  # after a buffer has crashed or hung the parser
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # an editor may hold one, and UTF-8 cannot
 _FACTS = msgspec.msgpack.Decoder(FileFacts)
+_BASES: WeakKeyDictionary[Document, int] = WeakKeyDictionary()
+_NUMBERS = count(1)
 
 
 class Buffer:
@@ -34,6 +38,7 @@ class Buffer:
         self.refusal = ""  # why its document is empty
         self._parsing: asyncio.Task[Document] | None = None
         self._shunned_until = 0.0
+        self._sent_base = 0
 
     def replace(self, start: LineColumn, end: LineColumn, text: str) -> int:
         """Both places are inside the text. Returns the number of lines that now stand from `start` to `end`."""
@@ -66,21 +71,26 @@ class Buffer:
         language = language_of(self.path, text) or language_named(self._language_id)
         if time.monotonic() > self._shunned_until:
             name = language.name if language else ""
-            base = _encoded(saved) if saved and saved.facts.language == name else None
             try:
-                clean, facts = await workspace.loader.live.call(
-                    jobs.parse_buffer, name, text, base, timeout=_WAIT_SECONDS, cpu_seconds=_PARSE_SECONDS
-                )
+                clean, facts = await self._in_worker(workspace, name, text, saved)
                 return Document(self.path, text if clean is None else clean, _FACTS.decode(facts))
             except WorkerError:
                 self._shunned_until = time.monotonic() + _SHUNNED_SECONDS
         text = redact(text)
         return Document(self.path, text, parse(None, text))
 
-
-@lru_cache(maxsize=2)
-def _encoded(saved: Document) -> bytes:
-    return msgspec.msgpack.encode((saved.text, saved.facts))
+    async def _in_worker(
+        self, workspace: Workspace, language: str, text: str, saved: Document | None
+    ) -> tuple[str | None, bytes]:
+        """The worker keeps the saved file from one keystroke to the next."""
+        call = partial(workspace.loader.live.call, timeout=_WAIT_SECONDS, cpu_seconds=_PARSE_SECONDS)
+        base = _BASES.setdefault(saved, next(_NUMBERS)) if saved and saved.summary.language == language else 0
+        parsed = await call(jobs.parse_buffer, language, text, base) if base in (0, self._sent_base) else None
+        if parsed is None and saved:
+            self._sent_base, encoded = base, msgspec.msgpack.encode((saved.text, saved.facts))
+            parsed = await call(jobs.parse_buffer, language, text, base, encoded)
+        assert parsed
+        return parsed
 
 
 def lines_of(text: str) -> list[str]:

@@ -53,7 +53,8 @@ def keys_of_symbol(symbol: Symbol) -> Iterator[str]:
     yield keyed(symbol.name) if symbol.kind is Kind.KEY else symbol.name
     if symbol.owner:
         yield owned_by(symbol.owner)
-    yield from {extending(last_name(base)) for base in symbol.bases}
+    if symbol.bases:
+        yield from {extending(last_name(base)) for base in symbol.bases}
 
 
 class Document:
@@ -189,7 +190,8 @@ class Document:
     def _by_name(self) -> dict[str, tuple[int, ...]]:
         groups: dict[str, tuple[int, ...]] = {}
         for index, symbol in enumerate(self.facts.symbols):
-            for name in keys_of_symbol(symbol):
+            is_plain = not (symbol.owner or symbol.bases or symbol.kind is Kind.KEY)  # and far quicker so
+            for name in (symbol.name,) if is_plain else keys_of_symbol(symbol):
                 groups[name] = (*groups[name], index) if name in groups else (index,)
         return groups
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Collection, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -23,6 +22,8 @@ from caretd_parsers.model.facts import FileFacts
 from caretd_parsers.syntax.notebooks import is_notebook
 
 _SAVED = msgspec.msgpack.Decoder(tuple[str, FileFacts])
+_MOST_BASES = 3
+_bases: dict[int, tuple[str, FileFacts]] = {}
 
 
 def warm_up(language: str) -> None:
@@ -77,16 +78,17 @@ def _parse_library(file: str) -> bytes:
     return msgspec.msgpack.encode((text, parse(language_of(file, text), text)))
 
 
-def parse_buffer(language: str, text: str, saved: bytes | None) -> tuple[str | None, bytes]:
-    """The redacted text if it differs, and the encoded facts. `saved` encodes the text and facts on disk."""
-    clean = redact(text)
+def parse_buffer(language: str, text: str, base: int, saved: bytes = b"") -> tuple[str | None, bytes] | None:
+    """The redacted text if it differs, and the encoded facts.
+
+    `base` numbers the saved file, or is 0 without one. None asks for `saved`, which encodes its text and facts.
+    """
     if saved:
-        facts = reparse(language_named(language), *_decoded(saved), clean)
-    else:
-        facts = parse(language_named(language), clean)
+        _bases[base] = _SAVED.decode(saved)
+        while len(_bases) > _MOST_BASES:
+            del _bases[next(iter(_bases))]
+    if base and base not in _bases:
+        return None
+    clean, rules = redact(text), language_named(language)
+    facts = reparse(rules, *_bases[base], clean) if base else parse(rules, clean)
     return None if clean == text else clean, msgspec.msgpack.encode(facts)
-
-
-@lru_cache(maxsize=2)
-def _decoded(saved: bytes) -> tuple[str, FileFacts]:
-    return _SAVED.decode(saved)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
+from itertools import islice
 from typing import Protocol
 
 import numpy as np
@@ -159,8 +160,9 @@ class Snapshot:
         """How many saved files declare this name."""
         return len(self.saved.filed_under(name))
 
-    def definitions(self, name: str) -> list[Definition]:
-        return [definition for document in self.declaring(name) for definition in document.named(name)]
+    def definitions(self, name: str, most: int | None = None) -> list[Definition]:
+        """Each file that it looks into is unpacked, so a common name is dear without `most`."""
+        return list(islice((each for document in self.declaring(name) for each in document.named(name)), most))
 
     def counts(self, kind: Field, terms: Iterable[str]) -> NDArray[np.int64]:
         """How many postings each term has in the saved files: its commonness, and the cost of finding it."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 
@@ -63,15 +62,13 @@ class Guesser:
         """The types that other variables and fields of this name are declared with."""
         written: list[tuple[Document, Expression | None]] = [
             (definition.document, definition.symbol.type)
-            for definition in self._snapshot.definitions(name)[:_MOST_NAMESAKES]
+            for definition in self._snapshot.definitions(name, _MOST_NAMESAKES)
             if definition.symbol.kind not in CALLABLE_KINDS
         ]
         written += ((document, binding.type) for binding in self._locals.named(document, name))
         if len(name) > 2:
             for other, line in sample_places(self._snapshot, Field.MENTION, name, _PLACES_READ, skip=self._typing):
-                bindings = other.facts.bindings
-                at = bisect_left(bindings, line, key=lambda binding: binding.line)
-                written += ((other, binding.type) for binding in bindings[at : at + 6] if binding.name == name)
+                written += ((other, binding.type) for binding in other.facts.bindings_on(line) if binding.name == name)
         for other, type in list(dict.fromkeys(entry for entry in written if entry[1]))[:_MOST_NAMESAKES]:
             yield from (
                 value.type
@@ -83,7 +80,8 @@ class Guesser:
         """`default_spider_loader` may be a DefaultSpiderLoader, a SpiderLoader or a Loader."""
         words = [word.capitalize() for word in _WORD.findall(name)]
         for first in range(len(words)):
-            if found := [d for d in self._snapshot.definitions("".join(words[first:])) if d.symbol.kind in TYPE_KINDS]:
+            namesakes = self._snapshot.definitions("".join(words[first:]), _MOST_NAMESAKES)
+            if found := [definition for definition in namesakes if definition.symbol.kind in TYPE_KINDS]:
                 return found[:_MOST_GUESSES]
         return []
 

@@ -13,7 +13,7 @@ from caretd_index.text.terms import Field
 from caretd_parsers.grammar.modules import ModuleRules
 from caretd_parsers.model.facts import Import
 
-_MOST_PRECEDENTS = 4
+_MOST_PRECEDENTS = 6
 
 
 def import_line(semantics: Semantics, user: Document, definition: Definition) -> str | None:
@@ -41,8 +41,8 @@ def _ways_to(
     layout = snapshot.layout
     ours = next((s for s in user.facts.imports if s.module and rules.locate(layout, user.path, s.module)), None)
     model = _text_of(user, ours or user.facts.imports[0]) if user.facts.imports else ""
-    places = sample_places(snapshot, Field.MENTION, name, _MOST_PRECEDENTS, skip=home.path)
-    for other in dict.fromkeys(document for document, _ in places if document.path != user.path):
+    places = sample_places(snapshot, Field.MENTION, name, _MOST_PRECEDENTS, skip=user.path)
+    for other in dict.fromkeys(document for document, _ in places if document is not home):
         for statement in other.facts.imports:
             if statement.module and statement.alias == (name if statement.name else home.facts.package or name):
                 module = statement.module

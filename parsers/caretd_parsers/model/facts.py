@@ -5,8 +5,8 @@ Lines and columns count from 0, columns in code points, and every `start`..`end`
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum, StrEnum
 from functools import lru_cache
 
@@ -164,8 +164,25 @@ class FileFacts(Struct, frozen=True, array_like=True, gc=False):
         """In the order of the text. Few files' are ever needed, so they stay encoded until then."""
         return _unpacked(self.packed_bindings) if self.packed_bindings else ()
 
+    def bindings_on(self, line: int) -> list[Binding]:
+        """For a glance at a file, at a fraction of the cost of all its bindings."""
+        return self._bindings_between(line, line + 1)[1]
 
-def pack_bindings(bindings: Sequence[Binding]) -> bytes:
+    def with_bindings(self, start: int, end: int, change: Callable[[list[Binding]], Iterable[Binding]]) -> FileFacts:
+        """Those that stand on the lines `start..end` are changed."""
+        before, between, after = self._bindings_between(start, end)
+        return msgspec.structs.replace(self, packed_bindings=pack_bindings([*before, *change(between), *after]))
+
+    def _bindings_between(self, start: int, end: int) -> tuple[list[msgspec.Raw], list[Binding], list[msgspec.Raw]]:
+        encoded = _UNDECODED.decode(self.packed_bindings) if self.packed_bindings else []
+        first, last = (bisect_left(encoded, line, key=lambda each: _BINDING.decode(each).line) for line in (start, end))
+        return encoded[:first], list(map(_BINDING.decode, encoded[first:last])), encoded[last:]
+
+
+_UNDECODED, _BINDING = msgspec.msgpack.Decoder(list[msgspec.Raw]), msgspec.msgpack.Decoder(Binding)
+
+
+def pack_bindings(bindings: Sequence[Binding | msgspec.Raw]) -> bytes:
     return msgspec.msgpack.encode(bindings) if bindings else b""
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from caretd_parsers.grammar.modules import Home, HomeKind, InstalledFiles
 from caretd_parsers.grammar.paths import folder_of, join
@@ -35,6 +36,8 @@ def in_packages(installed: InstalledFiles, importer: str, module: str) -> Sequen
     for top in (f"{package}-stubs", package):
         for home in installed.cached(("sites", folder_of(importer)), lambda: list(_sites(installed, importer))):
             if not home.package:
+                if top not in installed.cached(("packages", home.folder), partial(_packages_in, installed, home)):
+                    continue
                 stem = join(home.folder, top, *rest)
             elif f"{module}.".startswith(f"{home.package}.") and top == package:
                 stem = join(home.folder, module.removeprefix(home.package).replace(".", "/"))
@@ -48,6 +51,10 @@ def in_packages(installed: InstalledFiles, importer: str, module: str) -> Sequen
 def in_typeshed(installed: InstalledFiles, module: str) -> Sequence[str]:
     stems = (join(home.folder, module.replace(".", "/")) for home in installed.homes(HomeKind.TYPESHED))
     return _first(installed, next(stems, ""))
+
+
+def _packages_in(installed: InstalledFiles, site: Home) -> set[str]:
+    return {name.partition(".")[0] for name in installed.names_in(site.folder)}
 
 
 def _first(installed: InstalledFiles, stem: str) -> list[str]:

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
-from collections.abc import Hashable
-from functools import cached_property
-from operator import attrgetter
+from collections.abc import Hashable, Iterator, Set
+from functools import cached_property, partial
 from typing import Any
 
 from msgspec import structs
@@ -23,7 +21,7 @@ from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.semantics.facade import Semantics
 from caretd_parsers.model.expressions import Expression
-from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, FileFacts, Origin, pack_bindings
+from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, Binding, FileFacts, Origin
 
 _REACHED_INTO = re.compile(r"(?<![\w$])[\w$]++(?=[?!&]?\.|->|:[\w:]|[(\[])")
 
@@ -91,22 +89,26 @@ def _settled_facts(situation: Situation) -> FileFacts:
     """Without what the line is still defining, unless it goes on to use that."""
     facts, line = situation.document.facts, situation.position.line
     used = set(_REACHED_INTO.findall(situation.document.line(line)))
-    symbols, bindings = list(facts.symbols), list(facts.bindings)
-    on_line = slice(*(bisect_left(bindings, edge, key=attrgetter("line")) for edge in (line, line + 1)))
-    bindings[on_line] = [
-        binding for binding in bindings[on_line] if binding.name in used and binding.origin is not Origin.FIELD
-    ]
-    line_start, line_end = line << COLUMN_BITS, (line + 1 << COLUMN_BITS) - 1
-    for at, binding in enumerate(bindings):
-        if (
-            line_start <= binding.scope_end <= line_end or line_start <= binding.visible_from <= line_end
-        ):  # they move as it grows
-            visible_from, scope_end = min(binding.visible_from, line_start), max(binding.scope_end, line_end)
-            bindings[at] = structs.replace(binding, visible_from=visible_from, scope_end=scope_end)
+    symbols, first = list(facts.symbols), line
     for at, symbol in enumerate(symbols):
-        if symbol.start <= line < symbol.end and symbol.value:
+        if symbol.start <= line < symbol.end:
             if symbol.kind in CALLABLE_KINDS:
+                first = min(first, symbol.start)
                 symbols[at] = structs.replace(symbol, value=None)
-            elif symbol.line == line and symbol.name not in used:
+            elif symbol.value and symbol.line == line and symbol.name not in used:
                 symbols[at] = structs.replace(symbol, value=None, signature="")
-    return structs.replace(facts, symbols=tuple(symbols), packed_bindings=pack_bindings(bindings))
+    facts = facts.with_bindings(first if first < line else 0, line + 1, partial(_settled_bindings, line, used))
+    return structs.replace(facts, symbols=tuple(symbols))
+
+
+def _settled_bindings(line: int, used: Set[str], bindings: list[Binding]) -> Iterator[Binding]:
+    line_start, line_end = line << COLUMN_BITS, (line + 1 << COLUMN_BITS) - 1
+    for binding in bindings:
+        if binding.line == line and (binding.name not in used or binding.origin is Origin.FIELD):
+            continue
+        if line_start <= binding.scope_end <= line_end or line_start <= binding.visible_from <= line_end:
+            # These two move as the line grows.
+            visible_from, scope_end = min(binding.visible_from, line_start), max(binding.scope_end, line_end)
+            yield structs.replace(binding, visible_from=visible_from, scope_end=scope_end)
+        else:
+            yield binding

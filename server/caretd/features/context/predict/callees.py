@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from heapq import nsmallest
 from os.path import commonprefix
 
+from caretd.features.context.predict.kin import is_same_family
 from caretd.features.context.predict.prediction import Likely, Prediction
-from caretd_index.indexing.document import Definition
+from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.purposes import is_test
 from caretd_index.semantics.values import Declared, External, Foreign, Instance, Value
 from caretd_parsers.model.expressions import Expression, Generic, Member, Name
@@ -14,7 +16,7 @@ from caretd_parsers.model.facts import TYPE_KINDS, Kind
 from caretd_parsers.model.occurrences import Role
 
 _MOST_NAMESAKES = 8
-_MOST_COMPARED = 200
+_MOST_COMPARED = 30
 _STANDARD_CONFIDENCE = 0.02  # models know it, so it gets only tokens that little else wants
 
 
@@ -91,21 +93,17 @@ def _namesakes(prediction: Prediction, callee: Name | Member) -> list[Definition
     own = prediction.situation.document
     imported = prediction.semantics.imported_paths(own)
 
-    def distance(definition: Definition) -> tuple[bool, bool, bool, int]:
-        symbol, path = definition.symbol, definition.document.path
-        is_member = bool(definition.parent or symbol.owner) and symbol.kind not in TYPE_KINDS
-        shared = len(commonprefix([path.split("/"), own.path.split("/")]))
-        return (
-            is_test(path) and not is_test(own.path),
-            is_member != isinstance(callee, Member),
-            path not in imported,
-            -shared,
-        )
+    def distance(document: Document) -> tuple[bool, bool, int]:
+        shared = len(commonprefix([document.path.split("/"), own.path.split("/")]))
+        return is_test(document.path) and not is_test(own.path), document.path not in imported, -shared
 
-    documents = [
-        d
-        for d in prediction.snapshot.declaring(callee.name)
-        if d.language and own.language and d.language.family == own.language.family
-    ]
-    found = [definition for document in documents[:_MOST_COMPARED] for definition in document.named(callee.name)]
-    return sorted(found, key=distance)[:_MOST_NAMESAKES]
+    def unfitness(definition: Definition) -> tuple[bool, bool]:
+        symbol = definition.symbol
+        is_member = bool(definition.parent or symbol.owner) and symbol.kind not in TYPE_KINDS
+        return distance(definition.document)[0], is_member != isinstance(callee, Member)
+
+    documents = [each for each in prediction.snapshot.declaring(callee.name) if is_same_family(each, own.language)]
+    found = (
+        each for document in nsmallest(_MOST_COMPARED, documents, distance) for each in document.named(callee.name)
+    )
+    return sorted(found, key=unfitness)[:_MOST_NAMESAKES]
