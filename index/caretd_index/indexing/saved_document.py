@@ -15,7 +15,7 @@ from caretd_parsers.model.facts import FileFacts
 
 # An unpacked line takes about 150 bytes.
 _MOST_LINES = 1_200_000
-_MOST_LINES_AT_REST = 120_000
+_MOST_LINES_AT_REST = 200_000
 _ALWAYS_HELD = frozenset({"path", "root", "summary", "language", "packed", "packed_text", "_shelf"})
 
 
@@ -68,18 +68,23 @@ class Shelf:
     def __init__(self, read_text: Callable[[SavedDocument], bytes | None]) -> None:
         self.read_text = read_text
         self._unpacked: deque[SavedDocument] = deque()
-        self._lines = 0
+        self._lines, self._most_lines = 0, _MOST_LINES_AT_REST
 
     def note_unpacking(self, document: SavedDocument) -> None:
-        self._pack_down_to(_MOST_LINES)
+        self._make_room()
         self._unpacked.append(document)
         self._lines += document.line_count
 
-    def rest(self) -> None:
-        self._pack_down_to(_MOST_LINES_AT_REST)
+    def wake(self) -> None:
+        self._most_lines = _MOST_LINES
 
-    def _pack_down_to(self, lines: int) -> None:
-        while self._lines > lines:
+    def rest(self) -> None:
+        """Background work then keeps within a smaller bound too, since a heap that has grown seldom shrinks."""
+        self._most_lines = _MOST_LINES_AT_REST
+        self._make_room()
+
+    def _make_room(self) -> None:
+        while self._lines > self._most_lines:
             oldest = self._unpacked.popleft()
             self._lines -= oldest.line_count
             oldest.pack()

@@ -43,7 +43,7 @@ def unread_mentions(document: Document, name: str, lines: Sequence[int]) -> Iter
     word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
     for line in lines if not facts.error_lines else sorted(set(facts.error_lines).intersection(lines)):
         taken = set(facts.occurrences.between(line, line + 1)["column"].tolist())
-        taken.update(b.column for b in facts.bindings if b.line == line)
+        taken.update(b.column for b in facts.bindings_between(line, line + 1))
         for found in word.finditer(document.line(line)):
             if found.start() not in taken and not document.declared_at(line, found.start(), name):
                 yield Occurrence(line, found.start(), len(name), Role.READ, None)

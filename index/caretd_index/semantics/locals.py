@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.semantics.values import Site
-from caretd_parsers.model.facts import COLUMN_BITS, Binding, Origin
+from caretd_parsers.model.facts import COLUMN_BITS, Binding, BindingsByName, Origin
 
 _LAST_COLUMN = (1 << COLUMN_BITS) - 1
 
 
 class Locals:
     def __init__(self) -> None:
-        self._by_name: dict[Document, dict[str, list[Binding]]] = {}
+        self._by_name: dict[Document, BindingsByName] = {}
 
     def named(self, document: Document, name: str) -> list[Binding]:
         if document not in self._by_name:
-            groups = self._by_name[document] = {}
-            for binding in document.facts.bindings:
-                groups.setdefault(binding.name, []).append(binding)
-        return self._by_name[document].get(name, [])
+            self._by_name[document] = document.facts.bindings_by_name()
+        return self._by_name[document][name]
 
     def visible(self, site: Site, name: str) -> list[Binding]:
         """The latest first."""

@@ -11,7 +11,8 @@ from enum import IntEnum, StrEnum
 from functools import lru_cache
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
+from msgspec.msgpack import Decoder
 
 from caretd_parsers.model.expressions import Expression
 from caretd_parsers.model.occurrences import Occurrences
@@ -161,31 +162,59 @@ class FileFacts(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def bindings(self) -> Sequence[Binding]:
-        """In the order of the text. Few files' are ever needed, so they stay encoded until then."""
-        return _unpacked(self.packed_bindings) if self.packed_bindings else ()
+        """In the order of the text. Few are ever needed, so they stay encoded, and the methods below decode fewer."""
+        return _unpacked(self.packed_bindings)
 
-    def bindings_on(self, line: int) -> list[Binding]:
-        """For a glance at a file, at a fraction of the cost of all its bindings."""
-        return self._bindings_between(line, line + 1)[1]
+    def bindings_between(self, start: int, end: int) -> list[Binding]:
+        """Those that stand on these lines."""
+        return self._bindings_around(start, end)[1]
+
+    def bindings_by_name(self) -> BindingsByName:
+        return _by_name(self.packed_bindings)
 
     def with_bindings(self, start: int, end: int, change: Callable[[list[Binding]], Iterable[Binding]]) -> FileFacts:
-        """Those that stand on the lines `start..end` are changed."""
-        before, between, after = self._bindings_between(start, end)
+        """Those that stand on these lines are changed."""
+        before, between, after = self._bindings_around(start, end)
         return msgspec.structs.replace(self, packed_bindings=pack_bindings([*before, *change(between), *after]))
 
-    def _bindings_between(self, start: int, end: int) -> tuple[list[msgspec.Raw], list[Binding], list[msgspec.Raw]]:
-        encoded = _UNDECODED.decode(self.packed_bindings) if self.packed_bindings else []
+    def _bindings_around(self, start: int, end: int) -> tuple[list[Raw], list[Binding], list[Raw]]:
+        encoded = _ENCODED.decode(self.packed_bindings or _NONE)
         first, last = (bisect_left(encoded, line, key=lambda each: _BINDING.decode(each).line) for line in (start, end))
         return encoded[:first], list(map(_BINDING.decode, encoded[first:last])), encoded[last:]
 
 
-_UNDECODED, _BINDING = msgspec.msgpack.Decoder(list[msgspec.Raw]), msgspec.msgpack.Decoder(Binding)
+class _Named(Struct, array_like=True, gc=False):
+    """Reads the first field of a `Binding`, and skips the rest."""
+
+    name: str
 
 
-def pack_bindings(bindings: Sequence[Binding | msgspec.Raw]) -> bytes:
+class BindingsByName(dict[str, list[Binding]]):
+    """Decodes a name's bindings when they are first asked for."""
+
+    def __init__(self, packed: bytes) -> None:
+        self._encoded: dict[str, list[Raw]] = {}
+        for named, encoded in zip(_NAMES.decode(packed), _ENCODED.decode(packed), strict=True):
+            self._encoded.setdefault(named.name, []).append(encoded)
+
+    def __missing__(self, name: str) -> list[Binding]:
+        encoded = self._encoded.pop(name, None)
+        return self.setdefault(name, list(map(_BINDING.decode, encoded))) if encoded else []
+
+
+_BINDING, _ENCODED, _NAMES = Decoder(Binding), Decoder(list[Raw]), Decoder(list[_Named])
+_NONE = msgspec.msgpack.encode([])
+
+
+def pack_bindings(bindings: Sequence[Binding | Raw]) -> bytes:
     return msgspec.msgpack.encode(bindings) if bindings else b""
 
 
-@lru_cache(maxsize=192)
+@lru_cache(maxsize=8)
 def _unpacked(packed: bytes) -> tuple[Binding, ...]:
-    return msgspec.msgpack.decode(packed, type=tuple[Binding, ...])
+    return msgspec.msgpack.decode(packed or _NONE, type=tuple[Binding, ...])
+
+
+@lru_cache(maxsize=128)
+def _by_name(packed: bytes) -> BindingsByName:
+    return BindingsByName(packed or _NONE)

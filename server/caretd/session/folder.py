@@ -96,6 +96,7 @@ class Folder:
     def give_way(self) -> None:
         """A request has come, and background work on its event loop must wait for a pause."""
         self._trimmer.trim_when_quiet()
+        self.workspace.loader.shelf.wake()
         if self._graph_warming and self._graph_warming.cancel():
             self._warm_up_graph()
 

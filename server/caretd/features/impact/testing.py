@@ -32,9 +32,11 @@ def holds_tests(document: Document) -> bool:
     if document.language is None or not document.language.line_comment:
         return False
     if not is_test(document.path):
-        return "#[test]" in document.text  # Rust keeps them beside the code
+        return document.language.name == "rust" and "#[test]" in document.text  # they stand beside the code
+    if _TEST_FILE.search(document.path):
+        return True
     has_functions = any(is_test_function(Definition(document, number)) for number in range(len(document.facts.symbols)))
-    return bool(has_functions or _TEST_FILE.search(document.path) or _HAS_TEST_CALLS.search(document.text))
+    return bool(has_functions or _HAS_TEST_CALLS.search(document.text))
 
 
 def is_test_function(definition: Definition) -> bool:

@@ -29,7 +29,7 @@ def targets_named(semantics: Semantics, name: str) -> list[Target]:
     *outer, last = path = _words_of(name)
     for function in definitions_named(semantics, ".".join(outer)) if outer else ():
         document, symbol = function.document, function.symbol
-        bindings = (b for b in document.facts.bindings if b.name == last and symbol.start <= b.line < symbol.end)
+        bindings = (b for b in document.facts.bindings_by_name()[last] if symbol.start <= b.line < symbol.end)
         for binding in (binding for binding in bindings if binding.origin is Origin.PARAMETER):
             if local := semantics.local_at(Site(document, binding.line, binding.column), last):
                 return [local]

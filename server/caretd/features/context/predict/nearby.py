@@ -100,7 +100,7 @@ class NearbyCode:
         """Variables that the lines below use and nothing declares: the next statement probably does."""
         facts = self.document.facts
         code = _COMMENT_OR_STRING.sub("", "\n".join(self.document.lines(self.line + 1, min(self._end, self.line + 25))))
-        declared = {b.name for b in facts.bindings if self._start <= b.line < self._end and b.line != self.line}
+        declared = {b.name for b in facts.bindings_between(self._start, self._end) if b.line != self.line}
         declared.update(statement.alias for statement in facts.imports)
         free = set(_FREE_NAME.findall(code)) - declared - self.keywords
         return {name for name in free if name not in self.above and not self.document.named(name)}
