@@ -23,6 +23,7 @@ from caretd_parsers.model.occurrences import Occurrence, Rows
 
 _GENERATED_HEADER = re.compile(r"@generated|do not edit|auto-?generated|automatically generated", re.IGNORECASE)
 _HEADER_LENGTH = 600
+_KINDS_WITH_KEYS = (Kind.KEY, Kind.EXTENSION)
 
 
 def owned_by(type_name: str) -> str:
@@ -33,6 +34,11 @@ def owned_by(type_name: str) -> str:
 def extending(type_name: str) -> str:
     """The key of the types that name this one as a base."""
     return f"\nextends {type_name}"
+
+
+def adding_to(type_name: str) -> str:
+    """The key of a type's extensions. Looking among its namesakes would unpack all their files."""
+    return f"\nadds to {type_name}"
 
 
 def renaming(name: str) -> str:
@@ -51,6 +57,8 @@ def is_plain_name(key: str) -> bool:
 
 def keys_of_symbol(symbol: Symbol) -> Iterator[str]:
     yield keyed(symbol.name) if symbol.kind is Kind.KEY else symbol.name
+    if symbol.kind is Kind.EXTENSION:
+        yield adding_to(symbol.name)
     if symbol.owner:
         yield owned_by(symbol.owner)
     if symbol.bases:
@@ -190,7 +198,7 @@ class Document:
     def _by_name(self) -> dict[str, tuple[int, ...]]:
         groups: dict[str, tuple[int, ...]] = {}
         for index, symbol in enumerate(self.facts.symbols):
-            is_plain = not (symbol.owner or symbol.bases or symbol.kind is Kind.KEY)  # and far quicker so
+            is_plain = not (symbol.owner or symbol.bases or symbol.kind in _KINDS_WITH_KEYS)  # and far quicker so
             for name in (symbol.name,) if is_plain else keys_of_symbol(symbol):
                 groups[name] = (*groups[name], index) if name in groups else (index,)
         return groups

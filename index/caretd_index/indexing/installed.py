@@ -23,7 +23,7 @@ from caretd_index.vfs.reading import Stamp, stamp_of
 from caretd_index.workers.pool import Pool
 from caretd_index.workers.tasks import Tasks
 from caretd_index.workers.worker import Worker, WorkerError
-from caretd_parsers.model.facts import FileFacts, Kind
+from caretd_parsers.model.facts import FileFacts
 
 _log = logging.getLogger(__name__)
 
@@ -42,9 +42,8 @@ class LibraryDocument(Document):
 
     def named(self, name: str) -> list[Definition]:
         found = super().named(name)
-        if self.companions and (found or not is_plain_name(name)):
-            added = (each for other in self.companions if other is not self for each in Document.named(other, name))
-            found += (each for each in added if not is_plain_name(name) or each.symbol.kind is Kind.EXTENSION)
+        if self.companions and not is_plain_name(name):
+            found += (each for other in self.companions if other is not self for each in Document.named(other, name))
         return found
 
 

@@ -41,6 +41,7 @@ _POLLS_IN_A_SWEEP = 60  # some changes have no event: on network disks, in outer
 _GATHERING_SECONDS = 0.2  # so that a flood of changes is loaded in large batches
 _ANSWERING_SECONDS = 0.05  # the request that comes with a newly opened file goes first
 _MOST_PREFERRED = 40
+_MANY_FILES = 500
 _RESTLESS_SECONDS = 1.0  # at least, between two loads of files that never settle
 _QUICK_TO_LOAD = 32 << 10  # bytes of such files that a request waits for
 _LAGGING = "it keeps changing, so answers may lag behind it; .caretdignore can leave it out"
@@ -340,6 +341,8 @@ class Workspace:
 
     def _report_progress(self) -> None:
         if self.is_ready:
+            if self.total > _MANY_FILES:  # the store's process comes next, and needs their memory
+                self.loader.pool.dismiss_idle()
             self.total = 0
             self._ready.set()
             self.loader.store.write_soon()

@@ -7,7 +7,7 @@ from functools import partial
 from weakref import proxy
 
 from caretd_index.indexing.dependencies import Dependencies
-from caretd_index.indexing.document import Definition, owned_by
+from caretd_index.indexing.document import Definition, adding_to, owned_by
 from caretd_index.semantics.memo import Memo
 from caretd_index.semantics.modules import Entities, Modules
 from caretd_index.semantics.values import BoundMember, Declared, Entity, Instance, Module, Site, Value, Values
@@ -208,14 +208,13 @@ class Hierarchy:
         name = type.symbol.name
         namesakes = self._modules.definitions(name) if may_reopen(type) else type.document.named(name)
         reopened = (other for other in namesakes if other != type and are_one(type, other))
-        return [type, *reopened, *self._declared_outside(type, name)]
+        return [type, *reopened, *self._declared_outside(type, adding_to(name))]
 
     def _declared_outside(self, type: Definition, key: str) -> list[Definition]:
         document = type.document
         return [
             definition
             for definition in (document.named(key) if document.root.is_library else self._modules.definitions(key))
-            if key != definition.symbol.name or definition.symbol.kind is Kind.EXTENSION
             if any(_is_part_of(type, entity) for entity in self._added_to(definition, type.symbol.name))
         ]
 

@@ -35,11 +35,11 @@ class Pool:
                 self._idle.append(worker)
                 if self._leaving:
                     self._leaving.cancel()
-                self._leaving = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._dismiss_idle)
+                self._leaving = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self.dismiss_idle)
 
     async def close(self) -> None:
         await asyncio.gather(*(worker.retire() for worker in self._workers))
 
-    def _dismiss_idle(self) -> None:
+    def dismiss_idle(self) -> None:
         for worker in self._idle:
             worker.stop()
