@@ -34,6 +34,7 @@ class Server:
         self.started = time.perf_counter()
         self.seconds_to_ready = float("nan")
         self.excluded: Sequence[str] = ()
+        self.config = ""  # TOML for each completion
         self.shows_cursor = False  # without, the whole budget goes to other code, as it does for the peers
         command = [*caretd_command(), "lsp", *([] if daemon else ["--no-daemon"])]
         self.client = LspClient(command, root, caretd_environment(home, semantic))
@@ -65,6 +66,7 @@ class Server:
             "budget": budget,
             "encoding": ENCODING,
             "excludeSources": [*self.excluded, *([] if self.shows_cursor else ["cursor"])],
+            **({"config": self.config} if self.config else {}),
         }
         result = self.client.request("caretd/context", params)
         snippets = [Snippet(item.get("path", ""), item["text"], item["source"]) for item in result["items"]]

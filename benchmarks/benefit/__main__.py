@@ -1,7 +1,8 @@
 """Measures how often a language model writes the hidden line of a forward case, given each system's context.
 
 The first system is compared with each of the others. A system's name may be followed by options: `caretd,budget=200`,
-`caretd,without=similar`, `bm25,reversed` for the opposite order of snippets, `bm25,no-paths` for no line over each.
+`caretd,without=similar`, `caretd,threshold=0.01`, `caretd,last=caller` for that source nearest the cursor,
+`bm25,reversed` for the opposite order of snippets, and `bm25,no-paths` for no line over each.
 """
 
 from __future__ import annotations
@@ -53,6 +54,7 @@ def _prompts(asked: Variant, flags: argparse.Namespace) -> Iterator[tuple[str, P
         with nullcontext() if asked.system == "none" else indexed(asked.system, suite, flags) as system:
             if isinstance(system, Server):
                 system.excluded = asked.without
+                system.config = "" if asked.threshold is None else f"modes.completion.threshold = {asked.threshold}"
             for case in [case for case in suite.cases if case.rest_of_line][: flags.limit]:
                 snippets = system.ask(case.cursor, asked.budget or flags.budget).snippets if system else []
                 context, prefix = asked.framed(snippets, suite.language), case.cursor.text_before(_PREFIX_LINES)
@@ -87,7 +89,9 @@ def _read_flags() -> argparse.Namespace:
     parser.add_argument("--budget", type=positive, default=400, help="tokens of context (default: %(default)s)")
     parser.add_argument("--prefix-tokens", type=positive, default=200, help="of the buffer (default: %(default)s)")
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M", help="(default: %(default)s)")
-    parser.add_argument("--precision", choices=["int8", "fp32"], default="int8", help="(default: %(default)s)")
+    parser.add_argument(
+        "--precision", choices=["bfloat16", "float32"], default="bfloat16", help="(default: %(default)s)"
+    )
     parser.add_argument(
         "--torch-python",
         metavar="PATH",

@@ -5,33 +5,15 @@ from __future__ import annotations
 import json
 import re
 import sys
-import warnings
 
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
-
-
-class Int8Linear(torch.nn.Module):
-    """Each token is scaled by itself first, since a few tokens have values far larger than all the others."""
-
-    def __init__(self, linear: torch.nn.Linear) -> None:
-        super().__init__()
-        linear.qconfig = torch.ao.quantization.per_channel_dynamic_qconfig
-        self.quantised = torch.ao.nn.quantized.dynamic.Linear.from_float(linear)
-
-    def forward(self, values: torch.Tensor) -> torch.Tensor:
-        scale = values.abs().amax(-1, keepdim=True)
-        return self.quantised(values / scale).mul_(scale)
+from transformers import AutoModelForCausalLM, AutoTokenizer, logging
 
 
 class Model:
     def __init__(self, name: str, precision: str) -> None:
         self._tokenizer = AutoTokenizer.from_pretrained(name)
-        self._model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
-        for module in list(self._model.base_model.modules()) if precision == "int8" else ():
-            for child_name, child in module.named_children():
-                if isinstance(child, torch.nn.Linear):
-                    setattr(module, child_name, Int8Linear(child))
+        self._model = AutoModelForCausalLM.from_pretrained(name, dtype=getattr(torch, precision))
 
     def score(self, context: str, prefix: str, hidden: str, prefix_tokens: int) -> tuple[bool, bool, float]:
         """One pass with the hidden line forced. Greedy decoding would write it if each token is the likeliest."""
@@ -40,7 +22,7 @@ class Model:
         wanted = torch.tensor(line.input_ids[first:])
         given = self._tokenizer(context).input_ids + line.input_ids[max(0, first - prefix_tokens) : -1]
         with torch.inference_mode():
-            logits = self._model(torch.tensor([given]), logits_to_keep=len(wanted), use_cache=False).logits[0]
+            logits = self._model(torch.tensor([given]), logits_to_keep=len(wanted), use_cache=False).logits[0].float()
         right = (logits.argmax(-1) == wanted).tolist()
         name_end = len(prefix) + re.search(r"\w+|$", hidden).end()
         name_tokens = sum(start < name_end for start, _ in line.offset_mapping[first:])
@@ -49,7 +31,7 @@ class Model:
 
 
 def main(name: str, precision: str) -> None:
-    warnings.simplefilter("ignore")
+    logging.disable_progress_bar()
     model = Model(name, precision)
     for line in sys.stdin:
         print(json.dumps(model.score(*json.loads(line))), flush=True)

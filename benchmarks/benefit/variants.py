@@ -19,12 +19,15 @@ class Variant(NamedTuple):
     without: tuple[str, ...] = ()
     is_reversed: bool = False
     has_paths: bool = True
+    last: tuple[str, ...] = ()  # the sources whose snippets are moved nearest the cursor
+    threshold: float | None = None
 
     def framed(self, snippets: Sequence[Snippet], language: str) -> str:
         """One frame for all systems, with the best snippet nearest the cursor, so that only what they chose differs."""
         mark = "#" if language == "python" else "//"
         lines: list[str] = []
         best_last = snippets if self.system == "caretd" else snippets[::-1]
+        best_last = sorted(best_last, key=lambda snippet: snippet.source in self.last)
         for snippet in reversed(best_last) if self.is_reversed else best_last:
             if snippet.path:
                 lines += [f"From {snippet.path}:" if self.has_paths else "", *snippet.text.splitlines()]
@@ -43,6 +46,10 @@ def variant(text: str) -> Variant:
                 read = read._replace(budget=int(tokens))
             case ["without", source] if system == "caretd" and source in get_args(Source):
                 read = read._replace(without=(*read.without, source))
+            case ["last", source] if system == "caretd" and source in get_args(Source):
+                read = read._replace(last=(*read.last, source))
+            case ["threshold", least] if system == "caretd":
+                read = read._replace(threshold=float(least))
             case ["reversed"]:
                 read = read._replace(is_reversed=True)
             case ["no-paths"]:

@@ -19,6 +19,5 @@ def context_at(fixture, **request):
 
 
 def text_from(packed, source, path=None):
-    return "\n".join(
-        item.text for item in packed.items if item.source == source and (path is None or item.document.path == path)
-    )
+    items = (item for item in packed.items if item.source == source)
+    return "\n".join(item.text for item in items if path is None or (item.document and item.document.path == path))

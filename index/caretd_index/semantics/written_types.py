@@ -84,7 +84,8 @@ class WrittenTypes:
             case form.Record():
                 return (Shape(written, scope.site),)
             case form.TypeOf(value):
-                return self._members.value_of(scope.site, value)
+                work_out = partial(self._members.value_of, scope.site, value)  # a result may be typed by its own call
+                return self._memo.get(("type of", scope.site, value), work_out, CIRCULAR, TOO_DEEP)
             case form.Literal(""):
                 return ()
         return UNTYPED

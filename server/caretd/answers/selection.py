@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from caretd.answers.candidate import Candidate, Excerpt, Note, focus_on_line, headers_over
@@ -72,7 +72,7 @@ class Selection:
                 return False
         elif others := {shown[line]: None for line in own_lines if line in shown and shown[line] is not group}:
             if excerpt in self:
-                return False
+                return excerpt.source == "cursor" and self._grow_over(others, excerpt, size, limit)
             if len(others) > 1 or all(line in shown for line in own_lines):
                 self.repeats.add(excerpt)
                 return False
@@ -94,6 +94,27 @@ class Selection:
         shown.update(dict.fromkeys(own_lines, group))
         return True
 
+    def _grow_over(self, others: Iterable[Group], window: Excerpt, size: int, limit: int) -> bool:
+        """The cursor's window must stay unbroken, so it takes the place of what it comes to hold."""
+        document, spans, own = window.document, window.sizes[size].spans, self._group_of[window]
+        start, end = spans[-1]
+        taken = [item for group in others for item in _spans_in(group).items()]
+        met = {excerpt: span for excerpt, (*_, span) in taken if span[0] < end and start < span[1]}
+        if any(first < start or end < last for first, last in met.values()) or any(e.fills_gaps for e, _ in taken):
+            return False
+        freed = sum(self._costs.of_lines(document, *span) for span in merged(met.values()))
+        if self._costs.of_spans(document, spans, own.lines) > limit + freed:
+            return False
+        for excerpt in met:
+            group = self._group_of.pop(excerpt)
+            del group.sizes[excerpt]
+            group.lines = {line for kept in _spans_in(group).values() for span in kept for line in range(*span)}
+            self.repeats.add(excerpt)
+        self.groups = {key: group for key, group in self.groups.items() if group.sizes}
+        self._shown[document].update(dict.fromkeys(range(start, end), own))
+        self.room += freed
+        return self._take_excerpt(window, size, own, limit + freed)
+
     def _add(self, candidate: Candidate, size: int, group: Group | None, cost: int, limit: int) -> Group | None:
         if group is None:
             cost += self._costs.of_frame(candidate.source, candidate.document)
@@ -107,6 +128,10 @@ class Selection:
         self.room -= cost
         self.spent[candidate.source] += cost
         return group
+
+
+def _spans_in(group: Group) -> dict[Excerpt, tuple[Span, ...]]:
+    return {each: each.sizes[size].spans for each, size in group.sizes.items() if isinstance(each, Excerpt)}
 
 
 def _headers_at(document: Document, line: int) -> tuple[Span, ...]:

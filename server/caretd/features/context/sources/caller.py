@@ -65,26 +65,28 @@ def _examples(prediction: Prediction) -> Iterator[Excerpt]:
 def _example(prediction: Prediction, example: Example, score: float) -> Iterator[Excerpt]:
     definition, document, line, call = example
     name, statement = definition.symbol.name, whole_statements(document, line, line + 1)
-    if statement is None or not prediction.remembered(example, partial(_is_call_of, prediction, example)):
+    certainty = prediction.remembered(example, partial(_certainty_of, prediction, example)) if statement else None
+    if statement is None or certainty is None:
         return
+    reason = f"an existing call of `{name}`" + ", going by its name" * (certainty is Certainty.POSSIBLE)
     sizes = [Size("full", (statement,), 0.85)]
     if score > _LIKELY and (lead_up := whole_statements(document, statement[0] - 2, line + 1)):
         sizes.append(Size("full", (lead_up,)))
     column = len(document.line(line).rstrip()) - len(call)
     focus = Focus(line, column, column + len(name))
-    yield Excerpt("caller", f"an existing call of `{name}`", score, document, tuple(sizes), focus)
+    yield Excerpt("caller", reason, score, document, tuple(sizes), focus)
 
 
-def _is_call_of(prediction: Prediction, example: Example) -> bool:
-    """Resolving is dear, so a function whose name no other of ours has is taken at its word."""
+def _certainty_of(prediction: Prediction, example: Example) -> Certainty | None:
+    """None for a namesake's call. Resolving is dear, so a function whose name no other has is taken at its word."""
     definition, document, line, _ = example
     name, is_member = definition.symbol.name, definition.parent or definition.symbol.owner
     is_unique = prediction.snapshot.namesakes(name) <= 1 and len(definition.document.named(name)) == 1
     if is_unique and not is_member and not definition.document.root.is_library:
-        return True
+        return Certainty.EXACT
     search = UseSearch(prediction.semantics, [definition])
     uses = (search.judge(document, occurrence) for occurrence in occurrences_of(document, name, [line]))
-    return any(use and (is_unique or use.certainty is not Certainty.POSSIBLE) for use in uses)
+    return min((use.certainty for use in uses if use), default=None)
 
 
 def _excerpt(use: Use, reason: str, score: float) -> Iterator[Excerpt]:
