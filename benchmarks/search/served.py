@@ -50,6 +50,8 @@ def served(root: Path, model: str | None, reranker: str | None) -> Iterator[LspC
                     raise SystemExit(semantic["detail"])
                 time.sleep(0.5)
             yield server.client
+            if "no reranking" in (detail := server.client.status()["semantic"].get("detail", "")):
+                raise SystemExit(detail)
 
 
 def hits_for(client: LspClient, query: str, limit: int) -> list[Lines]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
@@ -42,6 +43,7 @@ def _ways_to(
     ours = next((s for s in user.facts.imports if s.module and rules.locate(layout, user.path, s.module)), None)
     model = _text_of(user, ours or user.facts.imports[0]) if user.facts.imports else ""
     places = sample_places(snapshot, Field.MENTION, name, _MOST_PRECEDENTS, skip=user.path)
+    votes, models = Counter[str](), dict[str, str]()
     for other in dict.fromkeys(document for document, _ in places if document is not home):
         for statement in other.facts.imports:
             if statement.module and statement.alias == (name if statement.name else home.facts.package or name):
@@ -50,7 +52,9 @@ def _ways_to(
                     paths = rules.locate(layout, other.path, module)
                     module = rules.module_for(layout, user.path, paths[0], module) if paths else ""
                 if module:
-                    yield module, model or _text_of(other, statement)
+                    votes[module] += 2 if name in other.called_names else 1  # not one that only passes it on
+                    models.setdefault(module, model or _text_of(other, statement))
+    yield from ((module, models[module]) for module, _ in votes.most_common())
     if module := rules.module_for(layout, user.path, home.path, ours.module if ours else ""):
         yield module, model
 

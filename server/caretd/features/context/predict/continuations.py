@@ -30,7 +30,7 @@ from caretd_index.text.terms import IDENTIFIER
 
 _REACH = 7
 _UNASKED_RARITY = 5.0
-_CALLED = re.compile(r"\b(\w++)\(")
+_CALLED = re.compile(r"(?<!def )(?<!func )(?<!function )(?<!class )\b(\w++)\(")
 _SHORTEST_LINE = 8
 _MOST_RANKED = 120
 _MOST_TELLING_LINES = 30

@@ -42,7 +42,9 @@ class Lookalikes:
         counts = snapshot.counts(Field.MENTION, terms)
         rarities = np.log(1 + (snapshot.tables.line_count + 10) / (counts + 10))
         self.rarity: dict[str, float] = dict(zip(terms, rarities.tolist(), strict=True))
-        self._strengths = self._vote([terms[at] for at in rarest_within(counts, _MOST_POSTINGS)])
+        keywords = query.document.language.keywords if query.document.language else frozenset[str]()
+        rare = (terms[at] for at in rarest_within(counts, _MOST_POSTINGS))
+        self._strengths = self._vote([term for term in rare if term not in keywords])
 
     @cached_property
     def places(self) -> list[Lookalike]:

@@ -28,6 +28,7 @@ class SymbolPool:
         self.access_paths: list[AccessPath] = []
         self._rows: dict[Definition, int] = {}
         self._distances: list[int] = []
+        self.reachable_count: int | None = None  # how many of the first need no new import, if not all
 
     def add(self, members: Iterable[BoundMember], reason: str, **features: float) -> None:
         rows, known = list[int](), self._rows

@@ -74,6 +74,9 @@ def weigh(
     )
 
     order = np.argsort(-table.strengths(weights), kind="stable")
+    if pool.reachable_count is not None:  # in a small workspace, these would share the chance for lack of rivals
+        is_baseless = (uses == 0) & (table.columns["words_in_sight"] + table.columns["rare_words_on_topic"] == 0)
+        order = order[(order < pool.reachable_count) | ~is_baseless[order]]
     ranked = [pool.definitions[at] for at in order.tolist()]
     shortlist, table = ranked[:SHORTLIST], table.rows(order[:SHORTLIST])
     table.columns.update(_fit(shortlist, around))

@@ -33,6 +33,7 @@ _CALLED_KINDS = (Kind.FUNCTION, Kind.CLASS)
 
 def add_unimported(pool: SymbolPool, around: NearbyCode, similar: Continuations) -> None:
     snapshot, own = around.semantics.snapshot, around.document
+    pool.reachable_count = len(pool.definitions)
     kin = similar.lookalikes.kin.closest(_MOST_KIN)
     _add_used_by_kin(pool, around, kin, similar)
     imported = [document for path in around.imported_paths if (document := snapshot.document(path))]
