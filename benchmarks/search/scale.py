@@ -91,7 +91,7 @@ async def _requests(label: str, arguments: Iterable[str], ask: Callable[[str], A
     print_row(label, [percentile(times, 50), percentile(times, 95)])
 
 
-async def _background(label: str, work: Awaitable[None]) -> None:
+async def _background(label: str, work: Awaitable[object]) -> None:
     """A turn is timed in the loop's own processor time, so that other programs do not count."""
     task, started, turns = asyncio.ensure_future(work), time.perf_counter(), []
     while not task.done():

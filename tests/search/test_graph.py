@@ -154,3 +154,12 @@ async def test_a_request_without_patience_takes_the_graph_as_it_is():
     snapshot = snapshot_of(APP)
     assert len((await central_definitions(snapshot, (), 100, patience=0)).best) < len(await ranked(snapshot_of(APP)))
     assert await ranked(snapshot) == await ranked(snapshot_of(APP))
+
+
+async def test_a_very_large_graph_is_not_built_before_a_request_has_wanted_it():
+    snapshot = snapshot_of(APP)
+    snapshot.tables.line_count = 10_000_000
+    assert not await warm_up(snapshot.tables)
+    assert not (await central_definitions(snapshot, (), 100, patience=0)).is_whole
+    assert await warm_up(snapshot.tables)
+    assert (await central_definitions(snapshot, (), 100, patience=0.15)).is_whole

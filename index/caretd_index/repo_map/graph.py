@@ -19,6 +19,7 @@ from caretd_index.workers.pacing import finish
 
 # Neighbours ask much the same, so they share their answers, and go stale together.
 _LINES_IN_A_BATCH = 4000
+_MOST_LINES_UNASKED = 3_000_000
 _GRAPHS: WeakKeyDictionary[Tables, _Graph] = WeakKeyDictionary()
 
 
@@ -38,10 +39,13 @@ async def links_by_file(tables: Tables, patience: float | None = None) -> FileLi
     return FileLinks(graph.links, graph.generation == tables.generation)
 
 
-async def warm_up(tables: Tables, delay: float = 0) -> None:
-    """Spares the next request the work."""
+async def warm_up(tables: Tables, delay: float = 0) -> bool:
+    """Spares the next request the work. False if that is too much to do before any request has wanted it."""
     await asyncio.sleep(delay)
+    if tables.line_count > _MOST_LINES_UNASKED and tables not in _GRAPHS:
+        return False
     await links_by_file(tables)
+    return True
 
 
 class _Batch(NamedTuple):

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import sys
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
-import zstandard
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from caretd_index.storage.postings import Segment
 from caretd_parsers.model.facts import FileFacts
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 _FACTS = msgspec.msgpack.Decoder(FileFacts)
 _QUICKEST = 1
@@ -70,8 +75,8 @@ class Checkpoint(NamedTuple):
 
 
 def compress(data: bytes) -> bytes:
-    return bytes(memoryview(zstandard.compress(data, _QUICKEST)))  # the result itself keeps room for the worst case
+    return zstd.compress(data, _QUICKEST)
 
 
 def decompress(data: bytes) -> bytes:
-    return zstandard.decompress(data)
+    return zstd.decompress(data)

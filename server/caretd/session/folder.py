@@ -97,7 +97,8 @@ class Folder:
         """A request has come, and background work on its event loop must wait for a pause."""
         self._trimmer.trim_when_quiet()
         self.workspace.loader.shelf.wake()
-        if self._graph_warming and self._graph_warming.cancel():
+        if self._graph_warming:
+            self._graph_warming.cancel()
             self._warm_up_graph()
 
     async def close(self) -> None:
@@ -129,9 +130,10 @@ class Folder:
 
     def _warm_up_graph(self) -> None:
         async def build() -> None:
-            await warm_up(self.workspace.tables, _PAUSE_SECONDS)
-            gc.freeze()
-            self._trimmer.trim_when_quiet()
+            if await warm_up(self.workspace.tables, _PAUSE_SECONDS):
+                self._graph_warming = None
+                gc.freeze()
+                self._trimmer.trim_when_quiet()
 
         self._graph_warming = self._tasks.start(build())
 
