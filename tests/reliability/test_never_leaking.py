@@ -9,10 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-import zstandard
 
 from caretd.places import cache_folder
 from caretd_index.storage.database import open_to_read
+from caretd_index.storage.records import zstd
 from tests.search.models import static_model
 from tests.support.live import files_under, modules
 from tests.support.lsp import LspError, wait_until
@@ -53,9 +53,9 @@ def holders(home):
 def contents_of(file):
     """Its bytes, and all that is compressed in them, also in pages that a database has freed."""
     yield (data := file.read_bytes())
-    for frame in re.finditer(re.escape(zstandard.FRAME_HEADER), data):
-        with suppress(zstandard.ZstdError):
-            yield zstandard.ZstdDecompressor().decompressobj().decompress(data[frame.start() :])
+    for frame in re.finditer(re.escape(zstd.compress(b"")[:4]), data):
+        with suppress(zstd.ZstdError):
+            yield zstd.ZstdDecompressor().decompress(data[frame.start() :])
 
 
 def stored_vectors(root):
