@@ -1,3 +1,4 @@
+import asyncio
 import os
 import signal
 import time
@@ -8,6 +9,7 @@ import pytest
 
 from caretd_index.indexing import buffers, jobs, loader
 from caretd_index.indexing.buffers import Buffer
+from caretd_index.workers.pool import Pool
 from caretd_index.workers.worker import Worker, WorkerError
 from tests.index import faulty
 from tests.support.live import answer, is_running, modules, until
@@ -82,3 +84,14 @@ async def test_a_closed_workspace_starts_no_process(project, start):
     await workspace.close()
     await Buffer("a.py", "late = 1").parsed(workspace)
     await until(lambda: not any(map(is_running, set(psutil.Process().children()) - before)), seconds=5)
+
+
+async def test_a_job_that_a_request_waits_for_passes_the_bulk_work():
+    pool, started = Pool(), []
+
+    async def job(name, **options):
+        started.append((await pool.call(time.time_ns, timeout=60, **options), name))
+
+    await asyncio.gather(*(job("bulk") for _ in range(200)), job("library", is_urgent=True))
+    await pool.close()
+    assert [name for _, name in sorted(started)].index("library") < 100

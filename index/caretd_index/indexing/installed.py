@@ -183,7 +183,7 @@ class InstalledModules:
     async def _parse_group(self, workers: Worker | Pool, stamps: Mapping[LibraryFile, Stamp | None]) -> None:
         encoded: Sequence[bytes] = [b""] * len(stamps)
         with suppress(WorkerError):
-            encoded = await run_job(workers, jobs.parse_libraries, [file.real for file in stamps])
+            encoded = await run_job(workers, jobs.parse_libraries, [file.real for file in stamps], is_urgent=True)
         for (file, stamp), data in zip(stamps.items(), encoded, strict=True):
             self._drop(file.real)
             document = LibraryDocument(file.path, *_TEXT_AND_FACTS.decode(data), file.root) if data else None

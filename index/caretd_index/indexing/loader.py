@@ -297,7 +297,12 @@ def _batches_of(paths: Sequence[str]) -> Iterator[Sequence[str]]:
     return (paths[at : at + _READ_TOGETHER] for at in range(0, len(paths), _READ_TOGETHER))
 
 
-async def run_job(workers: Worker | Pool, function: Callable[..., Result], *args: object) -> Result:
+async def run_job(
+    workers: Worker | Pool, function: Callable[..., Result], *args: object, is_urgent: bool = False
+) -> Result:
+    """An urgent one, which a request waits for, passes the pool's other jobs."""
+    if isinstance(workers, Pool) and is_urgent:
+        return await workers.call(function, *args, timeout=_WAIT_SECONDS, cpu_seconds=_PARSE_SECONDS, is_urgent=True)
     return await workers.call(function, *args, timeout=_WAIT_SECONDS, cpu_seconds=_PARSE_SECONDS)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import TypeVar
 
 from caretd_index.workers.worker import Worker
@@ -22,20 +23,28 @@ class Pool:
         self._workers = [Worker("parsing", _NICENESS) for _ in range(min(cores, _MOST_WORKERS))]
         self._idle = list(self._workers)
         self._places = asyncio.Semaphore(len(self._workers))
+        self._queue = asyncio.Lock()  # bulk calls wait here, so that at most one stands ahead of an urgent call
         self._leaving: asyncio.TimerHandle | None = None
 
     async def call(
-        self, function: Callable[..., Result], *args: object, timeout: float, cpu_seconds: float = 0
+        self,
+        function: Callable[..., Result],
+        *args: object,
+        timeout: float,
+        cpu_seconds: float = 0,
+        is_urgent: bool = False,
     ) -> Result:
-        async with self._places:
-            worker = self._idle.pop()
-            try:
-                return await worker.call(function, *args, timeout=timeout, cpu_seconds=cpu_seconds)
-            finally:
-                self._idle.append(worker)
-                if self._leaving:
-                    self._leaving.cancel()
-                self._leaving = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self.dismiss_idle)
+        async with nullcontext() if is_urgent else self._queue:
+            await self._places.acquire()
+        worker = self._idle.pop()
+        try:
+            return await worker.call(function, *args, timeout=timeout, cpu_seconds=cpu_seconds)
+        finally:
+            self._idle.append(worker)
+            self._places.release()
+            if self._leaving:
+                self._leaving.cancel()
+            self._leaving = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self.dismiss_idle)
 
     async def close(self) -> None:
         await asyncio.gather(*(worker.retire() for worker in self._workers))

@@ -64,7 +64,7 @@ async def build_context(snapshot: Snapshot, request: ContextRequest, services: S
     for source in waiting:
         await _gather(given, [source], offers, stage_ms)
         await step_aside()
-    installed, waits_until = snapshot.installed, _end_of_patience(request)
+    installed, waits_until = snapshot.installed, _end_of_patience(request, is_indexing=not snapshot.complete)
     for _ in range(_ROUNDS_OF_DEPENDENCIES):
         seen = installed and installed.generation
         prediction = Prediction(snapshot, situation) if situation else None
@@ -114,9 +114,10 @@ async def _gather(
                 continue
 
 
-def _end_of_patience(request: ContextRequest) -> float:
+def _end_of_patience(request: ContextRequest, *, is_indexing: bool) -> float:
     """Libraries that take longer go on loading for the next request."""
-    patience = _TYPISTS_PATIENCE_SECONDS if request.follows_typing else _PATIENCE_SECONDS
+    is_hurried = request.follows_typing or (is_indexing and request.mode == "completion")
+    patience = _TYPISTS_PATIENCE_SECONDS if is_hurried else _PATIENCE_SECONDS
     return min(time.monotonic() + patience, request.deadline or math.inf)
 
 
