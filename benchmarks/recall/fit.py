@@ -21,6 +21,7 @@ from benchmarks.recall.regression import Example, fit
 from benchmarks.recall.suite import load_suite
 from caretd.features.context import weights
 from caretd.features.context.predict import symbols
+from caretd.features.context.predict.model import FeatureTable
 
 RANKS = (1, 5, 20, 60)
 CHANCES = (0.001, 0.01, 0.05, 0.2, 0.5, 1.0)
@@ -42,17 +43,24 @@ def main() -> None:
             symbols.SHORTLIST = sys.maxsize if table in ("MEMBER", "EXPRESSION") else shortlist
         examples = list(examples_for(table, posed))
         if not flags.check:
-            setattr(weights, table, fit(examples, weights.UNMEASURED))
-        rankings[table] = [
-            (each.chances(getattr(weights, table) | weights.UNMEASURED), right) for each, right in examples
-        ]
+            setattr(weights, table, fit(examples))
+        rankings[table] = [(each.chances(getattr(weights, table)), right) for each, right in examples]
     show(rankings)
     if flags.write:
         write_tables(Path(weights.__file__))
 
 
 def examples_for(table: str, posed: Iterable[Posed]) -> Iterator[Example]:
-    return (example for each in posed if (example := LESSONS[table](each)) and example.table.size)
+    """Without the rows that the cases cannot speak about, nor the cases whose answer is such a row."""
+    for whole, right in filter(None, map(LESSONS[table], posed)):
+        zeros = np.zeros(whole.size)
+        kept = np.flatnonzero(sum((whole.columns.get(feature, zeros) for feature in weights.UNMEASURED), zeros) == 0)
+        if whole.size and right[kept].any() == right.any():
+            yield Example(FeatureTable(len(kept), _measured(whole.rows(kept))), right[kept])
+
+
+def _measured(table: FeatureTable) -> dict[str, np.ndarray]:
+    return {feature: column for feature, column in table.columns.items() if feature not in weights.UNMEASURED}
 
 
 def show(rankings: dict[str, list[tuple[np.ndarray, np.ndarray]]]) -> None:
@@ -75,7 +83,9 @@ def write_tables(file: Path) -> None:
     text = file.read_text("utf-8")
     for table in LESSONS:
         rows = "".join(f'    "{feature}": {weight},\n' for feature, weight in getattr(weights, table).items())
-        text = re.sub(rf"^({table}: dict\[str, float\] = \{{\n).*?^\}}", rf"\1{rows}}}", text, flags=re.M | re.S)
+        text, found = re.subn(rf"^({table}: dict\[str, float\] = \{{)[^}}]*", rf"\1\n{rows}", text, flags=re.M)
+        if not found:
+            raise SystemExit(f"{file} has no table {table}")
     file.write_text(text, "utf-8")
 
 

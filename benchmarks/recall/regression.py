@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,18 +19,13 @@ class Example(NamedTuple):
     right: NDArray[np.bool_]  # all false when the right answer is not among the rows
 
 
-def fit(examples: Sequence[Example], fixed: Mapping[str, float]) -> dict[str, float]:
-    """Rows with a `fixed` feature are left out: the cases cannot speak about them."""
-    features = sorted({feature for table, _ in examples for feature in table.columns} - set(fixed))
+def fit(examples: Sequence[Example]) -> dict[str, float]:
+    features = sorted({feature for table, _ in examples for feature in table.columns})
     matrices, answers = [], []
     for table, right in examples:
-        zeros = np.zeros(table.size)
-        keep = sum((table.columns.get(feature, zeros) for feature in fixed), zeros) == 0
-        if right.any() and not right[keep].any():
-            continue
-        rows = np.column_stack([table.columns.get(feature, zeros)[keep] for feature in features])
+        rows = np.column_stack([table.columns.get(feature, np.zeros(table.size)) for feature in features])
         matrices.append(np.vstack([rows, np.zeros(len(features))]))  # the last row is "none of these"
-        answers.append(np.append(right[keep], not right.any()))
+        answers.append(np.append(right, not right.any()))
     sizes = [len(matrix) for matrix in matrices]
     starts, example = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(sizes)), sizes)
     x, right = np.vstack(matrices), np.concatenate(answers)

@@ -170,7 +170,24 @@ CONTINUATION: dict[str, float] = {
 }
 
 # Which existing call of a likely symbol is nearly the one that will be written.
-EXAMPLE: dict[str, float] = {}
+EXAMPLE: dict[str, float] = {
+    "bias": -2.64,
+    "goes_on": -0.42,
+    "in_function": 0.55,
+    "in_test": -0.26,
+    "kinship": 0.82,
+    "namesakes": -0.12,
+    "other_receiver": 0.29,
+    "own_file": 0.93,
+    "place": 2.16,
+    "repeats": 0.06,
+    "rivals": -0.4,
+    "same_receiver": 0.76,
+    "symbol": 0.88,
+    "unknown_words": -1.02,
+    "uses_local": 1.04,
+    "words_of_other_functions": -1.01,
+}
 
 # The gauge hides only calls, of names that are new to the file and declared in another, and types nothing of them.
 # So it would teach that fields, familiar names and the file's own symbols are never needed.
