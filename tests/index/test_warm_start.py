@@ -175,6 +175,8 @@ async def test_resting_changes_no_answer(project, start, tmp_path, monkeypatch):
     assert sum(each.line_count for each in live.tables.documents.values() if "facts" in vars(each)) <= 100
     assert not any(np.asarray(each._places).flags.writeable for each in live.tables.segments())
     assert contents(live) == before
+    await live.rest()  # this one gives up the mapped pages
+    assert contents(live) == before
     project({"pkg0/unit0.py": module(0, 7)})
     await live.settle()
     assert contents(live) == contents(await start(live.root))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 
 from caretd_index.indexing.document import Document, is_plain_name
@@ -46,16 +46,24 @@ class Revision:
                 self.layout, self._shares_layout = self.layout.copy(), False
             self.layout.replace(old, new)
         if old:
-            for key in old.filing_keys():
-                self._own_list(key).remove(old)
+            for key in self._own_lists(old):
+                self._filed[key].remove(old)
                 if not self._filed[key]:
                     del self._filed[key]
         if new:
-            for key in new.filing_keys():
-                self._own_list(key).append(new)
+            filed = self._filed
+            for key in self._own_lists(new):
+                if (documents := filed.get(key)) is None:
+                    filed[key] = [new]
+                else:
+                    documents.append(new)
 
-    def _own_list(self, key: str) -> list[Document]:
-        if self._unshared is not None and key not in self._unshared:
-            self._unshared.add(key)
-            self._filed[key] = list(self._filed.get(key, ()))
-        return self._filed.setdefault(key, [])
+    def _own_lists(self, document: Document) -> Collection[str]:
+        """Its keys, whose lists this revision may then change."""
+        keys = document.filing_keys()
+        if self._unshared is not None:
+            for key in set(keys) - self._unshared:
+                self._unshared.add(key)
+                if key in self._filed:
+                    self._filed[key] = self._filed[key].copy()
+        return keys

@@ -196,7 +196,8 @@ class Modules:
             return True
         if not words or words[0] in language.builtins.modules or module.importer.facts.package:
             return False
-        return any(words[-1] in IDENTIFIER.findall(d.document.path)[-3:-1] for d in self.definitions(name))
+        self._asked.add(name)
+        return any(words[-1] in IDENTIFIER.findall(each.path)[-3:-1] for each in self.snapshot.declaring(name))
 
     def _imports_of(self, document: Document) -> dict[str, list[Import]]:
         if document not in self._aliases:

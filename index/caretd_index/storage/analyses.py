@@ -72,7 +72,7 @@ class Analyses:
             found = {}
             for key in keys:
                 if row := database.execute("SELECT facts, postings FROM analyses WHERE key = ?", [key]).fetchone():
-                    found[key] = Analysis(_FACTS.decode(_checked(row[0])), _checked(row[1]))
+                    found[key] = Analysis(_FACTS.decode(_checked(row[0])), bytes(_checked(row[1])))
             return found
 
         return self._run(read)
@@ -98,13 +98,11 @@ class Analyses:
     def _restore(self, database: sqlite3.Connection) -> Restored | None:
         if not (row := database.execute("SELECT data FROM checkpoint").fetchone()):
             return None
-        (files, ids), facts = _CHECKPOINT.decode(_checked(row[0])), {}
-        for key in {file.key for file in files}:
-            if row := database.execute("SELECT facts FROM analyses WHERE key = ?", [key]).fetchone():
-                facts[key] = _FACTS.decode(_checked(row[0]))
-        stored = {Segment.decoded(_checked(data)): id for id, data in database.execute("SELECT id, data FROM segments")}
-        if set(ids) != set(stored.values()):
-            raise _DamageError
+        files, ids = _CHECKPOINT.decode(_checked(row[0]))
+        # These come first, since reading them leaves Python free for the survey that runs meanwhile.
+        stored = {_read_segment(database, id): id for id in ids}
+        keys, rows = {file.key for file in files}, database.execute("SELECT key, facts FROM analyses")
+        facts = {key: _FACTS.decode(_checked(data)) for key, data in rows if key in keys}
         self._ids.update(stored)
         return Restored(Checkpoint(files, list(stored)), facts)
 
@@ -157,14 +155,19 @@ def _listing(database: sqlite3.Connection) -> Listing:
         raise _DamageError from None
 
 
+def _read_segment(database: sqlite3.Connection, id: int) -> Segment:
+    with database.blobopen("segments", "data", id, readonly=True) as blob:  # four times as quick as a query
+        return Segment.decoded(_checked(blob.read()))
+
+
 def _sealed(data: bytes) -> bytes:
     return data + zlib.crc32(data).to_bytes(_CHECKSUM_BYTES)
 
 
-def _checked(sealed: object) -> bytes:
+def _checked(sealed: object) -> memoryview:
     if not isinstance(sealed, bytes):
         raise _DamageError
-    data = sealed[:-_CHECKSUM_BYTES]
+    data = memoryview(sealed)[:-_CHECKSUM_BYTES]
     if zlib.crc32(data).to_bytes(_CHECKSUM_BYTES) != sealed[-_CHECKSUM_BYTES:]:
         raise _DamageError
     return data

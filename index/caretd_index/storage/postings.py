@@ -48,7 +48,8 @@ class Segment:
         places: NDArray[np.uint32],
     ) -> None:
         """`members` are its files. The postings of `keys[n]` stand at `offsets[n]..offsets[n + 1]`."""
-        self.members, self.is_mapped = members, False
+        self.members = members
+        self.mapped: mmap | None = None
         self._keys, self._offsets, self._files, self._places = keys, np.asarray(offsets, np.uint32), files, places
 
     @classmethod
@@ -59,7 +60,7 @@ class Segment:
         return cls._sorted(frozenset(postings), keys, files, packed.astype(np.uint32))
 
     @classmethod
-    def decoded(cls, data: bytes | mmap) -> Segment:
+    def decoded(cls, data: memoryview | mmap) -> Segment:
         """Its arrays are views of `data`."""
         words = np.frombuffer(data, np.uint32)
         members, keys, postings = words[:3].tolist()
@@ -74,7 +75,7 @@ class Segment:
         """It holds what `encoded` gave. The system may then drop these pages when memory is short."""
         twin = self.decoded(mapped)
         self._keys, self._offsets, self._files, self._places = twin._keys, twin._offsets, twin._files, twin._places
-        self.is_mapped = True
+        self.mapped = mapped
 
     @classmethod
     def _sorted(
