@@ -16,11 +16,11 @@ editor.run(function()
 end)
 editor.type("/add_tax(/e<CR>a")
 
-local seen = editor.wait_for("context in each hook", function()
+local seen = editor.wait_for("the call's context in each hook", function()
   local hooks = require("hooks")
   local prompt, context = hooks.fim.prompt("BEFORE"), hooks.chat.repo_context()
   local documents = require("caretd.minuet").query_from_cache()
-  return prompt:find("def add_tax")
+  return prompt:find("amount %* 1.2%s+BEFORE") -- the callee comes last
     and context:find("def add_tax")
     and vim.inspect(documents):find("def add_tax")
     and { prompt = prompt, template = hooks.chat.template }

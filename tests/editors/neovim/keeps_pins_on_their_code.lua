@@ -4,7 +4,8 @@ local PINNED = "def void_voucher(code):\n    return code"
 local saved = vim.fn.readfile("shop/refunds.py")
 
 local function from(source)
-  local _, result = editor.context({ bufnr = 1 })
+  -- The threshold keeps the bodies of an open file's other functions out.
+  local _, result = editor.context({ bufnr = 1, config = "[modes.completion]\nthreshold = 0.003" })
   return vim.iter(result.items):find(function(item)
     return item.source == source and (source ~= "open" or item.reason:find("pinned"))
   end)
