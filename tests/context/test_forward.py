@@ -82,6 +82,14 @@ def test_the_import_line_is_in_the_language_and_style_of_the_file(files, line):
     assert f"{line}  // not imported yet" in notes_in(context_at(files))
 
 
+def test_the_import_line_names_a_package_that_has_no_init_file_as_the_other_imports_do():
+    packed = context_at(
+        "#- shop/outbox.py\ndef purge_outbox():\n    pass\n#- shop/log.py\nlog = 1\n"
+        "#- shop/night.py\nfrom shop.log import log\ndef purge():\n    # the outbox\n    ‸\n"
+    )
+    assert "from shop.outbox import purge_outbox  # not imported yet" in notes_in(packed)
+
+
 def test_a_line_that_names_the_things_at_hand_is_found_whatever_stands_around_it():
     packed = context_at("""
         #- a.py

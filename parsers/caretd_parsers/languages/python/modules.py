@@ -34,7 +34,9 @@ class PythonModules(ModuleRules):
         return ()
 
     def module_for(self, layout: Layout, importer: str, path: str, model: str) -> str:
-        root = next((folder for folder in folders_above(path) if not _is_package(layout, folder)), "")
+        roots = [folder for folder in folders_above(path) if not _is_package(layout, folder)] or [""]
+        top = model.partition(".")[0]  # it shows a package that has no __init__.py
+        root = next((folder for folder in roots if top and path.startswith(join(folder, top) + "/")), roots[0])
         stem = splitext(path)[0].removesuffix("/__init__")
         words = relative(root, stem).split("/")
         if not model.startswith(".") or not importer.startswith(join(root, words[0]) + "/"):
