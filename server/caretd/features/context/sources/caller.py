@@ -82,9 +82,11 @@ def _certainty_of(prediction: Prediction, example: Example) -> Certainty | None:
     definition, document, line, _ = example
     name, is_member = definition.symbol.name, definition.parent or definition.symbol.owner
     is_unique = prediction.snapshot.namesakes(name) <= 1 and len(definition.document.named(name)) == 1
-    if is_unique and not is_member and not definition.document.root.is_library:
+    is_ours = not definition.document.root.is_library
+    if is_unique and is_ours and not is_member:
         return Certainty.EXACT
-    search = UseSearch(prediction.semantics, [definition])
+    # An example of the project's own function is not worth waiting for a library.
+    search = UseSearch(prediction.around.semantics if is_ours else prediction.semantics, [definition])
     uses = (search.judge(document, occurrence) for occurrence in occurrences_of(document, name, [line]))
     return min((use.certainty for use in uses if use), default=None)
 
