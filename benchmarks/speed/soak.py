@@ -23,6 +23,7 @@ from benchmarks.speed.workspace import save, with_function
 REQUESTS_PER_SAVE = 10
 
 _PASSES = 3
+_PUT_OFF_SECONDS = 35  # the store writes the last few saves only after half a minute
 _PROGRESS_LINES = 10
 
 
@@ -51,6 +52,7 @@ def measure_soak(bench: Bench) -> Iterator[Figure]:
             print(f"{serial} saves in {time.monotonic() - started:.0f} s: {figures}", file=sys.stderr)
             largest_store, times = max(largest_store, store), []
 
+    time.sleep(_PUT_OFF_SECONDS)
     after = _condition_of(bench)
     label = f"After {saves:,} saves and {saves * REQUESTS_PER_SAVE:,} requests"
     rule = "1.2x the start"

@@ -13,7 +13,7 @@ from caretd_index.storage.table_names import discard
 from caretd_index.workers.worker import Worker, WorkerError
 
 _TIMEOUT_SECONDS = 300
-_IDLE_SECONDS = 10
+_IDLE_SECONDS = 2  # its process is large, and the next write is seldom near
 _NICENESS = 10
 _PLACE_IN_RUST = re.compile(r", \S+\.rs:\d+:\d+")
 

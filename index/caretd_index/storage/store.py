@@ -49,6 +49,7 @@ class Store:
         self.folder, self._owner = cache and cache / f"index-{_format()}", owner
         self._analyses = Analyses(self.folder) if self.folder else None
         self._catalogue = Catalogue(self.folder) if self.folder else None
+        self.on_written: Callable[[], None] = lambda: None
         self._stored: Listing = {}
         self._unwritten: dict[str, Row] = {}
         self._unwritten_bytes = 0
@@ -124,6 +125,7 @@ class Store:
                 await self._catalogue.update(files, holds_refused=holds_refused)
             else:
                 self.note_change()
+        self.on_written()
 
     async def close(self) -> None:
         """The next start brings the catalogue up to date, unless it holds a file that is now refused."""

@@ -14,6 +14,7 @@ from typing import Any
 def quick_imports() -> Iterator[None]:
     """For a process that is about to import the server. Modules leave no garbage, so none is looked for."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or NumPy starts a thread for each core
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")  # or Linux slowly fills again what an idle server gave back
     gc.disable()
     try:
         import_lsprotocol_lazily()

@@ -56,6 +56,7 @@ class Folder:
         self.traces = TraceLog(state_folder(root) / "traces")
         self._tasks = Tasks()
         self._trimmer = Trimmer(self.workspace.rest, self._tasks)
+        self.workspace.loader.store.on_written = self._trimmer.trim_when_quiet
         self._semantic_settings = self.live_config.config.semantic
         self.semantic = self._new_semantic()
         self._settled_generation = -1
