@@ -44,10 +44,10 @@ class Shortcuts(NamedTuple):
 
 
 class Embedder:
-    def __init__(self, tables: Tables, shelf: jobs.Shelf, shortcuts: Shortcuts) -> None:
-        self._tables, self._shelf, self._shortcuts = tables, shelf, shortcuts
+    def __init__(self, tables: Tables, destination: jobs.Destination, shortcuts: Shortcuts) -> None:
+        self._tables, self._destination, self._shortcuts = tables, destination, shortcuts
         self._worker = Worker("embedding", niceness=_NICENESS)
-        self.chunks, self.vectors = Chunks(), Vectors(shelf, self._worker)
+        self.chunks, self.vectors = Chunks(), Vectors(destination, self._worker)
         self.embedded = 0  # chunks that this model has been run on
         self._seconds_embedding = 0.0
         self._unasked: set[File] = set()  # files that the store has not been asked about
@@ -63,7 +63,7 @@ class Embedder:
 
     async def work(self, open_paths: Sequence[str], is_interrupted: Callable[[], bool]) -> None:
         """Until all is done or, after some progress, `is_interrupted`."""
-        note = purge_note(self._shelf.folder)
+        note = purge_note(self._destination.folder)
         must_purge = note.exists()  # an order that comes later is about files that this round may still track
         await self._track_changes()
         await self.vectors.begin_round()
@@ -91,7 +91,9 @@ class Embedder:
     async def _track_changes(self) -> None:
         saved: SavedKeys = {}
         if self._tables.documents and not self.chunks.files:
-            saved = await asyncio.to_thread(lambda: load_keys([self._shelf.folder, *self._shortcuts.other_folders()]))
+            saved = await asyncio.to_thread(
+                lambda: load_keys([self._destination.folder, *self._shortcuts.other_folders()])
+            )
         paths = self.chunks.files.keys() | self._tables.documents.keys()
         await finish(map(partial(self._track, saved), paths))
 
@@ -120,7 +122,7 @@ class Embedder:
     async def _save_keys(self) -> None:
         self._files_with_unsaved_keys = 0
         saved = {file.label: file.keys.tobytes() for file in self.chunks.files.values() if file.label}
-        await asyncio.to_thread(save_keys, self._shelf.folder, saved)
+        await asyncio.to_thread(save_keys, self._destination.folder, saved)
 
     async def _ask_the_store(self) -> None:
         if self._unasked:
@@ -152,7 +154,7 @@ class Embedder:
         # Text is read on demand, and may have been lost to a change since. Its own hash can never be the wrong key.
         passages = {key_of(passage := Passage(file.document, number)): passage for file, number in batch}
         contents = {key: content_of(passage) for key, passage in passages.items() if key not in self._made}
-        made = await self._worker.call(jobs.embed_chunks, self._shelf.model, contents, timeout=JOB_SECONDS)
+        made = await self._worker.call(jobs.embed_chunks, self._destination.model, contents, timeout=JOB_SECONDS)
         self.embedded += len(made)
         self._made.update(made)
         for file, chunks in groupby(batch, key=lambda chunk: chunk[0]):

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _UNREADABLE = 0.25  # the share of unknown tokens
 
 
-class Shelf(NamedTuple):
+class Destination(NamedTuple):
     """Where one workspace keeps one model's vectors."""
 
     folder: Path
@@ -57,28 +57,28 @@ def search_vectors(model: ModelFiles, folder: Path, query: bytes, most: int, key
     return _reader(folder / _name_of(model)).cosines(query, most, keys)
 
 
-def gather_vectors(shelf: Shelf, keys: array[Key], others: Sequence[Path]) -> set[Key]:
+def gather_vectors(destination: Destination, keys: array[Key], others: Sequence[Path]) -> set[Key]:
     """Copies what the store lacks from other workspaces' folders. Returns the keys that none of them has."""
-    store = _store(shelf)
+    store = _store(destination)
     for folder in others:
-        if not store.copy(keys, folder / _name_of(shelf.model)):
+        if not store.copy(keys, folder / _name_of(destination.model)):
             break
     return store.absent(keys)
 
 
-def write_vectors(shelf: Shelf, vectors: dict[Key, bytes]) -> None:
-    _store(shelf).add(vectors)
+def write_vectors(destination: Destination, vectors: dict[Key, bytes]) -> None:
+    _store(destination).add(vectors)
 
 
-def settle_store(shelf: Shelf, in_use: array[Key], must_purge: bool) -> bool:
+def settle_store(destination: Destination, in_use: array[Key], must_purge: bool) -> bool:
     """Whether it has all that are in use. It has not after damage."""
-    store = _store(shelf)
+    store = _store(destination)
     store.settle(in_use, must_purge)
     return not store.absent(in_use)
 
 
-def mend_store(shelf: Shelf) -> None:
-    _store(shelf).mend()
+def mend_store(destination: Destination) -> None:
+    _store(destination).mend()
 
 
 @cache
@@ -103,10 +103,10 @@ def _tokenizer(model: ModelFiles) -> CompiledTokenizer:
 
 
 @cache
-def _store(shelf: Shelf) -> VectorStore:
+def _store(destination: Destination) -> VectorStore:
     from caretd_index.embeddings.store import VectorStore
 
-    return VectorStore(shelf.folder / _name_of(shelf.model), shelf.dimensions)
+    return VectorStore(destination.folder / _name_of(destination.model), destination.dimensions)
 
 
 @cache

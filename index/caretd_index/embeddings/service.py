@@ -160,8 +160,8 @@ class Embeddings:
             return
         if self._reranker:
             self._reranker.start()
-        shelf = jobs.Shelf(self._folder, encoder.files, len(encoder.trial_answer))
-        self._embedder = self._embedder or Embedder(self._tables, shelf, self._shortcuts)
+        destination = jobs.Destination(self._folder, encoder.files, len(encoder.trial_answer))
+        self._embedder = self._embedder or Embedder(self._tables, destination, self._shortcuts)
         self._error = ""
         assert self.sentences
         self.sentences.embed_later(())  # those that were waiting for the model

@@ -24,13 +24,13 @@ _SHARE_FOR_A_WRITE = 0.01  # of those written so far, since a compaction costs m
 
 
 class Vectors:
-    def __init__(self, shelf: jobs.Shelf, writer: Worker) -> None:
-        self.is_static = shelf.model.is_static
+    def __init__(self, destination: jobs.Destination, writer: Worker) -> None:
+        self.is_static = destination.model.is_static
         self.store_error = ""
-        self._shelf, self._writer = shelf, writer
-        trial = shelf.folder, b"\1" * shelf.dimensions, 1, ()
+        self._destination, self._writer = destination, writer
+        trial = destination.folder, b"\1" * destination.dimensions, 1, ()
         self._reader = Responder("vector search", "", jobs.search_vectors, trial, _SEARCH_SECONDS)
-        self._reader.files = shelf.model
+        self._reader.files = destination.model
         self._unsaved: dict[Key, bytes] = {}  # until the next write, or for as long as the store fails
         self._written = 0
         self._has_table = False
@@ -45,7 +45,7 @@ class Vectors:
         if self.search_error:
             return None  # until a round has looked for damage
         unsaved = self._unsaved.copy() if most else {key: self._unsaved[key] for key in keys if key in self._unsaved}
-        found = await self._reader.ask(self._shelf.folder, query, most, keys) if self._has_table else {}
+        found = await self._reader.ask(self._destination.folder, query, most, keys) if self._has_table else {}
         if found is not None and unsaved:
             found.update(zip(unsaved, await asyncio.to_thread(cosines, query, b"".join(unsaved.values())), strict=True))
         return found
@@ -102,7 +102,7 @@ class Vectors:
         if self.store_error:
             return None
         try:
-            result = await self._writer.call(job, self._shelf, *arguments, timeout=JOB_SECONDS)
+            result = await self._writer.call(job, self._destination, *arguments, timeout=JOB_SECONDS)
         except WorkerError as error:
             self.store_error = reason_of(error)
             await self._writer.close()
