@@ -2,6 +2,7 @@
 
 import os
 import random
+import weakref
 
 import numpy as np
 import pytest
@@ -180,3 +181,12 @@ async def test_resting_changes_no_answer(project, start, tmp_path, monkeypatch):
     project({"pkg0/unit0.py": module(0, 7)})
     await live.settle()
     assert contents(live) == contents(await start(live.root))
+
+
+async def test_a_replaced_version_is_freed(project, start):
+    live = await start(project({"land.py": "acres = 1\n"}))
+    assert live.tables.documents["land.py"].text == "acres = 1\n"
+    first = weakref.ref(live.tables.documents["land.py"])
+    project({"land.py": "acres = 640\n"})
+    await live.settle()
+    assert first() is None

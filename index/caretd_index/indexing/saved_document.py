@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Collection
 from functools import cached_property
+from weakref import ref
 
 import msgspec
 
@@ -67,12 +68,12 @@ class Shelf:
 
     def __init__(self, read_text: Callable[[SavedDocument], bytes | None]) -> None:
         self.read_text = read_text
-        self._unpacked: deque[SavedDocument] = deque()
+        self._unpacked: deque[tuple[ref[SavedDocument], int]] = deque()  # weak, so that replaced versions are freed
         self._lines, self._most_lines = 0, _MOST_LINES_AT_REST
 
     def note_unpacking(self, document: SavedDocument) -> None:
         self._make_room()
-        self._unpacked.append(document)
+        self._unpacked.append((ref(document), document.line_count))
         self._lines += document.line_count
 
     def wake(self) -> None:
@@ -85,6 +86,7 @@ class Shelf:
 
     def _make_room(self) -> None:
         while self._lines > self._most_lines:
-            oldest = self._unpacked.popleft()
-            self._lines -= oldest.line_count
-            oldest.pack()
+            oldest, lines = self._unpacked.popleft()
+            self._lines -= lines
+            if document := oldest():
+                document.pack()
