@@ -105,7 +105,7 @@ def packing(
         return sorted(selection.groups.values(), key=lambda g: (_ORDER.index(g.source), g not in steady, g.score))
 
     def key(candidate: Candidate) -> Hashable:
-        return by_source_and_file(candidate), candidate in late
+        return _item_for(candidate), candidate in late
 
     return (yield from Packer(offered, budget, renderer, costs, mode.threshold).fit(choose, key, most_dropped))
 
@@ -167,6 +167,11 @@ def by_source_and_file(candidate: Candidate) -> Hashable:
     return candidate.source, candidate.document, isinstance(candidate, Note)
 
 
+def _item_for(candidate: Candidate) -> Hashable:
+    """A search hit stands alone, with its own rank, reason and place."""
+    return candidate if candidate.source == "search" else by_source_and_file(candidate)
+
+
 def _priority(mode: Mode, step: Step) -> int:
     return -mode.sources.get(step.candidate.source, _NO_RULE).priority
 
@@ -188,11 +193,11 @@ def _largest_first(candidates: Sequence[Candidate]) -> list[Step]:
 def _best_gain_first(candidates: Sequence[Candidate], threshold: float, costs: Costs) -> list[Step]:
     group_scores: defaultdict[Hashable, float] = defaultdict(float)
     for candidate in candidates:
-        group_scores[by_source_and_file(candidate)] += candidate.score
+        group_scores[_item_for(candidate)] += candidate.score
     steps: list[Step] = []
     for candidate in candidates:
         # Those who will share an item share the cost of its frame.
-        part = candidate.score / (group_scores[by_source_and_file(candidate)] or 1)
+        part = candidate.score / (group_scores[_item_for(candidate)] or 1)
         overhead = part * costs.of_frame(candidate.source, candidate.document) + ELISION_TOKENS
         steps += _steps_of(candidate, overhead, threshold, costs)
     return sorted(steps, key=lambda step: -step.gain)
