@@ -7,7 +7,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from caretd.config.files import ConfigError, deny_in_broken, json_schema, laid_over
+from caretd.config.denials import meant_denials
+from caretd.config.files import ConfigError, json_schema, laid_over
 from caretd.config.modes import SourceRule
 from caretd.config.settings import Config
 
@@ -84,10 +85,17 @@ def test_only_the_user_chooses_models_files_and_what_is_kept(text):
         ('deny = [\n "a#", # "not this"\n "!b"\n "c\\u00e9"\nformat = "xml"', ["a#", "cé"]),
         ('[modes.a]\n  deny = "a"', ["a"]),
         ('# deny = ["a"]', []),
+        *((f'{key} = "a"', ["a"]) for key in ("denny", "Deny", "dney", "deny_list", "denyFiles", "exclude", '"deny"')),
+        ('private = [\n  "a",\n  "b/",\n]\nbudget = 3', ["a", "b/"]),
+        ('[deny]\nfiles = "a"\n[modes.b]\ntemplate = "xml"', ["a"]),
+        ('semantic.deny = "a"', ["a"]),
+        ("deny: [a.py, “b/”]", ["a.py", "b/"]),
+        ('deny = ["data\\secret"]', ["data/secret"]),
+        ('formt = "xml"\n[templates.a]\nmarkers = ["<a>"]', []),
     ],
 )
 def test_deny_is_read_from_a_broken_file(text, patterns):
-    assert deny_in_broken(text) == patterns
+    assert meant_denials(text) == patterns
 
 
 def test_the_published_schema_is_current():

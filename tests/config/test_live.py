@@ -65,3 +65,9 @@ def test_a_pipe_is_refused_without_waiting(own, project):
 def test_a_file_saved_on_windows(own, project, encoding):
     live = LiveConfig(project({"caretd.toml": 'deny = ["café/"]\r\nbudget = 2\r\n'.encode(encoding)}))
     assert (live.error, live.config.deny) == ("", ("café/",))
+
+
+def test_a_file_that_cannot_be_read_denies_everything(own, project):
+    live = LiveConfig(project({"caretd.toml": 'deny = ["a"]'.encode("utf-16-le")}))
+    assert live.config.deny == ("*",)
+    assert "no file is read" in live.error

@@ -13,9 +13,9 @@ def analyse_texts(texts):
     return jobs.analyse_texts(texts)
 
 
-def parse_buffer(language, text, *saved):
+def parse_buffer(path, language, text, *saved):
     _obey(text)
-    return jobs.parse_buffer(language, text, *saved)
+    return jobs.parse_buffer(path, language, text, *saved)
 
 
 def panic():

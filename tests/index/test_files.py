@@ -2,9 +2,11 @@
 
 import os
 
+import pytest
+
 from caretd_index.indexing.buffers import Buffer
 from caretd_index.vfs import scan
-from caretd_index.vfs.reading import LARGEST_FILE, LONGEST_LINE
+from caretd_index.vfs.reading import LARGEST_FILE, LONGEST_LINE, decode
 from tests.support.live import answer
 
 SOURCE = 'def café(price):\n\t"""In €."""\n\treturn price\n'
@@ -87,3 +89,28 @@ async def test_a_buffer_with_half_a_character_is_parsed(project, start):
     document = await Buffer("a.py", "def found():\n    return '\ud83d'\n").parsed(workspace)
     assert document.named("found")
     assert "'\ufffd'" in (await answer(workspace.snapshot({"a.py": document}), "a.py", (1, 4))).text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "line"),
+    [
+        ("shift_jis", "# 価格を計算する。税込みの金額を表示します。"),
+        ("gbk", "# 计算订单的总价，包含税费和运费。"),
+        ("euc_kr", "# 가격을 계산합니다"),
+        ("cp1251", "# Вычисляет полную стоимость заказа"),
+        ("cp1252", "# Größe der Übertragung"),
+    ],
+)
+def test_a_legacy_encoding_is_told_from_the_few_lines_that_use_it(encoding, line):
+    text = "total = price * count\n" * 400 + f"{line}\n" + "total = price * count\n" * 400
+    assert decode(text.encode(encoding))[0] == text
+
+
+@pytest.mark.parametrize("coding", ["cp1251", "koi8-r", "cp866", "iso8859-5"])
+def test_a_declared_coding_holds_and_is_no_guess(coding):
+    text = f'#!/usr/bin/env python\n# -*- coding: {coding} -*-\nME = "я"\n'
+    assert decode(text.encode(coding)) == (text, "")
+
+
+def test_a_nul_in_a_string_does_not_make_a_file_binary():
+    assert decode(b"export const key = (name) => glue(name, '\0');")[0].endswith("'␀');")

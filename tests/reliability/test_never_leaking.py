@@ -151,3 +151,35 @@ def test_opening_a_hostile_repository_runs_and_writes_nothing(project, tmp_path)
     assert "import dep" in result.stdout
     assert not ran.exists()
     assert set(root.rglob("*")) == before
+
+
+def test_a_misspelt_deny_fails_closed(home, project, connect):
+    client = connect(project({"caretd.toml": 'denny = ["private/"]', "private/vault.py": SECRET, "use.py": USER}))
+    answer = client.request("caretd/search", {"query": "vault_code"})
+    assert "use.py" in answer["text"]
+    assert CANARY not in json.dumps(answer)
+    assert "did you mean `deny`" in answer["warnings"][0]
+
+
+def test_an_assigned_password_is_masked_everywhere_and_each_answer_that_shows_the_mask_says_so(home, project, connect):
+    source = f'DB_PASSWORD = "{CANARY}"\n\ndef connect(password="{CANARY}"):\n    return password\n\ndef plain(): ...\n'
+    root = project({"db.py": source, "use.py": "from db import connect\nconnect()\n"})
+    git(root, "init")
+    client = connect(root)
+    settle(client)
+    place = {"textDocument": {"uri": client.uri("use.py")}, "position": {"line": 1, "character": 8}}
+    for method, params in {
+        "search": {"query": "DB_PASSWORD"},
+        "symbol": {"name": "connect"},
+        "read": {"name": "connect"},
+        "repoMap": {},
+        "outline": {"textDocument": {"uri": client.uri("db.py")}},
+        "context": place,
+        "impact": {},
+    }.items():
+        answer = client.request(f"caretd/{method}", params)
+        assert CANARY not in json.dumps(answer), method
+        assert any("masked" in warning for warning in answer["warnings"]) == ("REDACTED" in answer["text"]), method
+        assert "REDACTED" in answer["text"] or method == "impact"
+    assert client.request("caretd/read", {"name": "plain"})["warnings"] == []
+    assert holders(home) == []

@@ -9,7 +9,7 @@ from hashlib import file_digest
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from caretd_index.vfs.redaction import redact
+from caretd_index.vfs.masking import mask_plain_text
 
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _STATIC_WEIGHTS = "model.safetensors"
@@ -79,7 +79,7 @@ def _from_hub(name: str) -> ModelFiles:
     except ModelError:
         raise
     except Exception as error:  # the client passes on its transport's errors too
-        cause = redact(str(error).strip().partition("\n")[0])
+        cause = mask_plain_text(str(error).strip().partition("\n")[0])
         has_proxy = any(os.environ.get(each) for proxy in _PROXIES for each in (proxy, proxy.upper()))
         raise ModelError(f"could not download {name}: {cause}{_PROXY_REMEDY * has_proxy}") from error
 

@@ -20,7 +20,7 @@ from caretd_parsers.model.facts import FileFacts
 MOST_FILES = 2000
 
 _READ_TOGETHER = 200
-_FACTS = msgspec.msgpack.Decoder(FileFacts)
+_PARSED = msgspec.msgpack.Decoder(tuple[str, FileFacts])
 
 
 class Baseline:
@@ -47,7 +47,7 @@ class Baseline:
             except WorkerError as error:
                 raise NoChangesError(f"a version of {group[0][0]} cannot be parsed: {error}") from None
             known |= {
-                entry: Document(*entry, _FACTS.decode(facts)) for entry, facts in zip(group, encoded, strict=True)
+                entry: Document(entry[0], *_PARSED.decode(parsed)) for entry, parsed in zip(group, encoded, strict=True)
             }
         self._documents = {entry: known[entry] for entry in wanted}
         return [

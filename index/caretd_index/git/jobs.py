@@ -11,9 +11,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from caretd_index.indexing.jobs import masked_text
 from caretd_index.indexing.notebooks import script_in
 from caretd_index.vfs.reading import UnreadableError, check_lines, check_size, decode
-from caretd_index.vfs.redaction import redact
 from caretd_parsers.syntax.notebooks import is_notebook
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def read_blobs(root: Path, blobs: Mapping[str, str]) -> dict[str, BaseText]:
                 check_size(0 if is_notebook(path) else len(data))
                 text = script_in(data) if is_notebook(path) else decode(data)[0]
                 check_lines(text)
-                texts[path] = texts[path]._replace(text=redact(text))
+                texts[path] = texts[path]._replace(text=masked_text(path, text))
     return texts
 
 

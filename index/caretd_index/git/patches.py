@@ -7,9 +7,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from caretd_index.git.changes import NoChangesError, TextChange, TextChanges
+from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.vfs.reading import with_plain_line_ends
-from caretd_index.vfs.redaction import redact
+from caretd_index.vfs.masking import masked
+from caretd_index.vfs.reading import normalised
 
 if TYPE_CHECKING:
     from unidiff.patch import PatchedFile
@@ -25,7 +26,7 @@ def changes_in(diff: str, snapshot: Snapshot, refusal: Callable[[str], str], pre
     from unidiff.patch import PatchSet
 
     try:
-        patches = PatchSet(with_plain_line_ends(diff.removeprefix("\ufeff")))
+        patches = PatchSet(normalised(diff.removeprefix("\ufeff")))
     except UnidiffParseError as error:
         raise NoChangesError(f"it is not a unified diff: {str(error).strip()[:200]}") from None
     if not patches and diff.strip():
@@ -73,30 +74,36 @@ def _versions(patch: PatchedFile, snapshot: Snapshot, source: str, target: str) 
         for hunk in patch
     ]
     if not (source and target):
-        whole = redact("".join(f"{line}\n" for old, new in sides for line in (old if source else new)[1]))
+        whole = "".join(f"{line}\n" for old, new in sides for line in (old if source else new)[1])
         present = snapshot.document(source or target)
         text = present.text if present else whole
         return (text, None) if source else (None, text)
     if (now := snapshot.document(target)) and (
-        old := _applied(now.text, [(*new, old[1]) for old, new in sides])
+        old := _applied(now, [(*new, old[1]) for old, new in sides])
     ) is not None:
         return old, now.text
     if (now := snapshot.document(source)) and (
-        new := _applied(now.text, [(*old, new[1]) for old, new in sides])
+        new := _applied(now, [(*old, new[1]) for old, new in sides])
     ) is not None:
         return now.text, new
     return None
 
 
-def _applied(text: str, hunks: list[Hunk]) -> str | None:
+def _applied(document: Document, hunks: list[Hunk]) -> str | None:
     """A hunk is looked for where it says, and then ever further away."""
-    lines, result, done = text.split("\n"), [], 0
+    lines, result, done = document.text.split("\n"), [], 0
     for start, present, replacement in hunks:
-        present = redact("\n".join(present)).split("\n") if present else []
         places = sorted(range(done, len(lines) - len(present) + 1), key=lambda at: abs(at - start))
-        at = next((at for at in places if lines[at : at + len(present)] == present), None)
+        at = next((at for at in places if _stands_at(document, at, present)), None)
         if at is None:
             return None
         result += [*lines[done:at], *replacement]
         done = at + len(present)
-    return redact("\n".join([*result, *lines[done:]]))
+    return "\n".join([*result, *lines[done:]])
+
+
+def _stands_at(document: Document, line: int, lines: list[str]) -> bool:
+    """The diff holds the secrets that the document has masked."""
+    text, offset = "\n".join(lines), document.offset(line) if lines else 0
+    masks = [(start - offset, end - offset) for start, end in document.summary.masks if 0 <= start - offset < len(text)]
+    return "\n".join(document.lines(line, line + len(lines))) == masked(text, masks)

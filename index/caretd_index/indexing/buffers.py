@@ -14,8 +14,8 @@ import msgspec
 from caretd_index.indexing import jobs
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.workspace import Workspace
-from caretd_index.vfs.reading import UnreadableError, check_lines, check_size, with_plain_line_ends
-from caretd_index.vfs.redaction import redact
+from caretd_index.vfs.masking import masked, parse_masked
+from caretd_index.vfs.reading import UnreadableError, check_lines, check_size, normalised
 from caretd_index.workers.worker import WorkerError
 from caretd_parsers import language_named, language_of, parse
 from caretd_parsers.model.facts import FileFacts
@@ -72,27 +72,27 @@ class Buffer:
         if time.monotonic() > self._shunned_until:
             name = language.name if language else ""
             try:
-                clean, facts = await self._in_worker(workspace, name, text, saved)
-                return Document(self.path, text if clean is None else clean, _FACTS.decode(facts))
+                facts = _FACTS.decode(await self._in_worker(workspace, name, text, saved))
+                text = masked(text, facts.masks)
+                return saved if saved and saved.text == text else Document(self.path, text, facts)
             except WorkerError:
                 self._shunned_until = time.monotonic() + _SHUNNED_SECONDS
-        text = redact(text)
-        return Document(self.path, text, parse(None, text))
+        return Document(self.path, *parse_masked(self.path, text, partial(parse, None)))
 
-    async def _in_worker(
-        self, workspace: Workspace, language: str, text: str, saved: Document | None
-    ) -> tuple[str | None, bytes]:
+    async def _in_worker(self, workspace: Workspace, language: str, text: str, saved: Document | None) -> bytes:
         """The worker keeps the saved file from one keystroke to the next."""
         call = partial(workspace.loader.live.call, timeout=_WAIT_SECONDS, cpu_seconds=_PARSE_SECONDS)
         base = _BASES.setdefault(saved, next(_NUMBERS)) if saved and saved.summary.language == language else 0
-        parsed = await call(jobs.parse_buffer, language, text, base) if base in (0, self._sent_base) else None
+        parsed = (
+            await call(jobs.parse_buffer, self.path, language, text, base) if base in (0, self._sent_base) else None
+        )
         if parsed is None and saved:
             self._sent_base, encoded = base, msgspec.msgpack.encode((saved.text, saved.facts))
-            parsed = await call(jobs.parse_buffer, language, text, base, encoded)
+            parsed = await call(jobs.parse_buffer, self.path, language, text, base, encoded)
         assert parsed
         return parsed
 
 
 def lines_of(text: str) -> list[str]:
     """Lines end as in LSP: at "\\n", "\\r\\n" or "\\r", and at nothing else."""
-    return with_plain_line_ends(text if text.isascii() else _HALF_CHARACTER.sub("\ufffd", text)).split("\n")
+    return normalised(text if text.isascii() else _HALF_CHARACTER.sub("\ufffd", text)).split("\n")

@@ -95,7 +95,7 @@ class Document:
     def summary(self) -> Summary:
         facts, is_marked = self.facts, _GENERATED_HEADER.search(self.text, 0, _HEADER_LENGTH) is not None
         sizes = self.text.count("\n") + 1, len(facts.symbols), len(facts.chunks)
-        return Summary(facts.language, facts.package, *sizes, bool(facts.regions), is_marked)
+        return Summary(facts.language, facts.package, *sizes, bool(facts.regions), is_marked, facts.masks)
 
     @property
     def line_count(self) -> int:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -14,8 +15,8 @@ from caretd_index.indexing.notebooks import read_saved_notebook
 from caretd_index.indexing.saved_document import pack_facts, pack_text, unpack_text
 from caretd_index.libraries.archives import read_member, split_archive
 from caretd_index.storage.records import Analysis, compress
+from caretd_index.vfs.masking import mask_plain_text, parse_masked
 from caretd_index.vfs.reading import UnreadableError, check_lines, read_text
-from caretd_index.vfs.redaction import redact
 from caretd_index.vfs.saved_text import SavedText, read_saved_text
 from caretd_parsers import language_named, language_of, parse, reparse
 from caretd_parsers.model.facts import FileFacts
@@ -27,7 +28,7 @@ _bases: dict[int, tuple[str, FileFacts]] = {}
 
 
 def warm_up(language: str) -> None:
-    redact("0123456789" * 4)
+    mask_plain_text("0123456789" * 4)
     parse(language_named(language), "")
     gc.freeze()
 
@@ -38,12 +39,8 @@ class ReadFile(NamedTuple):
     length: int = 0
 
 
-def read_files(root: str, files: Sequence[tuple[str, Collection[str]]]) -> list[ReadFile]:
-    """Each path comes with the keys that it is likely to have."""
-    texts = (
-        read_saved_notebook(root, path) if is_notebook(path) else read_saved_text(root, path, keys)
-        for path, keys in files
-    )
+def read_files(root: str, paths: Sequence[str]) -> list[ReadFile]:
+    texts = (read_saved_notebook(root, path) if is_notebook(path) else read_saved_text(root, path) for path in paths)
     return [ReadFile(saved._replace(text=""), pack_text(saved.text), len(saved.text)) for saved in texts]
 
 
@@ -52,14 +49,25 @@ def analyse_texts(texts: Sequence[tuple[str, bytes]]) -> list[Analysis]:
     return [_analyse(path, unpack_text(packed)) for path, packed in texts]
 
 
+def parse_file(path: str, text: str) -> tuple[str, FileFacts]:
+    """The text with its secrets masked, and the facts of that."""
+    return parse_masked(path, text, partial(parse, language_of(path, text)))
+
+
+def masked_text(path: str, text: str) -> str:
+    """Spares the parse where nothing looks like a secret."""
+    return text if mask_plain_text(text) == text else parse_file(path, text)[0]
+
+
 def _analyse(path: str, text: str) -> Analysis:
-    document = Document(path, text, parse(language_of(path, text), text))
+    text, facts = parse_file(path, text)
+    document = Document(path, text, facts)
     return Analysis(pack_facts(document), compress(postings_of(text, document.facts).tobytes()))
 
 
 def parse_texts(texts: Sequence[tuple[str, str]]) -> list[bytes]:
-    """Encoded facts for each path and text."""
-    return [msgspec.msgpack.encode(parse(language_of(path, text), text)) for path, text in texts]
+    """The encoded result of `parse_file` for each path and text."""
+    return [msgspec.msgpack.encode(parse_file(path, text)) for path, text in texts]
 
 
 def parse_libraries(files: Sequence[str]) -> list[bytes]:
@@ -74,12 +82,11 @@ def _parse_library(file: str) -> bytes:
         check_lines(text)
     except (FileNotFoundError, UnreadableError):
         return b""
-    text = redact(text)
-    return msgspec.msgpack.encode((text, parse(language_of(file, text), text)))
+    return msgspec.msgpack.encode(parse_file(file, text))
 
 
-def parse_buffer(language: str, text: str, base: int, saved: bytes = b"") -> tuple[str | None, bytes] | None:
-    """The redacted text if it differs, and the encoded facts.
+def parse_buffer(path: str, language: str, text: str, base: int, saved: bytes = b"") -> bytes | None:
+    """The encoded facts, which say what to mask in the text.
 
     `base` numbers the saved file, or is 0 without one. None asks for `saved`, which encodes its text and facts.
     """
@@ -89,6 +96,6 @@ def parse_buffer(language: str, text: str, base: int, saved: bytes = b"") -> tup
             del _bases[next(iter(_bases))]
     if base and base not in _bases:
         return None
-    clean, rules = redact(text), language_named(language)
-    facts = reparse(rules, *_bases[base], clean) if base else parse(rules, clean)
-    return None if clean == text else clean, msgspec.msgpack.encode(facts)
+    rules = language_named(language)
+    _, facts = parse_masked(path, text, partial(reparse, rules, *_bases[base]) if base else partial(parse, rules))
+    return msgspec.msgpack.encode(facts)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import asyncio
 import logging
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -51,7 +51,6 @@ class Known(NamedTuple):
 class _Job:
     is_urgent: bool
     is_awaited: bool = True  # false for a version that is out of date as soon as it is read
-    stored_keys: Mapping[str, Collection[str]] = field(default_factory=dict)  # by path
 
 
 class Loader:
@@ -138,7 +137,7 @@ class Loader:
             unread = {d.path: d for d in documents if isinstance(d, SavedDocument) and not d.packed_text}
             for file in await self._read(self.pool, list(unread)) if unread else ():
                 document = unread[file.saved.path]
-                document.packed_text = document.packed_text or self._text_for(document, file)
+                document.take_text(self._text_for(document, file))
 
     def warm_up(self, language: str) -> None:
         """Compiling a language's query takes up to a second, which the first keystroke should not wait for."""
@@ -165,8 +164,6 @@ class Loader:
         self.pending.update(dict.fromkeys(paths, job))
         self._changed_again.difference_update(paths)
         self._urgent_files += job.is_urgent * len(paths)
-        if len(paths) > _FEW_FILES:
-            job.stored_keys = self.store.keys_by_path()
         return [self._tasks.start(self._load_batch(batch, job)) for batch in _batches_of(paths)]
 
     async def _load_batch(self, paths: Sequence[str], job: _Job) -> None:
@@ -182,7 +179,7 @@ class Loader:
     async def _load_once(self, paths: Sequence[str], job: _Job) -> None:
         workers = self.live if job.is_urgent else self.pool
         changed = []
-        for file in await self._read(workers, paths, job.stored_keys):
+        for file in await self._read(workers, paths):
             if file.saved.key and file.saved.key != self._key_of(file.saved.path):
                 changed.append(file)
             else:
@@ -195,16 +192,13 @@ class Loader:
         new = [file for file in changed if file.saved.key not in stored and self.pending.get(file.saved.path) is job]
         await asyncio.gather(*(self._parse(workers, group, job) for group in groups_of(new, lambda file: file.length)))
 
-    async def _read(
-        self, workers: Worker | Pool, paths: Sequence[str], keys: Mapping[str, Collection[str]] = {}, tries: int = 2
-    ) -> list[ReadFile]:
+    async def _read(self, workers: Worker | Pool, paths: Sequence[str], tries: int = 2) -> list[ReadFile]:
         try:
-            files = [(path, {self._key_of(path), *keys.get(path, ())}) for path in paths]
-            return await run_job(workers, jobs.read_files, self._root, files)
+            return await run_job(workers, jobs.read_files, self._root, paths)
         except WorkerError as error:
             if tries == 1:
                 return [ReadFile(SavedText(paths[0], _NO_STAMP, refusal=f"{UNREADABLE}: {error}"))]
-        return [file for path in paths for file in await self._read(self.pool, [path], keys, tries - 1)]
+        return [file for path in paths for file in await self._read(self.pool, [path], tries - 1)]
 
     async def _parse(self, workers: Worker | Pool, files: list[ReadFile], job: _Job, tries: int = 2) -> None:
         try:
@@ -229,11 +223,11 @@ class Loader:
             for file in records
             if _STAMPS_TELL and file.stamp == stamps[file.path]
         ]
-        keys = {file.path: [file.key] for file in records if file.key}
+        keys = {file.path: file.key for file in records if file.key}
         doubted = sorted(keys.keys() - {file.saved.path for file in same})
         if len(doubted) > _FEW_FILES:
-            read = await asyncio.gather(*(self._read(self.pool, paths, keys) for paths in _batches_of(doubted)))
-            same += [file for files in read for file in files if file.saved.key in keys[file.saved.path]]
+            read = await asyncio.gather(*(self._read(self.pool, paths) for paths in _batches_of(doubted)))
+            same += [file for files in read for file in files if file.saved.key == keys[file.saved.path]]
         return same
 
     def _take(self, files: Sequence[ReadFile], restored: Restored, job: _Job) -> Iterator[SavedDocument]:
@@ -248,7 +242,7 @@ class Loader:
     def _read_text(self, document: SavedDocument) -> bytes | None:
         if self._tables.documents.get(document.path) is not document:
             return None
-        (file,) = jobs.read_files(self._root, [(document.path, [self._key_of(document.path)])])
+        (file,) = jobs.read_files(self._root, [document.path])
         return self._text_for(document, file)
 
     def _text_for(self, document: SavedDocument, file: ReadFile) -> bytes | None:

@@ -8,7 +8,6 @@ import stat
 from caretd_index.vfs.gate import LINK
 from caretd_index.vfs.opening import open_for_reading
 from caretd_index.vfs.reading import UNREADABLE, UnreadableError, check_lines, check_size, decode, stamp_of
-from caretd_index.vfs.redaction import redact
 from caretd_index.vfs.saved_text import SavedText, key_of
 from caretd_parsers.syntax.notebooks import NotebookError, saved_cells, script_of
 
@@ -21,7 +20,7 @@ def read_saved_notebook(root: str, path: str) -> SavedText:
     stamp = stamp_of(file)
     is_settled = stamp is not None and not stamp.is_recent()
     try:
-        text = redact(script_in(_bytes_of(file)))
+        text = script_in(_bytes_of(file))
     except (FileNotFoundError, NotADirectoryError):
         return SavedText(path, None)
     except OSError as error:

@@ -11,6 +11,7 @@ import msgspec
 
 from caretd_index.indexing.document import Document
 from caretd_index.storage.records import PackedFacts, compress, decompress
+from caretd_index.vfs.masking import masked
 from caretd_index.vfs.roots import WORKSPACE
 from caretd_parsers.model.facts import FileFacts
 
@@ -37,13 +38,22 @@ class SavedDocument(Document):
     def __init__(self, path: str, packed: PackedFacts, packed_text: bytes | None, shelf: Shelf) -> None:
         """The store holds no text, so after a warm start there is none until the file has been read."""
         self.path, self.root, self.summary = path, WORKSPACE, packed.summary
-        self.packed, self.packed_text, self._shelf = packed, packed_text, shelf
+        self.packed, self._shelf = packed, shelf
+        self.packed_text: bytes | None = None
+        self.take_text(packed_text)
+
+    def take_text(self, packed_text: bytes | None) -> None:
+        """Takes the file's text as it was read. Only its masked form is kept."""
+        if packed_text and not self.packed_text:
+            masks = self.summary.masks
+            self.packed_text = pack_text(masked(unpack_text(packed_text), masks)) if masks else packed_text
 
     @cached_property
     def text(self) -> str:  # type: ignore[override]
         """Blank lines, if the file changed before it was ever read. It then counts as stale, so no answer quotes it."""
         self._note_unpacking()
-        self.packed_text = self.packed_text or self._shelf.read_text(self)
+        if not self.packed_text:
+            self.take_text(self._shelf.read_text(self))
         return unpack_text(self.packed_text) if self.packed_text else "\n" * (self.summary.lines - 1)
 
     @cached_property

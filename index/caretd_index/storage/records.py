@@ -32,6 +32,7 @@ class Summary(Struct, frozen=True, array_like=True, gc=False):
     chunks: int
     has_regions: bool
     is_marked_generated: bool
+    masks: tuple[tuple[int, int], ...] = ()
 
 
 class PackedFacts(Struct, frozen=True, array_like=True, gc=False):

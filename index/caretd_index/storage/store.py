@@ -79,13 +79,6 @@ class Store:
         restored, self._restored = self._restored, None
         return restored
 
-    def keys_by_path(self) -> dict[str, list[str]]:
-        """The versions that are stored of each file."""
-        keys: dict[str, list[str]] = {}
-        for key, (path, _) in self._stored.items():
-            keys.setdefault(path, []).append(key)
-        return keys
-
     async def load(self, keys: Sequence[str], *, may_wait: bool) -> dict[str, Analysis]:
         """Without `may_wait`, it reads nothing that a write would hold up."""
         found = {key: self._unwritten[key][1] for key in keys if key in self._unwritten}

@@ -9,7 +9,6 @@ import re
 import stat
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,13 +20,11 @@ UNREADABLE = "unreadable"  # how a reason begins that may pass while the file st
 
 _MINIFIED_LINE = 1000  # on average
 _COARSEST_CLOCK_NS = 2_000_000_000
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32-le",  # before UTF-16's, with which it starts
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)  # UTF-32 LE's begins as UTF-16's does
+_MAX_NUL_SHARE = 0.05  # source code may hold a few in its strings
+_SURE = 0.9  # chardet's confidence in a byte order mark or a declared coding is higher
+_ASCII_LINE = re.compile(rb"^[\t\r -~]*\n", re.MULTILINE)
+_BINARY = "binary, or UTF-16 without a byte order mark"
 _LINE_END = re.compile("\r\n?")
 
 
@@ -64,8 +61,8 @@ def read_text(file: str | Path) -> str:
     return read_decoded(file)[0]
 
 
-def read_decoded(file: str | Path) -> tuple[str, bool]:
-    """Like `read_text`, and whether the file was in Unicode, without which its encoding is a guess."""
+def read_decoded(file: str | Path) -> tuple[str, str]:
+    """Like `read_text`, with the second result of `decode`."""
     try:
         with open(file, "rb", opener=lambda name, _: open_for_reading(name)) as stream:
             status = os.fstat(stream.fileno())
@@ -82,24 +79,35 @@ def read_decoded(file: str | Path) -> tuple[str, bool]:
     return decode(data)
 
 
-def decode(data: bytes) -> tuple[str, bool]:
-    text, encoding = _text_and_encoding(data)
-    if "\0" in text:
-        raise UnreadableError("binary, or UTF-16 without a byte order mark")
-    return with_plain_line_ends(text), encoding.startswith("utf")
+def decode(data: bytes) -> tuple[str, str]:
+    """The text, and the name of its encoding if that is only a guess."""
+    try:
+        text, guess = data.decode("utf-8-sig"), ""
+    except UnicodeDecodeError:
+        text, guess = _decode_detected(data)
+    if text.count("\0") > _MAX_NUL_SHARE * len(text):
+        raise UnreadableError(_BINARY)
+    return normalised(text), guess
 
 
-def _text_and_encoding(data: bytes) -> tuple[str, str]:
-    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    data = data[len(mark) :]
-    for encoding in (_MARKS.get(mark, "utf-8"), "utf-8", "windows-1252"):
-        with suppress(UnicodeDecodeError):
-            return data.decode(encoding), encoding
-    return data.decode("latin-1"), "latin-1"
+def _decode_detected(data: bytes) -> tuple[str, str]:
+    if b"\0" in data and not data.startswith(_WIDE_MARKS):
+        raise UnreadableError(_BINARY)
+    import chardet  # it takes longer to load than most workspaces' files do to read
+
+    # Lines of plain code would drown the few that tell. The first two may declare the coding.
+    *head, rest = data.split(b"\n", 2)
+    sample = b"\n".join([*head, _ASCII_LINE.sub(b"", rest)])
+    era = chardet.EncodingEra.ALL if b"coding" in b"".join(head) else chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(sample, encoding_era=era, prefer_superset=True)
+    if (encoding := found["encoding"]) is None:
+        raise UnreadableError(_BINARY)
+    return data.decode(encoding, "replace"), "" if found["confidence"] > _SURE else encoding
 
 
-def with_plain_line_ends(text: str) -> str:
-    return _LINE_END.sub("\n", text) if "\r" in text else text
+def normalised(text: str) -> str:
+    """With "\\n" for every line end, and a visible sign for NUL, at which parsers stop."""
+    return (_LINE_END.sub("\n", text) if "\r" in text else text).replace("\0", "\u2400")
 
 
 def check_size(size: int) -> None:

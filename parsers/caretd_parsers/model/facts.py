@@ -154,6 +154,7 @@ class FileFacts(Struct, frozen=True, array_like=True, gc=False):
     error_lines: tuple[int, ...] = ()  # where the text was repaired, or still does not parse
     regions: tuple[Region, ...] = ()  # in order; none where the whole file is in one language
     is_abridged: bool = False  # it has more keys than `symbols` lists
+    masks: tuple[tuple[int, int], ...] = ()  # the offsets between which a secret was hidden before this parse
 
     def region_at(self, line: int, column: int) -> Region | None:
         position = line << COLUMN_BITS | column

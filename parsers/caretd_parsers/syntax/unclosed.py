@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 from caretd_parsers.grammar.language import Language
+from caretd_parsers.syntax.lexing import long_delimiters, token_pattern
 
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
@@ -50,11 +50,11 @@ def open_literal(language: Language, text: str) -> Opening | None:
     if not is_odd and text.rfind(opener) <= text.rfind(closer):
         return None
     first_suspect = None
-    for token in _tokens(language).finditer(text):
+    for token in token_pattern(language).finditer(text):
         if token.lastgroup == "long" and first_suspect is None and _ends_like_a_start(language, text, token):
             first_suspect = token
         elif token.lastgroup == "open_long":
-            closer = dict(_long_delimiters(language))[token[0]]
+            closer = dict(long_delimiters(language))[token[0]]
             culprit = first_suspect if first_suspect and first_suspect[0].startswith(closer) else token
             start = culprit.start()
             return Opening(text.count("\n", 0, start), start - text.rfind("\n", 0, start) - 1, closer, 0)
@@ -96,7 +96,7 @@ def _passes_over(stack: list[Opening], closer: str, indent: int | None) -> bool:
 def _brackets(language: Language, text: str, found: Scan) -> Iterator[tuple[str, int, int]]:
     """Each bracket in the code, with its line and column. Notes the comments and strings on the way."""
     line, line_start, position = 0, 0, 0
-    for token in _tokens(language).finditer(text):
+    for token in token_pattern(language).finditer(text):
         start, kind = token.start(), token.lastgroup
         if breaks := text.count("\n", position, start):
             line, line_start = line + breaks, text.rfind("\n", position, start) + 1
@@ -120,25 +120,3 @@ def _ends_like_a_start(language: Language, text: str, token: re.Match[str]) -> b
     if following.isalpha() or following == "$" or before.endswith(("= ", "(", "return ")):
         return True
     return not before.strip() and earlier[-1].endswith(":") and indent_of(earlier[-1]) < len(before)
-
-
-def _long_delimiters(language: Language) -> list[tuple[str, str]]:
-    block = language.grammar.block_comment
-    return [(quote, quote) for quote in language.grammar.long_quotes] + ([block] if block else [])
-
-
-@cache
-def _tokens(language: Language) -> re.Pattern[str]:
-    grammar = language.grammar
-    delimiters = [(re.escape(opener), re.escape(closer)) for opener, closer in _long_delimiters(language)]
-    kinds = {
-        "bracket": [r"[()\[\]{}]"],
-        "other": [grammar.other_literals] if grammar.other_literals else [],
-        "long": [rf"{a}(?:\\.|[^\\])*?{b}" if a == b else f"{a}.*?{b}" for a, b in delimiters],
-        "open_long": [opener for opener, _ in delimiters],
-        "comment": [re.escape(language.line_comment) + r"[^\n]*"] if language.line_comment else [],
-        "short": [rf"{quote}(?:\\.|[^\\\n{quote}])*+{quote}" for quote in grammar.quotes],
-        # After a letter it is an apostrophe in markup, unless the letter is a prefix, as in f"...
-        "open_short": [rf"(?<!\w\w){quote}[^\n]*" for quote in grammar.quotes],
-    }
-    return re.compile("|".join(f"(?P<{kind}>{'|'.join(forms)})" for kind, forms in kinds.items() if forms), re.DOTALL)

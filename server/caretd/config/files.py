@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import os
-import re
 import tomllib
-from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
@@ -13,15 +11,12 @@ from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 import msgspec
 
 from caretd.config.modes import Intent, Mode, Source, SourceRule
-from caretd.config.settings import MOST_DENIED, USER_ONLY, Config, HelperSettings, SemanticSettings
+from caretd.config.settings import USER_ONLY, Config, HelperSettings, SemanticSettings
 from caretd.config.templates import CODED_FORMATS, Template
 from caretd.places import CONFIG_NAME, user_config_file
 from caretd_index.vfs.reading import UnreadableError, read_text
 
 Shape = TypeVar("Shape")
-
-_STRING_OR_COMMENT = r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*"""
-_DENY = re.compile(rf"^[ \t]*deny[ \t]*=((?:{_STRING_OR_COMMENT}|[\s,\[])*+)", re.MULTILINE)
 
 
 class ConfigError(ValueError):
@@ -41,15 +36,6 @@ def text_in(file: Path) -> str:
         return ""
     except UnreadableError as error:
         raise ConfigError(str(error)) from None
-
-
-def deny_in_broken(text: str) -> list[str]:
-    """The patterns that a bad file seems to list. They hold all the same: a typo must not expose a secret."""
-    patterns = []
-    for token in re.findall(_STRING_OR_COMMENT, "\n".join(_DENY.findall(text))):
-        with suppress(ValueError):
-            patterns.append(tomllib.loads(f"pattern = {token}")["pattern"])
-    return [pattern for pattern in patterns if not pattern.startswith("!")][:MOST_DENIED]
 
 
 def laid_over(base: Config, text: str, *, is_trusted: bool = False) -> Config:

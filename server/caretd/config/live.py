@@ -8,7 +8,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from caretd.config.files import ConfigError, config_files, deny_in_broken, laid_over, text_in
+from caretd.config.denials import EVERYTHING, meant_denials
+from caretd.config.files import ConfigError, config_files, laid_over, text_in
 from caretd.config.settings import Config, SemanticSettings
 from caretd.places import CONFIG_NAME, user_config_file
 from caretd_index.vfs.reading import Stamp, stamp_of
@@ -33,7 +34,7 @@ class LiveConfig:
         self._stamps = None if any(stamp and stamp.is_recent() for stamp in stamps) else stamps
         config, errors = Config(), []
         for file, is_trusted in config_files(self._root):
-            text = ""
+            text = None
             try:
                 text = text_in(file)
                 config = laid_over(config, text, is_trusted=is_trusted)
@@ -51,13 +52,17 @@ class LiveConfig:
     def status(self) -> dict[str, str]:
         return {"state": "error", "error": self.error} if self.error else {"state": "ok"}
 
-    def _without(self, base: Config, bad_text: str, is_trusted: bool) -> tuple[Config, str]:
-        """The configuration that stands in for a bad file, and what to tell the user of it."""
+    def _without(self, base: Config, bad_text: str | None, is_trusted: bool) -> tuple[Config, str]:
+        """The configuration that stands in for a bad file, and what to tell the user. `None` could not be read."""
         config, outcome = base, "the file is not in use"
         if good_text := self._good_texts.get(is_trusted):
             with suppress(ConfigError):  # it may build on a mode that the user's file has lost since
                 config, outcome = laid_over(base, good_text, is_trusted=is_trusted), "its last good text stays in use"
         elif is_trusted and good_text is None:  # it may have meant to forbid the model's download
             config = replace(base, semantic=SemanticSettings(enabled=False))
-        deny = tuple(dict.fromkeys([*config.deny, *deny_in_broken(bad_text)]))
-        return replace(config, deny=deny), f"{outcome}; only those `deny` patterns hold that can still be read"
+        denied = [EVERYTHING] if bad_text is None else meant_denials(bad_text)
+        if denied == [EVERYTHING]:
+            outcome += "; no file is read meanwhile, since it may deny any"
+        elif denied:
+            outcome += "; what it seems to `deny` is not read meanwhile"
+        return replace(config, deny=tuple(dict.fromkeys([*config.deny, *denied]))), outcome

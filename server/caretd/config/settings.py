@@ -15,7 +15,7 @@ from msgspec import Meta, Struct, field
 
 from caretd.config.modes import Mode
 from caretd.config.templates import CODED_FORMATS, Template
-from caretd_index.vfs.redaction import redact
+from caretd_index.vfs.masking import mask_plain_text
 
 LARGEST_BUDGET = 2_000_000
 MOST_DENIED = 10_000
@@ -48,7 +48,10 @@ class HelperSettings(Struct, frozen=True, forbid_unknown_fields=True):
         # The status shows both, so neither may hold a credential, and neither is quoted here.
         if not re.fullmatch(r"https?://[^\s/@?#]+(?:/[^\s?#]*)?", self.url) or urlsplit(self.url).port == 0:
             raise ValueError("`url` may be an address such as http://127.0.0.1:8080/v1, with no password or query")
-        if not re.fullmatch(r"(?:[A-Za-z_]\w*)?", self.key_variable) or redact(self.key_variable) != self.key_variable:
+        if (
+            not re.fullmatch(r"(?:[A-Za-z_]\w*)?", self.key_variable)
+            or mask_plain_text(self.key_variable) != self.key_variable
+        ):
             raise ValueError("`key_variable` may be the name of an environment variable, and never the key itself")
 
 

@@ -13,6 +13,7 @@ from caretd.lsp.results import packed_on_wire
 from caretd.lsp.wire import Json, Wire
 from caretd.session.folder import Folder
 from caretd.session.freshness import fresh_answer
+from caretd.session.warnings import mask_warnings
 from caretd_index.indexing.snapshot import Snapshot
 
 Lookup = Callable[[Folder, int, Snapshot], Awaitable[Packed]]
@@ -48,6 +49,7 @@ async def across_folders(connection: Connection, params: LookupParams, lookup: L
         if (tokens := count(text)) <= budget:
             items = answer["items"] + packed_on_wire(connection, folder, packed)["items"]
             answer = {"text": text, "tokens": tokens, "items": items}
+            warnings += mask_warnings(packed.text, packed.documents())
         warnings += packed.warnings
     return (
         answer

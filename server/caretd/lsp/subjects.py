@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -20,6 +20,7 @@ from caretd.session.editor import Located, Overlay
 from caretd.session.folder import Folder
 from caretd.session.freshness import Answer, fresh_answer
 from caretd.session.opening import document_of
+from caretd.session.warnings import mask_warnings
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.references.targets import LibraryName, Target
@@ -53,19 +54,29 @@ class Frame(NamedTuple):
     count: Count
     complete: bool
     warnings: list[str]
+    documents: Collection[Document]  # those that the answer may quote
 
     @property
     def preface(self) -> list[str]:
         return [] if self.complete else [STILL_INDEXING]
 
     def around(self, text: str, tokens: int) -> Json:
-        return {"text": text, "tokens": tokens, "complete": self.complete, "warnings": self.warnings}
+        warnings = [*self.warnings, *mask_warnings(text, self.documents)]
+        return {"text": text, "tokens": tokens, "complete": self.complete, "warnings": warnings}
 
 
-def frame_for(connection: Connection, folders: list[Folder], budget: int | None, is_complete: bool) -> Frame:
+def frame_for(
+    connection: Connection,
+    folders: list[Folder],
+    budget: int | None,
+    is_complete: bool,
+    documents: Collection[Document],
+) -> Frame:
     config = (folders[0] if len(folders) == 1 else connection.folder()).config
     warnings = [warning for folder in folders for warning in connection.warnings(folder)]
-    return Frame(config.budget if budget is None else budget, counter_for(None, config)[1], is_complete, warnings)
+    return Frame(
+        config.budget if budget is None else budget, counter_for(None, config)[1], is_complete, warnings, documents
+    )
 
 
 async def in_folders(
@@ -92,7 +103,8 @@ async def in_folders(
         overlay = await connection.overlay(folder)
         opened = await readable_document(located, overlay) if located else None
         found[folder] = await fresh_answer(folder, overlay, partial(compute, opened))
-    return found, frame_for(connection, folders, params.budget, all(completeness))
+    documents = [document for answer in found.values() for document in answer.documents()]
+    return found, frame_for(connection, folders, params.budget, all(completeness), documents)
 
 
 async def locate_readable(connection: Connection, uri: str) -> Located:

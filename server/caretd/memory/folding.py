@@ -12,7 +12,7 @@ from caretd.memory.summary import line_of, summary_points
 from caretd.memory.trimming import trimmed
 from caretd.memory.words import content_words, coverage
 from caretd_index.text.tokens import count_tokens
-from caretd_index.vfs.redaction import redact
+from caretd_index.vfs.masking import mask_plain_text
 
 INSTRUCTION = (
     "You keep the running summary of a conversation between a programmer and an assistant. Merge the new turns into "
@@ -32,7 +32,7 @@ _GROUNDED = 1 / 3  # the share of a summary's words that the material must have
 
 def material_of(session: Session) -> str:
     """Masked. After a run of failures, the extracted summary stands for all but the last turns."""
-    masked = {turn.number: redact(turn.text) for turn in session.turns if turn.number > session.fold.last_turn}
+    masked = {turn.number: mask_plain_text(turn.text) for turn in session.turns if turn.number > session.fold.last_turn}
     turns = [turn for turn in session.turns if turn.number in masked][-_MOST_TURNS:]
     # A sentence alone may hold a part of a credential that only its whole turn shows to be one.
     points = summary_points(session, turns[0].number, session.head.topic)

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from caretd.session.editor import Editor
 from caretd.session.folder import Folder
+from caretd_index.indexing.document import Document
 from caretd_index.indexing.purposes import Purpose, purpose_of
 from caretd_index.vfs.manifests import BROKEN_MANIFEST
+from caretd_index.vfs.masking import shows_mask
 
 _MOST_FILES = 3  # of one kind, since a warning takes room in an agent's answer
 _MATTERING = (Purpose.SOURCE, Purpose.PROSE, Purpose.UNPARSED)  # a test's manifest may be broken on purpose
@@ -30,3 +34,11 @@ def warnings_of(folder: Folder, editor: Editor) -> list[str]:
 def _few(warnings: list[str]) -> list[str]:
     more = [f"and {len(warnings) - _MOST_FILES} more such files"] if len(warnings) > _MOST_FILES else []
     return sorted(warnings)[:_MOST_FILES] + more
+
+
+def mask_warnings(text: str, documents: Iterable[Document]) -> list[str]:
+    """An agent that takes a mask for the file's own text may write it back over the secret."""
+    masking = (document for document in documents if document.summary.masks)
+    paths = sorted({each.path for each in masking if shows_mask(text, each.text, each.summary.masks)})
+    named = ", ".join(paths[:_MOST_FILES]) + (" and other files" if paths[_MOST_FILES:] else "")
+    return [f"secrets in {named} are masked here as REDACTED or underscores; never write a mask back"] if paths else []

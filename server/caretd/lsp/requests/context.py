@@ -41,6 +41,7 @@ from caretd.session.editor import Cursor, Located
 from caretd.session.folder import Folder
 from caretd.session.freshness import fresh_answer
 from caretd.session.opening import document_of
+from caretd.session.warnings import mask_warnings
 from caretd.traces.trace import CONTEXT, new_request_id
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Snapshot
@@ -132,7 +133,11 @@ async def _answer(connection: Connection, params: ContextParams) -> Json:
         "dropped": [dropped_on_wire(connection, folder, dropped) for dropped in (*refused, *packed.dropped)],
         "droppedTotal": len(refused) + len(packed.dropped) + packed.unlisted,
         "pins": [pin_on_wire(pin, packed.items, _why_no_pin(request, services.config, result)) for pin in pins],
-        "warnings": connection.warnings(folder) + ([f"the cursor's file is not read: {refusal}"] if refusal else []),
+        "warnings": [
+            *connection.warnings(folder),
+            *([f"the cursor's file is not read: {refusal}"] if refusal else []),
+            *mask_warnings(packed.text, packed.documents()),
+        ],
     }
     if params.trace:
         stage_ms = {"buffers": waited_ms, **result.stage_ms, "total": 1000 * (time.monotonic() - started)}

@@ -46,7 +46,9 @@ async def impact(connection: Connection, params: ImpactParams) -> Json:
         problem = BadRequestError if params.diff is not None else MissingPlaceError
         raise problem(f"{'base' if params.diff is None else 'diff'}: {error}") from None
     found = await impact_of(snapshot, files, _DEFAULT_DEPTH if params.depth is None else params.depth)
-    frame = frame_for(connection, [folder], params.budget, snapshot.complete)
+    frame = frame_for(
+        connection, [folder], params.budget, snapshot.complete, [each.definition.document for each in found.changed]
+    )
     frame.warnings.extend([*frame.preface, *changes.warnings, *found.gaps])
     against = "in the diff" if params.diff is not None else f"against {params.base or 'HEAD'}"
     affected = sorted((Entry(found.semantics, reached) for reached in found.affected), key=in_order)

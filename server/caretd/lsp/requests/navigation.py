@@ -94,7 +94,7 @@ async def outline(connection: Connection, params: OutlineParams) -> Json:
     folder = located.folder
     folder.reload_config()
     document = await readable_document(located, await connection.overlay(folder))
-    frame = frame_for(connection, [folder], params.budget, is_complete=True)
+    frame = frame_for(connection, [folder], params.budget, is_complete=True, documents=[document])
     page = outline_page(
         document.path_under(connection.prefix_of(folder)), document, params.offset or 0, frame.budget, frame.count
     )

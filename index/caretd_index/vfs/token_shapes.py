@@ -1,4 +1,4 @@
-"""Masks credentials inside ordinary files, keeping every line and column where it was."""
+"""Finds the credentials that have a known shape: private keys, passwords in URLs, and well-known tokens."""
 
 from __future__ import annotations
 
@@ -30,6 +30,7 @@ _DETECTORS = {
     "twilio": "TwilioKeyDetector",
 }
 _NEWER_SHAPES = (r"sk-(?:ant|proj)-[\w-]{32,}", r"github_pat_\w{40,}", r"AIza[\w-]{35}", r"hf_[A-Za-z0-9]{34}")
+_QUALIFIED_NAME = re.compile(r"[A-Za-z_]+(?:\.[A-Za-z_]+)+\.?")  # Discord's shape fits a long one
 
 _PRIVATE_KEY = re.compile(
     r"BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?(.{0,16000}?(?=END [A-Z0-9 ]{0,20}PRIV)|.{0,8000})", re.S
@@ -45,19 +46,15 @@ _TOKEN_BYTES = bytes(b"x"[0] if chr(byte) in ascii_letters + digits + "_-+/" els
 _LONGEST_LEAD = 80
 
 
-def redact(text: str) -> str:
-    if "PRIVATE KEY" in text:
-        text = _PRIVATE_KEY.sub(lambda key: _KEY_MATERIAL.sub(lambda part: _mask(part[0]), key[0]), text)
-    text = _URL_PASSWORD.sub(lambda url: url[0][: url.start(1) - url.start()] + _mask(url[1]) + "@", text)
-    pieces, done = [], 0
-    for start, end in sorted(_secrets_in(text)):
-        if end > done:
-            pieces += [text[done:start], _mask(text[max(start, done) : end])]
-            done = end
-    return "".join(pieces) + text[done:]
+def shaped_secrets(text: str) -> Iterator[tuple[int, int]]:
+    """Their start and end offsets, in no order. They may overlap."""
+    for key in _PRIVATE_KEY.finditer(text) if "PRIVATE KEY" in text else ():
+        yield from (part.span() for part in _KEY_MATERIAL.finditer(text, *key.span()))
+    yield from (url.span(1) for url in _URL_PASSWORD.finditer(text))
+    yield from _tokens_in(text)
 
 
-def _secrets_in(text: str) -> Iterator[tuple[int, int]]:
+def _tokens_in(text: str) -> Iterator[tuple[int, int]]:
     spans = list(_long_tokens_in_context(text))
     suspects = "\n".join(text[start:end] for start, end in spans)
     offsets = [0, *accumulate(end - start + 1 for start, end in spans)]
@@ -71,7 +68,8 @@ def _secrets_in(text: str) -> Iterator[tuple[int, int]]:
                 span = bisect(offsets, start) - 1
                 end = min(rest.end() if rest else match.end(group), offsets[span + 1] - 1)
                 shift = spans[span][0] - offsets[span]
-                yield start + shift, end + shift
+                if not _QUALIFIED_NAME.fullmatch(suspects, start, end):
+                    yield start + shift, end + shift
 
 
 @lru_cache(maxsize=1)
@@ -90,10 +88,6 @@ def _long_tokens_in_context(text: str) -> Iterator[tuple[int, int]]:
             lead, line_end = max(start - _LONGEST_LEAD, 0), text.find("\n", end)
             end = len(text) if line_end < 0 else line_end
             yield max(text.rfind("\n", lead, start) + 1, lead), end
-
-
-def _mask(secret: str) -> str:
-    return "REDACTED".ljust(len(secret), "_") if len(secret) >= len("REDACTED") else "_" * len(secret)
 
 
 @cache
