@@ -21,6 +21,7 @@ from benchmarks.lsp_client import LspClient, LspError
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.references.occurrences import lines_with
+from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty
 from caretd_index.references.uses import UseSearch
 from caretd_index.semantics.facade import Semantics
@@ -110,7 +111,7 @@ def _score(
     namesakes = {word[:2] for word in judged if _key(*word[:2]) not in homes} - uses
     if not uses:
         return {}
-    listed = [use for use in UseSearch(semantics, [symbol]).uses() if use]
+    listed = [use for use in UseSearch(Relatives(semantics), [symbol]).uses() if use]
     found, exact, possible = (
         {(use.document, use.line) for use in listed if use.certainty in certainties}
         for certainties in (Certainty, [Certainty.EXACT], [Certainty.POSSIBLE])

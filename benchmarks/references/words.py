@@ -17,6 +17,7 @@ from benchmarks.languages import index_folder
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.references.occurrences import lines_with, occurrences_at
+from caretd_index.references.relatives import Relatives
 from caretd_index.references.uses import UseSearch
 from caretd_index.semantics.facade import Semantics
 from caretd_index.semantics.values import Site
@@ -35,7 +36,7 @@ def main() -> None:
     names = sorted(name for name in snapshot.names() if snapshot.namesakes(name) == 1 and len(name) > 2)
     for name in random.Random(0).sample(names, min(options.names, len(names))):
         counts["symbols"] += 1
-        uses = {use[:3]: use for use in UseSearch(semantics, snapshot.definitions(name)).uses() if use}
+        uses = {use[:3]: use for use in UseSearch(Relatives(semantics), snapshot.definitions(name)).uses() if use}
         for document, line, column in _words(snapshot, name, options.language):
             use = uses.get((document, line, column))
             verdict = str(use.certainty) if use else _meaning(semantics, document, line, column, name)

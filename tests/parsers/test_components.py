@@ -3,6 +3,7 @@
 import pytest
 
 from caretd.features.context.situation import situation_at
+from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty
 from caretd_index.references.uses import UseSearch
 from caretd_index.semantics.facade import Semantics
@@ -46,7 +47,7 @@ def test_a_component_is_named_after_its_file(path, text, name):
 def test_any_name_in_a_template_that_is_not_html_may_be_a_use():
     text = '<script setup>\nconst shout = () => 1\n</script>\n<template lang="pug">\np(:title="shout()")\n</template>'
     snapshot = snapshot_of({"Note.vue": text})
-    uses = filter(None, UseSearch(Semantics(snapshot), snapshot.definitions("shout")).uses())
+    uses = filter(None, UseSearch(Relatives(Semantics(snapshot)), snapshot.definitions("shout")).uses())
     assert [(use.line, use.certainty) for use in uses] == [(4, Certainty.POSSIBLE)]
 
 

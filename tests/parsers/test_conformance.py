@@ -14,6 +14,7 @@ from caretd_parsers import all_languages, language_named, language_of, parse
 from caretd_parsers.grammar.trees import knows_node
 from caretd_parsers.model.expressions import last_name
 from caretd_parsers.model.facts import CALLABLE_KINDS, NO_LINE, NO_PARENT, FileFacts
+from caretd_parsers.model.occurrences import Role
 from tests.support.samples import sample_of, sample_path
 
 each_language = pytest.mark.parametrize("language", all_languages(), ids=lambda language: language.name)
@@ -83,7 +84,7 @@ def test_the_sample_gives_well_formed_facts(language):
         assert re.fullmatch(r"[$@#~]*[\w.-]+[?!=]?|operator.*", name)
         meant = getattr(expression, "name", None) or last_name(expression) or name
         renamed = (item.name for item in facts.imports if item.alias == name)
-        assert meant in (name, name + language.annotation_suffix, *renamed) or kebab_case(meant) == name
+        assert meant in (name, *language.rules.declared_names(name, Role.CALL), *renamed) or kebab_case(meant) == name
 
 
 @each_programming_language

@@ -3,9 +3,9 @@
 import pytest
 
 from caretd_index.indexing.document import Document
-from caretd_parsers import language_named, parse
+from caretd_parsers import language_named, language_of, parse
 from caretd_parsers.lowering.type_text import read_type_text as written
-from caretd_parsers.model.expressions import TUPLE, Call, Name, built_in
+from caretd_parsers.model.expressions import TUPLE, Call, Name, built_in, last_name
 from caretd_parsers.model.facts import COLUMN_BITS
 from tests.support.samples import sample_of
 
@@ -106,3 +106,36 @@ def test_a_macro_that_is_a_statement_stays_a_call():
     text = "void f(void) {\n  if (full) SHOP_LOG(1);\n  x = (int) SHOP_MAX(2);\n}\n"
     document = Document("f.c", text, parse(language_named("c"), text))
     assert (document.called_names, document.facts.has_errors) == ({"SHOP_LOG", "SHOP_MAX"}, False)
+
+
+DECORATED = {
+    "a.py": '@get("/x", name="b")\ndef f(): ...',
+    "A.java": 'class A { @get("/x") void f() {} }',
+    "a.kt": 'class A {\n  @get2("/x")\n  fun f() {}\n}',
+    "a.cs": 'class A { [get("/x")] void f() {} }',
+    "a.php": '<?php class A { #[get("/x")]\n function f() {} }',
+    "a.swift": 'class A { @get("/x") func f() {} }',
+    "a.rs": '#[get("/x")]\nfn f() {}',
+    "a.scala": 'class A { @get("/x") def f() = 1 }',
+    "a.ts": 'class A { @get("/x") f() {} }',
+}
+
+
+@pytest.mark.parametrize("path", DECORATED)
+def test_a_decorator_is_a_call_with_its_literals(path):
+    (decorator,) = parse(language_of(path), DECORATED[path]).symbols[-1].decorators
+    assert (last_name(decorator)[:3], decorator.arguments[0].text) == ("get", "/x")
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.py", "send(1, 2, 3, 'a', to=['b', 'c', 'd', 'e'], body=f'{x}')"),
+        ("a.rb", 'send(1, 2, 3, :a, to: ["b", "c", "d", "e"], body: "#{x}")'),
+    ],
+)
+def test_a_call_keeps_all_of_its_arguments_and_keywords(path, source):
+    occurrences = parse(language_of(path), source).occurrences
+    *_, fourth, listed, body = occurrences.unpacked(occurrences.rows[0].item()).expression.arguments
+    assert (fourth.text, listed.label, body.label, body.value.text) == ("a", "to", "body", None)
+    assert [each.text for each in listed.value.contents[0].options] == ["b", "c", "d", "e"]

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty, targets_at
 from caretd_index.references.uses import UseSearch
 from caretd_index.references.walks import Walk
@@ -46,7 +47,7 @@ def found_for(semantics, marks):
     ((path, line, column),) = declared = [place for place, letter in marks.items() if letter == "D"]
     targets = targets_at(semantics, semantics.snapshot.document(path), line, column).targets
     found = dict.fromkeys(declared if targets else (), "D")
-    for use in filter(None, UseSearch(semantics, targets).uses()):
+    for use in filter(None, UseSearch(Relatives(semantics), targets).uses()):
         place = use.document.path, use.line, use.column
         if use.role is not Role.IMPORT or place in marks:
             found[place] = LETTERS[use.certainty]

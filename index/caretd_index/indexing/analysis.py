@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from caretd_index.storage.postings import spread
 from caretd_index.text.terms import FIELD_SHIFT, IDENTIFIER, Field, key_of, keys_of, words_of
+from caretd_parsers import language_named
 from caretd_parsers.model.facts import FileFacts
 from caretd_parsers.model.occurrences import Role, Rows
 
@@ -38,10 +39,21 @@ def postings_of(text: str, facts: FileFacts) -> NDArray[np.uint64]:
     mentions = _pack(keys[~is_word], lines[~is_word])
     rows = facts.occurrences.in_roles(CALL_OR_TYPE)
     references = _pack(keys_of(Field.REFERENCE, names_at(text, line_starts_of(text), rows)), rows["line"])
-    postings = np.concatenate([mentions, references, _word_postings(facts, keys[is_word], lines[is_word])])
+    postings = np.concatenate(
+        [mentions, references, _folded_mentions(text, facts), _word_postings(facts, keys[is_word], lines[is_word])]
+    )
     postings.sort()
     distinct: NDArray[np.uint64] = postings[np.diff(postings, prepend=np.uint64(0)) != 0]
     return distinct
+
+
+def _folded_mentions(text: str, facts: FileFacts) -> NDArray[np.uint64]:
+    """Where letter case does not matter, a name is also found by what all of its spellings share."""
+    language = language_named(facts.language)
+    if language is None or not language.rules.folded("A"):
+        return np.empty(0, np.uint64)
+    names = names_at(text, line_starts_of(text), rows := facts.occurrences.rows)
+    return _pack(keys_of(Field.MENTION, [language.rules.folded(name) or name for name in names]), rows["line"])
 
 
 def line_starts_of(text: str) -> NDArray[np.uint32]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -17,12 +18,24 @@ from caretd_index.storage.records import Summary
 from caretd_index.text.tokens import count_lines
 from caretd_index.vfs.roots import WORKSPACE, FileId, SourceRoot
 from caretd_parsers import Language, language_named
+from caretd_parsers.grammar.resolution import ResolutionRules
 from caretd_parsers.model.expressions import last_name
-from caretd_parsers.model.facts import COLUMN_BITS, END_OF_FILE, NO_PARENT, FileFacts, Kind, Symbol
+from caretd_parsers.model.facts import (
+    CALLABLE_KINDS,
+    COLUMN_BITS,
+    END_OF_FILE,
+    NO_PARENT,
+    TYPE_KINDS,
+    FileFacts,
+    Kind,
+    Symbol,
+)
 from caretd_parsers.model.occurrences import Occurrence, Rows
 
 _GENERATED_HEADER = re.compile(r"@generated|do not edit|auto-?generated|automatically generated", re.IGNORECASE)
 _HEADER_LENGTH = 600
+_NO_RULES = ResolutionRules()
+_FOLDED_KINDS = TYPE_KINDS | CALLABLE_KINDS
 _KINDS_WITH_KEYS = (Kind.KEY, Kind.EXTENSION)
 
 
@@ -51,6 +64,11 @@ def keyed(name: str) -> str:
     return f"\nkey {name}"
 
 
+def spelt_like(folded: str) -> str:
+    """The key of the files that declare a name in any letter case, in a language where that does not matter."""
+    return f"\nspelt {folded}"
+
+
 def is_plain_name(key: str) -> bool:
     return not key.startswith("\n")
 
@@ -65,7 +83,17 @@ def keys_of_symbol(symbol: Symbol) -> Iterator[str]:
         yield from {extending(last_name(base)) for base in symbol.bases}
 
 
+class SymbolId(NamedTuple):
+    """Names a symbol in every version of its file that still declares it."""
+
+    path: str
+    qualified_name: str
+    disambiguator: int  # its place among the file's symbols of that qualified name, such as overloads
+
+
 class Document:
+    """One version of one file: its path, text and facts."""
+
     def __init__(self, path: str, text: str, facts: FileFacts, root: SourceRoot = WORKSPACE) -> None:
         """`text` ends its lines with "\\n"."""
         self.path = path
@@ -91,6 +119,10 @@ class Document:
         language = language_named(self.summary.language)
         return None if language and language.is_data and not self.summary.has_regions else language
 
+    @property
+    def rules(self) -> ResolutionRules:
+        return self.language.rules if self.language else _NO_RULES
+
     @cached_property
     def summary(self) -> Summary:
         facts, is_marked = self.facts, _GENERATED_HEADER.search(self.text, 0, _HEADER_LENGTH) is not None
@@ -109,6 +141,11 @@ class Document:
         starts = self._line_starts
         start, end = max(start, 0), min(end, len(starts) - 1)
         return self.text[starts[start] : starts[end] - 1].split("\n") if start < end else []
+
+    def least_indent(self, first: int, last: int) -> int:
+        """Among the lines from `first` to `last` that are not blank."""
+        indents = (len(line) - len(line.lstrip()) for line in self.lines(first, last + 1) if line.strip())
+        return min(indents, default=0)
 
     def offset(self, line: int, column: int = 0) -> int:
         return self._line_starts[line] + column
@@ -136,10 +173,14 @@ class Document:
 
     def filing_keys(self) -> Collection[str]:
         """Its symbols' names, and the other keys by which the workspace finds it."""
-        return {key for symbol in self.facts.symbols for key in keys_of_symbol(symbol)} | self._renamings()
+        return {key for symbol in self.facts.symbols for key in keys_of_symbol(symbol)} | self._other_keys
 
     def is_filed_under(self, key: str) -> bool:
-        return key in self._by_name or (not is_plain_name(key) and key in self._renamings())
+        return key in self._by_name or (not is_plain_name(key) and key in self._other_keys)
+
+    def folded_keys(self, symbol: Symbol) -> Sequence[str]:
+        folded = self.rules.folded(symbol.name) if symbol.kind in _FOLDED_KINDS else None
+        return (spelt_like(folded),) if folded else ()
 
     def name_of(self, occurrence: Occurrence) -> str:
         start = self.offset(occurrence.line, occurrence.column)
@@ -158,6 +199,14 @@ class Document:
 
     def named(self, name: str) -> list[Definition]:
         return [Definition(self, index) for index in self._by_name.get(name, ())]
+
+    def definition(self, id: SymbolId) -> Definition | None:
+        numbers = self._by_qualified_name.get(id.qualified_name, ())
+        return Definition(self, numbers[id.disambiguator]) if id.disambiguator < len(numbers) else None
+
+    def id_of(self, number: int) -> SymbolId:
+        name = self.facts.symbols[number].qualified_name
+        return SymbolId(self.path, name, self._by_qualified_name[name].index(number))
 
     def children(self, parent: int = NO_PARENT) -> list[Definition]:
         return [Definition(self, index) for index in self._by_parent.get(parent, ())]
@@ -189,10 +238,12 @@ class Document:
     def _line_starts(self) -> array[int]:
         return array("I", line_starts_of(self.text).tobytes())
 
-    def _renamings(self) -> set[str]:
+    @cached_property
+    def _other_keys(self) -> set[str]:
         whole = "default" if self.language and self.language.modules.default_exports else ""
         renamed = (s.name or whole for s in self.facts.imports if s.alias and s.alias != s.name)
-        return {renaming(name) for name in renamed if name}
+        folded = (key for symbol in self.facts.symbols for key in self.folded_keys(symbol))
+        return {*(renaming(name) for name in renamed if name), *(folded if self.rules.folded("A") else ())}
 
     @cached_property
     def _by_name(self) -> dict[str, tuple[int, ...]]:
@@ -201,6 +252,13 @@ class Document:
             is_plain = not (symbol.owner or symbol.bases or symbol.kind in _KINDS_WITH_KEYS)  # and far quicker so
             for name in (symbol.name,) if is_plain else keys_of_symbol(symbol):
                 groups[name] = (*groups[name], index) if name in groups else (index,)
+        return groups
+
+    @cached_property
+    def _by_qualified_name(self) -> dict[str, tuple[int, ...]]:
+        groups: dict[str, tuple[int, ...]] = {}
+        for index, symbol in enumerate(self.facts.symbols):
+            groups[symbol.qualified_name] = (*groups.get(symbol.qualified_name, ()), index)
         return groups
 
     @cached_property
@@ -220,6 +278,10 @@ class Definition(Struct, frozen=True, cache_hash=True, gc=False):
     @property
     def symbol(self) -> Symbol:
         return self.document.facts.symbols[self.number]
+
+    @property
+    def id(self) -> SymbolId:
+        return self.document.id_of(self.number)
 
     @property
     def parent(self) -> Definition | None:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caretd_index.indexing.analysis import postings_of
-from caretd_index.indexing.document import Definition, Document
+from caretd_index.indexing.document import Definition, Document, SymbolId
 from caretd_index.indexing.layout import FileLayout
 from caretd_index.indexing.tables import Tables
 from caretd_index.storage.postings import Hits, find_in
@@ -78,6 +78,7 @@ class Snapshot:
         self.shows_standard_library = False  # and does not only infer types through it
         self.name = name  # of the workspace folder
         self.prefix = prefix  # makes a path unambiguous to a client that has several folders
+        self.is_actual = True  # false for one that shows other versions of some files
         self._origin: Snapshot | None = None
         self._layout: FileLayout | None = None
 
@@ -100,6 +101,7 @@ class Snapshot:
         differing = {path: document for path, document in versions.items() if self.document(path) is not document}
         buffers = {path: document for path, document in {**self.buffers, **differing}.items() if document}
         other = self.with_buffers(buffers)
+        other.is_actual = self.is_actual and not differing
         if moved := [path for path, new in differing.items() if (new is None) == (path in self.saved.documents)]:
             other.saved = self.saved.successor()
             for path in moved:  # imports must find the files that come, and not those that go
@@ -134,6 +136,10 @@ class Snapshot:
 
     def document(self, path: str) -> Document | None:
         return self.buffers.get(path) or self.saved.documents.get(path)
+
+    def definition(self, id: SymbolId) -> Definition | None:
+        document = self.document(id.path)
+        return document.definition(id) if document else None
 
     def documents(self) -> Iterator[Document]:
         """In no particular order."""

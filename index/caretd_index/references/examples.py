@@ -7,6 +7,7 @@ from collections import Counter
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.usage import sample_places
 from caretd_index.references.occurrences import occurrences_of
+from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty
 from caretd_index.references.uses import Use, UseSearch
 from caretd_index.semantics.facade import Semantics
@@ -22,7 +23,7 @@ def example_uses(semantics: Semantics, definition: Definition, most: int, typed_
     snapshot, name = semantics.snapshot, definition.symbol.name
     places = sample_places(snapshot, Field.REFERENCE, name, most * _SAMPLED_FOR_EACH_WANTED, skip=typed_in.path)
     if name in typed_in.called_names:
-        own = occurrences_of(typed_in, name, (0, typed_in.line_count))
+        own = occurrences_of(typed_in, name)
         places += ((typed_in, occurrence.line) for occurrence in own if occurrence.role is Role.CALL)
     holder = definition.parent.symbol.name if definition.parent else definition.symbol.owner
     seen: Counter[Document] = Counter()
@@ -32,7 +33,7 @@ def example_uses(semantics: Semantics, definition: Definition, most: int, typed_
         seen[document] += 1
         return bool(holder) and document is not definition.document and holder not in document.text, seen[document]
 
-    search, is_unique = UseSearch(semantics, [definition]), snapshot.namesakes(name) <= 1
+    search, is_unique = UseSearch(Relatives(semantics), [definition]), snapshot.namesakes(name) <= 1
     found: list[Use] = []
     for document, line in sorted(places, key=promise)[: most * _CHECKED_FOR_EACH_WANTED]:
         uses = (search.judge(document, occurrence) for occurrence in occurrences_of(document, name, [line]))

@@ -14,9 +14,8 @@ from caretd_parsers.model.occurrences import Occurrence, Role
 
 
 def lines_with(snapshot: Snapshot, name: str) -> list[tuple[Document, list[int]]]:
-    """The lines that may hold the name, by path."""
-    word = max(IDENTIFIER.findall(name), key=len, default="")
-    hits = snapshot.find(Field.MENTION, [word])
+    """The lines of code that may hold the name, by path."""
+    hits = snapshot.find(Field.MENTION, [_longest_word(name)])
     places = np.unique(hits.files.astype(np.uint64) << np.uint64(32) | hits.places)
     lines: dict[int, list[int]] = {}
     for place in places.tolist():
@@ -25,26 +24,36 @@ def lines_with(snapshot: Snapshot, name: str) -> list[tuple[Document, list[int]]
     return sorted((entry for entry in found if entry[0].language), key=lambda entry: entry[0].path)
 
 
-def occurrences_of(document: Document, name: str, lines: Sequence[int]) -> Iterator[Occurrence]:
-    """`lines` are in order."""
-    occurrences = document.facts.occurrences
-    rows = occurrences.between(lines[0], lines[-1] + 1)
-    rows = rows[rows["length"] == len(name)]
-    for row, text in zip(rows.tolist(), document.names_of(rows), strict=True):
-        if text == name:
-            yield occurrences.unpacked(row)
+def documents_with(snapshot: Snapshot, name: str) -> list[Document]:
+    """Those that may hold the name, by path. Where letter case does not matter, in any."""
+    word, folded = _longest_word(name), _longest_word(name).lower()
+    hits = snapshot.find(Field.MENTION, [word] if folded == word else [word, folded])
+    as_written = set(np.unique(hits.files[hits.which == 0]).tolist())
+    documents = ((file, snapshot.numbered(file)) for file in np.unique(hits.files).tolist())
+    found = (document for file, document in documents if file in as_written or document.rules.folded(name))
+    return sorted(found, key=lambda document: document.path)
 
 
-def unread_mentions(document: Document, name: str, lines: Sequence[int]) -> Iterator[Occurrence]:
+def occurrences_of(document: Document, name: str, lines: Sequence[int] = ()) -> Iterator[Occurrence]:
+    """In the whole file, or from the first of `lines` to the last."""
+    occurrences, fold = document.facts.occurrences, document.rules.folded
+    rows = occurrences.between(lines[0], lines[-1] + 1) if lines else occurrences.rows
+    rows, folded = rows[rows["length"] == len(name)], fold(name)
+    for at, text in enumerate(document.names_of(rows)):
+        if text == name or (folded and fold(text) == folded):
+            yield occurrences.unpacked(rows[at].item())
+
+
+def unread_mentions(document: Document, name: str) -> Iterator[Occurrence]:
     """The name on lines that did not parse, where it may be code that has no occurrence."""
     facts = document.facts
     if not facts.has_errors:
         return
     word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
-    for line in lines if not facts.error_lines else sorted(set(facts.error_lines).intersection(lines)):
-        taken = set(facts.occurrences.between(line, line + 1)["column"].tolist())
-        taken.update(b.column for b in facts.bindings_between(line, line + 1))
-        for found in word.finditer(document.line(line)):
+    for line in facts.error_lines or range(document.line_count):
+        for found in word.finditer(document.line(line)) if line < document.line_count else ():
+            taken = {*facts.occurrences.between(line, line + 1)["column"].tolist()}
+            taken.update(binding.column for binding in facts.bindings_between(line, line + 1))
             if found.start() not in taken and not document.declared_at(line, found.start(), name):
                 yield Occurrence(line, found.start(), len(name), Role.READ, None)
 
@@ -60,3 +69,7 @@ def occurrences_at(document: Document, line: int, column: int) -> list[Occurrenc
         each for each in occurrences_in(document, line, line + 1) if each.column <= column <= each.column + each.length
     ]
     return sorted(found, key=lambda each: (-each.column, each.expression is not None))
+
+
+def _longest_word(name: str) -> str:
+    return max(IDENTIFIER.findall(name), key=len, default="")

@@ -8,13 +8,15 @@ from caretd_index.semantics.facade import Local, Semantics, is_top_level
 from caretd_index.semantics.values import Gap
 from caretd_index.text.terms import IDENTIFIER
 from caretd_parsers import Language
-from caretd_parsers.model.expressions import Call, Expression, Generic, Keyword, Member, Qualifier, last_name
+from caretd_parsers.grammar.resolution import CallSyntax, MemberScope
+from caretd_parsers.model.expressions import Call, Keyword, Member, Qualifier, last_name, named_by
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind, Origin
 from caretd_parsers.model.occurrences import Occurrence, Role
 
 
 def may_mean(semantics: Semantics, document: Document, occurrence: Occurrence, gap: Gap, target: Target) -> bool:
-    named = _named(occurrence.expression)
+    named = named_by(occurrence.expression)
+    named = named if isinstance(named, Member | Keyword) else None
     if isinstance(target, Local):
         function = target.document.enclosing(target.binding.line, target.binding.column)
         if function is None or target.binding.origin is not Origin.PARAMETER:
@@ -35,27 +37,25 @@ def may_mean(semantics: Semantics, document: Document, occurrence: Occurrence, g
     if isinstance(named, Keyword):
         return symbol.kind not in CALLABLE_KINDS and symbol.kind not in TYPE_KINDS and not is_top_level(target)
     if not isinstance(named, Member):
-        may_be_member = language.implicit_self or document.is_in_template(occurrence.line, occurrence.column)
+        may_be_member = language.rules.member_scope is MemberScope.METHODS or document.is_in_template(
+            occurrence.line, occurrence.column
+        )
         return is_top_level(target) or symbol.local or may_be_member or gap is Gap.IMPORT
     return not is_top_level(target) or _may_be_its_module(semantics, language, named, occurrence.role, gap, target)
-
-
-def _named(expression: Expression | None) -> Member | Keyword | None:
-    expression = expression.callee if isinstance(expression, Call) else expression
-    expression = expression.base if isinstance(expression, Generic) else expression
-    return expression if isinstance(expression, Member | Keyword) else None
 
 
 def _fits_its_role(semantics: Semantics, language: Language, occurrence: Occurrence, target: Definition) -> bool:
     kind, role = target.symbol.kind, occurrence.role
     if role is Role.TYPE:
-        return kind not in CALLABLE_KINDS or not language.closed_types
+        return kind not in CALLABLE_KINDS or not language.rules.is_static
     if kind in CALLABLE_KINDS:
-        if isinstance(call := occurrence.expression, Call):
+        if isinstance(call := occurrence.expression, Call) and language.grammar.overloads:
             return semantics.takes(target, call)
-        return role is not Role.WRITE or not language.closed_types
+        return role is not Role.WRITE or not language.rules.is_static
     is_accessor = target.parent is not None and bool(target.parent.symbol.parameters)  # of a record
-    return not (role is Role.CALL and language.separate_methods and kind is Kind.FIELD and not is_accessor)
+    return not (
+        role is Role.CALL and language.rules.call_syntax is CallSyntax.METHOD and kind is Kind.FIELD and not is_accessor
+    )
 
 
 def _may_be_its_module(
@@ -64,7 +64,7 @@ def _may_be_its_module(
     """Whether the receiver may be the module or namespace of a top-level symbol."""
     if gap is Gap.IMPORT or role is Role.TYPE or member.base is None or isinstance(member.base, Qualifier):
         return role is not Role.WRITE
-    if language.closed_types:
+    if language.rules.is_static:
         return last_name(member.base)[:1].isupper() and target.symbol.kind in TYPE_KINDS
     is_named_alike = last_name(member.base).strip("_") in IDENTIFIER.findall(target.document.path)[-3:-1]
     return is_named_alike or all(map(is_top_level, semantics.definitions(member.name)))

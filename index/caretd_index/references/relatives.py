@@ -8,11 +8,12 @@ from typing import NamedTuple
 from caretd_index.indexing.document import Definition, extending
 from caretd_index.references.aliases import add_aliases
 from caretd_index.references.targets import Certainty, LibraryName
+from caretd_index.references.xrefs import CrossReferences
 from caretd_index.semantics.facade import Semantics
-from caretd_index.semantics.values import Entity, External, Foreign, Instance, Site
-from caretd_parsers.model.expressions import last_name
+from caretd_index.semantics.values import Entity, External, Foreign, Instance
+from caretd_index.workers.pacing import Sliced, at_once
+from caretd_parsers.grammar.resolution import Typing
 from caretd_parsers.model.facts import TYPE_KINDS, Kind
-from caretd_parsers.model.occurrences import Role
 
 
 class Relative(NamedTuple):
@@ -21,8 +22,10 @@ class Relative(NamedTuple):
 
 
 class Relatives:
+    """The type hierarchy of one snapshot."""
+
     def __init__(self, semantics: Semantics) -> None:
-        self._semantics = semantics
+        self.xrefs, self._semantics = CrossReferences(semantics), semantics
         self._descendants: dict[Definition, list[Definition]] = {}
 
     def subtypes(self, symbol: Definition | LibraryName) -> Iterator[Relative | None]:
@@ -43,7 +46,7 @@ class Relatives:
             yield from map(Relative, self._nearest_overridden(symbol))
             return
         yield from (Relative(base.type) for base in semantics.bases(Instance(symbol)) if isinstance(base, Instance))
-        if (language := symbol.document.language) and language.structural_interfaces:
+        if (language := symbol.document.language) and language.rules.typing is Typing.STRUCTURAL:
             names = {member.definition.symbol.name for member in semantics.members(Instance(symbol))}
             holders = (member.parent for name in sorted(names) for member in semantics.definitions(name))
             interfaces = dict.fromkeys(holder for holder in holders if holder and _is_structural(holder))
@@ -67,7 +70,31 @@ class Relatives:
             return False
         if other in semantics.overridden(one) or one in semantics.overridden(other):
             return True
-        return any(self._implements_through_an_heir(*pair) for pair in ((one, other), (other, one)))
+        return any(self._implements_through_an_heir(*pair, other) for pair in ((one, other), (other, one)))
+
+    def super_may_reach(self, caller: Definition, meant: Definition, member: Definition) -> bool:
+        """Whether `member` matters to a call through `super` in the class `caller`, which resolves to `meant`."""
+        semantics = self._semantics
+        if member in semantics.overridden(meant):
+            return True
+        holder = semantics.holder_of(member)
+        if holder is None or holder == caller or not caller.document.rules.chains_super():
+            return False
+        orders = ([base.type for base, _ in semantics.lineage(Instance(each))] for each in self._embedders(caller))
+        return any(holder in order[order.index(caller) :] for order in orders if caller in order)
+
+    def descendants(self, type: Definition) -> Sliced[list[Definition]]:
+        """All that inherit from it by naming it, at any distance."""
+        if type not in self._descendants:
+            found, seen = [type], {type}
+            for each in found:
+                for subtype in self._heirs(each):
+                    if subtype and subtype.definition not in seen:
+                        found.append(subtype.definition)
+                        seen.add(subtype.definition)
+                    yield None
+            self._descendants[type] = found[1:]
+        return self._descendants[type]
 
     def _heirs(self, type: Definition | LibraryName) -> Iterator[Relative | None]:
         semantics = self._semantics
@@ -79,17 +106,17 @@ class Relatives:
 
         names = [type.path[-1] if isinstance(type, LibraryName) else type.symbol.name]
         yield from add_aliases(semantics, names, is_it)
-        for name, block in [(n, each) for n in names for each in semantics.definitions(extending(n))]:
-            symbol = block.symbol
-            site = Site(block.document, symbol.line, symbol.column)
-            heir = (semantics.extended_type(block) if symbol.kind is Kind.EXTENSION else None) or block
-            for base in (base for base in symbol.bases if last_name(base) == name):
-                found = semantics.resolve_expression(site, base, Role.INHERIT)
-                meant = {semantics.canonical(definition) for definition in found.definitions} - {heir}
-                if any(map(is_it, meant)) or any(is_it(External(path)) for path in found.external):
-                    yield Relative(semantics.canonical(heir), Certainty.EXACT if len(meant) < 2 else Certainty.POSSIBLE)
-                elif found.gap and not meant and name == names[0] and heir != type and _may_extend(heir, type):
-                    yield Relative(semantics.canonical(heir), Certainty.POSSIBLE)
+        own = None if isinstance(type, LibraryName) else semantics.canonical(type).id
+        for name, document in [(n, each) for n in names for each in semantics.snapshot.declaring(extending(n))]:
+            for base in (yield from self.xrefs.bases(document, name)):
+                found = base.resolved
+                is_meant = own in found.symbols or any(is_it(External(path)) for path in found.external)
+                may_be_meant = found.gap and not found.symbols and name == names[0] and base.subtype != own
+                subtype = semantics.snapshot.definition(base.subtype) if is_meant or may_be_meant else None
+                if subtype and (is_meant or _may_extend(subtype, type)):
+                    yield Relative(
+                        subtype, Certainty.EXACT if is_meant and len(found.symbols) < 2 else Certainty.POSSIBLE
+                    )
             yield None
 
     def _satisfying(self, interface: Definition) -> Iterator[Relative | None]:
@@ -107,21 +134,13 @@ class Relatives:
         return Relative(found, Certainty.POSSIBLE if self.library_bases_of(interface) else Certainty.EXACT)
 
     def _embedders(self, type: Definition) -> list[Definition]:
-        """All that inherit from it by naming it, at any distance."""
-        if type not in self._descendants:
-            found, seen = [type], {type}
-            for each in found:
-                heirs = {heir.definition: None for heir in self._heirs(each) if heir and heir.definition not in seen}
-                found += heirs
-                seen.update(heirs)
-            self._descendants[type] = found[1:]
-        return self._descendants[type]
+        return at_once(self.descendants(type))
 
     def _overrides(self, member: Definition) -> Iterator[Relative | None]:
         semantics = self._semantics
         for other in dict.fromkeys(map(semantics.canonical, semantics.definitions(member.symbol.name))):
             is_override = member in self._nearest_overridden(other) or (
-                member not in semantics.overridden(other) and self._implements_through_an_heir(other, member)
+                member not in semantics.overridden(other) and self._implements_through_an_heir(other, member, member)
             )
             yield Relative(other) if is_override else None
 
@@ -133,23 +152,27 @@ class Relatives:
     def _nearest_overridden(self, member: Definition) -> list[Definition]:
         semantics, language = self._semantics, member.document.language
         overridden = semantics.overridden(member)
-        if language and language.structural_interfaces:  # two interfaces may each satisfy the other
+        if language and language.rules.typing is Typing.STRUCTURAL:  # two interfaces may each satisfy the other
             return list(overridden)
         further = {each for nearer in overridden for each in semantics.overridden(nearer)}
         return [each for each in overridden if each not in further]
 
-    def _implements_through_an_heir(self, method: Definition, declared: Definition) -> bool:
-        """As when `class C extends A implements I` leaves `I`'s method to `A`."""
+    def _implements_through_an_heir(self, method: Definition, declared: Definition, fixed: Definition) -> bool:
+        """As when `class C extends A implements I` leaves `I`'s method to `A`.
+
+        `fixed` is the one of the two that many calls share, so its type's descendants are searched.
+        """
         semantics = self._semantics
         interface, holder = declared.parent, semantics.holder_of(method)
         if not (interface and holder and interface.symbol.kind is Kind.INTERFACE and holder.symbol.kind is Kind.CLASS):
             return False
         if not semantics.corresponds(method, declared):
             return False
-        for heir in map(Instance, self._embedders(holder)):
+        is_nominal = not _is_structural(interface)
+        for heir in map(Instance, self._embedders(interface if fixed == declared and is_nominal else holder)):
             if any(found.definition == method for found in semantics.member(heir, method.symbol.name)):
                 is_named = any(base.type == interface for base, _ in semantics.lineage(heir))
-                if is_named or (_is_structural(interface) and semantics.satisfies(heir.type, interface)):
+                if is_named or (not is_nominal and semantics.satisfies(heir.type, interface)):
                     return True
         return False
 
@@ -162,7 +185,7 @@ def _is_type(definition: Definition) -> bool:
 
 def _is_structural(type: Definition) -> bool:
     language = type.document.language
-    return type.symbol.kind is Kind.INTERFACE and language is not None and language.structural_interfaces
+    return type.symbol.kind is Kind.INTERFACE and language is not None and language.rules.typing is Typing.STRUCTURAL
 
 
 def _may_extend(heir: Definition, base: Definition | LibraryName) -> bool:

@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import islice
 from typing import NamedTuple
 
-from caretd_index.indexing.document import Definition, Document, extending
+from caretd_index.indexing.document import Definition, Document, SymbolId
 from caretd_index.references.aliases import add_aliases, automatic_names, kebab_case
-from caretd_index.references.occurrences import lines_with, occurrences_of, unread_mentions
+from caretd_index.references.occurrences import documents_with, occurrences_at
 from caretd_index.references.plausibility import may_mean
 from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty, LibraryName, Target, documents_of, name_of
-from caretd_index.semantics.facade import Local, Resolution, Semantics
-from caretd_index.semantics.values import Entity, External, Gap, Site
-from caretd_parsers.model.expressions import Call, last_name
-from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
+from caretd_index.references.xrefs import Resolved, Xref
+from caretd_index.semantics.facade import Local
+from caretd_index.semantics.values import Entity, External, Gap
+from caretd_parsers.model.expressions import Keyword
+from caretd_parsers.model.facts import Kind
 from caretd_parsers.model.occurrences import Occurrence, Role
 
-_MOST_ALTERNATIVES = 4
+_MAX_ALTERNATIVES = 4
 
 
 class Use(NamedTuple):
+    """An occurrence that means one of the targets, or may."""
+
     document: Document
     line: int
     column: int
@@ -37,162 +40,176 @@ class Use(NamedTuple):
         return self.document.enclosing(self.line, self.column)
 
 
+class _Verdict(NamedTuple):
+    certainty: Certainty
+    targets: tuple[int, ...]
+    gap: Gap | None = None
+
+
 class UseSearch:
-    def __init__(self, semantics: Semantics, targets: Sequence[Target]) -> None:
-        self._semantics, self._relatives = semantics, Relatives(semantics)
-        self._targets = [semantics.canonical(t) if isinstance(t, Definition) else t for t in targets]
+    """Finds the uses of some targets among the cross-references."""
+
+    def __init__(self, relatives: Relatives, targets: Sequence[Target]) -> None:
+        self._relatives, self._xrefs, self._semantics = relatives, relatives.xrefs, relatives.xrefs.semantics
+        self._targets = [self._semantics.canonical(t) if isinstance(t, Definition) else t for t in targets]
         self._numbers = dict[Target, int]()
         for number, target in enumerate(self._targets):
             self._numbers.setdefault(target, number)
         self._names = list(dict.fromkeys(map(name_of, self._targets)))
         self._definitions = [target for target in self._numbers if isinstance(target, Definition)]
+        self._by_id = {definition.id: self._numbers[definition] for definition in self._definitions}
         self._libraries = [target for target in self._numbers if isinstance(target, LibraryName)]
-        self._constructors = {d for d in self._definitions if d.symbol.kind is Kind.CONSTRUCTOR}
-        self._dispatched: dict[Definition, tuple[int, ...]] = {}
+        self._locals = [target for target in self._numbers if isinstance(target, Local)]
+        self._constructors = [d for d in self._definitions if d.symbol.kind is Kind.CONSTRUCTOR]
+        self._families = {each.language.family for each in documents_of(self._targets) if each.language}
+        self._verdicts: dict[tuple[Resolved, bool], _Verdict | None] = {}
 
     def uses(self) -> Iterator[Use | None]:
         """Name by name, in the order of the files."""
-        names, heirs = list(self._names), list[Definition]()
+        snapshot, names, types = self._semantics.snapshot, list(self._names), list[Definition]()
         for constructor in self._constructors:
-            yield from self._add_heirs(constructor, heirs)
-        spelt = {spelling for target in (*self._numbers, *heirs) for spelling in _spellings(target)}
-        names += sorted(spelt - set(names))
-        classes = set(heirs)
+            yield from self._add_constructed(constructor, types)
+        names += sorted(
+            {*(each.symbol.name for each in types), *(name_of(t).lstrip("$") for t in self._locals)} - {*names}
+        )
+        classes = set(types)
         yield from add_aliases(self._semantics, names, lambda entity: self._is_wanted(entity) or entity in classes)
         names += (name for name in automatic_names(self._semantics, self._definitions) if name not in names)
         for name in names:
             if name != "default" or name in self._names:
-                yield from self._uses_of(name, lines_with(self._semantics.snapshot, name))
-        for name in self._spellings_in_templates(names):
-            places = lines_with(self._semantics.snapshot, name)
-            yield from self._uses_of(name, (place for place in places if place[0].facts.regions))
-        yield from self._through_keywords(heirs, names)
+                yield from self._uses_of(name, documents_with(snapshot, name), is_own=name in self._names)
+        for name, (declared, home) in self._other_spellings([*self._definitions, *types], names).items():
+            documents = [each for each in documents_with(snapshot, name) if _may_spell(each, name, declared)]
+            yield from self._uses_of(name, (each for each in documents if each.language is home.language), is_own=False)
+            yield from self._uses_of(
+                name, (each for each in documents if each.language is not home.language), is_own=True
+            )
+        if "javascript" in self._families:  # a template may write `BaseButton` as `base-button`
+            for name, own in sorted({kebab_case(name): name for name in names if "-" not in name}.items()):
+                templates = (each for each in documents_with(snapshot, name) if each.summary.has_regions)
+                yield from self._uses_of(name, templates if "-" in name else (), is_own=own in self._names)
+        yield from self._through_keywords(types, names)
 
     def judge(self, document: Document, occurrence: Occurrence) -> Use | None:
-        semantics, name = self._semantics, document.name_of(occurrence)
-        if self._is_declaration(document, occurrence, name):
+        """For a sample, which is not worth resolving whole files for."""
+        return self._use(
+            document, self._xrefs.resolve(document, occurrence), document.name_of(occurrence) in self._names
+        )
+
+    def can_reach(self, document: Document) -> bool:
+        """Whether its code could name one of the targets."""
+        return document.language is not None and (document.language.family in self._families or bool(self._libraries))
+
+    def _uses_of(self, name: str, documents: Iterable[Document], *, is_own: bool) -> Iterator[Use | None]:
+        for document in filter(self.can_reach, documents):
+            uses: dict[tuple[int, int], Use] = {}  # `{ a }` has two occurrences at one place
+            for xref in (yield from self._xrefs.of(document, name)):
+                if use := self._use(document, xref, is_own):
+                    rival = uses.get(place := (xref.line, xref.column))
+                    uses[place] = rival if rival and rival.certainty <= use.certainty else use
+            yield from uses.values()
+            yield None
+
+    def _use(self, document: Document, xref: Xref, has_own_name: bool) -> Use | None:
+        resolved, role = xref.resolved, xref.role
+        if xref.declares in self._by_id:
             return None
-        found = semantics.resolve(document, occurrence)
-        if self._constructors and (occurrence.role is Role.CALL or isinstance(occurrence.expression, Call)):
-            found = self._with_constructors(Site(document, occurrence.line, occurrence.column), found, occurrence)
-            occurrence = occurrence._replace(role=Role.CALL)
-        may_construct = bool(self._constructors and document.language and name == document.language.builtins.constructs)
-        is_own = name in self._names or ("-" in name and last_name(occurrence.expression) in self._names)
-        verdict = self._verdict(document, occurrence, found, is_own or may_construct)
+        if self._locals and resolved.is_local:
+            verdict = self._of_local(document, xref)
+        elif (key := (resolved, role is Role.IMPORT)) in self._verdicts:
+            verdict = self._verdicts[key]
+        else:
+            verdict = self._verdicts[key] = self._verdict(*key)
+        if verdict is None and resolved.gap and has_own_name and not xref.declares:
+            occurrence, numbers = xref.occurrence, self._numbers
+            fitting = (numbers[t] for t in numbers if may_mean(self._semantics, document, occurrence, resolved.gap, t))
+            plausible = tuple(islice(fitting, _MAX_ALTERNATIVES))
+            verdict = _Verdict(Certainty.POSSIBLE, plausible, resolved.gap) if plausible else None
         if verdict is None:
             return None
-        role = Role.INHERIT if _is_base(document, occurrence, name) else occurrence.role
-        return Use(document, occurrence.line, occurrence.column, occurrence.length, role, *verdict)
+        role = Role.CALL if self._runs_a_target(resolved) else role
+        return Use(document, xref.line, xref.column, xref.length, role, *verdict)
 
-    def _spellings_in_templates(self, names: list[str]) -> list[str]:
-        """A template may write `BaseButton` as `base-button`."""
-        homes = documents_of(self._targets)
-        if not any(home.language and home.language.family == "javascript" for home in homes):
-            return []
-        return sorted({spelling for name in names if "-" in (spelling := kebab_case(name))} - set(names))
-
-    def _uses_of(self, name: str, places: Iterable[tuple[Document, Sequence[int]]]) -> Iterator[Use | None]:
-        for document, lines in places:
-            for _, at_one_place in groupby(occurrences_of(document, name, lines), key=lambda each: each[:2]):
-                uses = (self.judge(document, occurrence) for occurrence in at_one_place)
-                yield min(filter(None, uses), key=lambda use: use.certainty, default=None)
-            for mention in unread_mentions(document, name, lines) if name in self._names else ():
-                if verdict := self._verdict(document, mention, Resolution(gap=Gap.SYNTAX), True):
-                    yield Use(document, *mention[:4], *verdict)
-
-    def _verdict(
-        self, document: Document, occurrence: Occurrence, found: Resolution, has_own_name: bool
-    ) -> tuple[Certainty, tuple[int, ...], Gap | None] | None:
-        semantics, numbers = self._semantics, self._numbers
-        meant = list(dict.fromkeys(map(semantics.canonical, found.definitions)))
-        direct = [numbers[each] for each in (*meant, *found.locals) if each in numbers]
-        direct += (numbers[each] for each in self._libraries if any(map(each.matches, found.external)))
+    def _verdict(self, resolved: Resolved, is_import: bool) -> _Verdict | None:
+        if self._runs_a_target(resolved):
+            resolved = Resolved(resolved.constructors)
+        meant, numbers = resolved.symbols, self._by_id
+        direct = [numbers[each] for each in meant if each in numbers]
+        direct += (self._numbers[each] for each in self._libraries if any(map(each.matches, resolved.external)))
+        if direct and (resolved.gap is Gap.NO_SUCH_MEMBER or (len(meant) > 1 and not is_import)):
+            return _Verdict(Certainty.POSSIBLE, tuple(direct), Gap.AMBIGUOUS if len(meant) > 1 else resolved.gap)
         if direct:
-            is_guess = found.gap is Gap.NO_SUCH_MEMBER or (len(meant) > 1 and occurrence.role is not Role.IMPORT)
-            if is_guess:
-                return Certainty.POSSIBLE, tuple(direct), Gap.AMBIGUOUS if len(meant) > 1 else found.gap
-            return Certainty.EXACT, (direct[0],), None
-        for definition in meant:
-            if related := self._dispatch_from(definition):
-                return Certainty.DISPATCH, related, None
-        if overriding := self._overriding_library(found):
-            return Certainty.DISPATCH, overriding, None
-        if guessed := [numbers[each] for each in map(semantics.canonical, found.guesses) if each in numbers]:
-            return Certainty.POSSIBLE, tuple(dict.fromkeys(guessed)), found.gap or Gap.AMBIGUOUS
-        if not (found.gap and has_own_name):
+            return _Verdict(Certainty.EXACT, (direct[0],))
+        for symbol in meant:
+            if related := self._dispatch_from(symbol, resolved.through_super):
+                return _Verdict(Certainty.DISPATCH, related)
+        if overriding := self._overriding_library(resolved):
+            return _Verdict(Certainty.DISPATCH, overriding)
+        guessed = tuple(numbers[each] for each in resolved.guesses if each in numbers)
+        return _Verdict(Certainty.POSSIBLE, guessed, resolved.gap or Gap.AMBIGUOUS) if guessed else None
+
+    def _of_local(self, document: Document, xref: Xref) -> _Verdict | None:
+        """A local has no identity to keep, so the few names that may mean it are resolved again."""
+        place = xref.line, xref.column
+        near = [each for each in self._locals if each.document is document or isinstance(xref.expression, Keyword)]
+        if not near or any(
+            (each.document, each.binding.line, each.binding.column) == (document, *place) for each in near
+        ):
             return None
-        fitting = (n for target, n in numbers.items() if may_mean(semantics, document, occurrence, found.gap, target))
-        plausible = tuple(islice(fitting, _MOST_ALTERNATIVES))
-        return (Certainty.POSSIBLE, plausible, found.gap) if plausible else None
+        found = (self._semantics.resolve(document, each) for each in occurrences_at(document, *place))
+        meant = [self._numbers[local] for each in found for local in each.locals if local in self._numbers]
+        return _Verdict(Certainty.EXACT, (meant[0],)) if meant else None
 
-    def _dispatch_from(self, definition: Definition) -> tuple[int, ...]:
-        if definition not in self._dispatched:
-            related = (t for t in self._definitions if self._relatives.dispatch_between(definition, t))
-            self._dispatched[definition] = tuple(sorted(self._numbers[t] for t in related))[:_MOST_ALTERNATIVES]
-        return self._dispatched[definition]
+    def _runs_a_target(self, resolved: Resolved) -> bool:
+        return bool(self._constructors) and any(each in self._by_id for each in resolved.constructors)
 
-    def _overriding_library(self, found: Resolution) -> tuple[int, ...]:
-        """The targets that override a library's method which the name means."""
-        if not found.external or found.gap:
+    def _dispatch_from(self, symbol: SymbolId, through_super: SymbolId | None) -> tuple[int, ...]:
+        snapshot, relatives = self._semantics.snapshot, self._relatives
+        if (definition := snapshot.definition(symbol)) is None:
             return ()
-        types = {path.split(".")[-2] for path in found.external if "." in path}
-        return tuple(self._numbers[t] for t in self._definitions if types & self._relatives.library_bases_of(t))[:1]
+        related = [target for target in self._definitions if relatives.dispatch_between(definition, target)]
+        if caller := through_super and snapshot.definition(through_super):
+            related = [target for target in related if relatives.super_may_reach(caller, definition, target)]
+        return tuple(sorted(self._numbers[target] for target in related))[:_MAX_ALTERNATIVES]
 
-    def _is_declaration(self, document: Document, occurrence: Occurrence, name: str) -> bool:
-        place = occurrence.line, occurrence.column
-        if (declared := document.declared_at(*place, name)) and declared.symbol.kind is not Kind.EXTENSION:
-            symbol = declared.symbol
-            if declared in self._numbers or (symbol.owner and symbol.kind in CALLABLE_KINDS):
-                return True
-            is_assignment = symbol.kind not in CALLABLE_KINDS | TYPE_KINDS and occurrence.role is Role.WRITE
-            return not is_assignment and self._semantics.canonical(declared) in self._numbers
-        locals = (target for target in self._targets[:1] if isinstance(target, Local))
-        return any(
-            local.document is document and (local.binding.line, local.binding.column) == place for local in locals
-        )
+    def _overriding_library(self, resolved: Resolved) -> tuple[int, ...]:
+        """The targets that override a library's method which the name means."""
+        if not resolved.external or resolved.gap or resolved.through_super:
+            return ()
+        types = {path.split(".")[-2] for path in resolved.external if "." in path}
+        return tuple(self._numbers[t] for t in self._definitions if types & self._relatives.library_bases_of(t))[:1]
 
     def _is_wanted(self, entity: Entity) -> bool:
         if isinstance(entity, External):
             return any(library.matches(entity.path) for library in self._libraries)
         return isinstance(entity, Definition) and self._semantics.canonical(entity) in self._numbers
 
-    def _add_heirs(self, constructor: Definition, heirs: list[Definition]) -> Iterator[None]:
+    def _add_constructed(self, constructor: Definition, types: list[Definition]) -> Iterator[None]:
         """The types whose construction may run it."""
-        types = list(filter(None, [self._semantics.holder_of(constructor)]))
-        for type in types:
-            for found in self._relatives.subtypes(type):
-                if found and found.definition not in types:
-                    types.append(found.definition)
-                yield None
-        heirs += types
+        if holder := self._semantics.holder_of(constructor):
+            types += [holder, *(yield from self._relatives.descendants(holder))]
 
-    def _with_constructors(self, site: Site, found: Resolution, occurrence: Occurrence) -> Resolution:
-        types = [definition for definition in found.definitions if definition.symbol.kind in TYPE_KINDS]
-        run = [each for type in types for each in self._semantics.constructors(site, type, occurrence.expression)]
-        return Resolution(tuple(run)) if self._constructors.intersection(map(self._semantics.canonical, run)) else found
+    @staticmethod
+    def _other_spellings(symbols: Iterable[Definition], searched: list[str]) -> dict[str, tuple[str, Document]]:
+        """Each with the name that it stands for, and where that is declared."""
+        return {
+            name: (each.symbol.name, each.document)
+            for each in symbols
+            for name in each.document.rules.used_names(each.symbol)
+            if name and name not in searched
+        }
 
-    def _through_keywords(self, heirs: list[Definition], searched: list[str]) -> Iterator[Use | None]:
-        """`Store.new`, and `this(...)` or `super(...)` in a class that may run the constructor."""
-        language = heirs[0].document.language if heirs else None
+    def _through_keywords(self, types: list[Definition], searched: list[str]) -> Iterator[Use | None]:
+        """`Store.new`, and `this(...)`, `super(...)` or `cls(...)` in a class that may run the constructor."""
+        language = types[0].document.language if types else None
         if language is None:
             return
         if (word := language.builtins.constructs) and word not in searched:
-            yield from self._uses_of(word, lines_with(self._semantics.snapshot, word))
-        documents = sorted({heir.document for heir in heirs}, key=lambda document: document.path)
-        for word in sorted(language.self_names | language.super_names) if language.grammar.overloads else ():
-            yield from self._uses_of(word, ((document, (0, document.line_count)) for document in documents))
+            yield from self._uses_of(word, documents_with(self._semantics.snapshot, word), is_own=True)
+        documents = sorted({each.document for each in types}, key=lambda document: document.path)
+        for word in sorted(language.self_names | language.super_names):
+            yield from self._uses_of(word, (each for each in documents if word in each.called_names), is_own=False)
 
 
-def _spellings(target: Target) -> set[str]:
-    """PHP's `$size` is passed as `size:`, and C#'s `FragileAttribute` annotates as `Fragile`."""
-    name = name_of(target)
-    language = None if isinstance(target, LibraryName) else target.document.language
-    short = name.removesuffix(language.annotation_suffix) if language else name
-    return {name, short or name, name.lstrip("$") if isinstance(target, Local) else name} - {""}
-
-
-def _is_base(document: Document, occurrence: Occurrence, name: str) -> bool:
-    if occurrence.role in (Role.WRITE, Role.IMPORT) or not document.is_filed_under(extending(name)):
-        return False
-    heir = document.enclosing(occurrence.line, occurrence.column)
-    return heir is not None and name in map(last_name, heir.symbol.bases)
+def _may_spell(document: Document, name: str, declared: str) -> bool:
+    return any(declared in document.rules.declared_names(name, role) for role in (Role.READ, Role.WRITE, Role.CALL))

@@ -79,7 +79,7 @@ class Walk:
     def _callers(self, source: Target) -> Iterator[Reached | None]:
         """A function that is passed on is as good as called."""
         is_type = isinstance(source, Definition) and source.symbol.kind in TYPE_KINDS
-        for use in UseSearch(self._semantics, [source]).uses():
+        for use in UseSearch(self._relatives, [source]).uses():
             if use and (use.role is Role.CALL or (use.role in (Role.READ, Role.WRITE) and not is_type)):
                 caller = use.container
                 place = use.document, use.line, use.column, use.length

@@ -101,8 +101,8 @@ def _still_declared(snapshot: Snapshot, ranked: list[tuple[int, float, int]]) ->
     for symbol, score, users in ranked:
         if score and (document := snapshot.document(snapshot.tables.path_of(symbol >> 32))):
             if document not in by_document:
-                numbered = reversed(list(enumerate(document.facts.symbols)))  # of overloads, the first
-                by_document[document] = {symbol_id(snapshot.tables, document.path, s): n for n, s in numbered}
+                numbers = reversed(range(len(document.facts.symbols)))  # of overloads, the first
+                by_document[document] = {symbol_id(snapshot.tables, document.id_of(n)): n for n in numbers}
             if (number := by_document[document].get(symbol)) is not None:
                 found.append(Central(Definition(document, number), score, users))
     return [entry._replace(score=entry.score / found[0].score) for entry in found]

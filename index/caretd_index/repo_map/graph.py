@@ -8,8 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from caretd_index.indexing.dependencies import Dependencies, changed_keys
-from caretd_index.indexing.document import Document
+from caretd_index.indexing.file_cache import FileCache
 from caretd_index.indexing.purposes import purpose_of
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.indexing.tables import Tables
@@ -17,8 +16,7 @@ from caretd_index.repo_map.links import Links, links_of
 from caretd_index.semantics.facade import Semantics
 from caretd_index.workers.pacing import finish
 
-# Neighbours ask much the same, so they share their answers, and go stale together.
-_LINES_IN_A_BATCH = 4000
+_LINES_FOR_A_MEMO = 4000  # neighbours ask much the same, and a memo of the whole workspace would be large
 _MOST_LINES_UNASKED = 3_000_000
 _GRAPHS: WeakKeyDictionary[Tables, _Graph] = WeakKeyDictionary()
 
@@ -48,46 +46,27 @@ async def warm_up(tables: Tables, delay: float = 0) -> bool:
     return True
 
 
-class _Batch(NamedTuple):
-    documents: list[Document]
-    dependencies: Dependencies
-
-
 class _Graph:
     def __init__(self) -> None:
         self.lock = asyncio.Lock()
         self.links: dict[str, Links] = {}
         self.generation = -1
-        self._batches: list[_Batch] = []
-        self._seen: Mapping[str, Document] = {}
+        self._cache = FileCache[Links]()
 
     def refresh(self, snapshot: Snapshot) -> Iterator[None]:
+        reader, semantics, lines = (yield from self._cache.reader(snapshot)), Semantics(snapshot), 0
         documents = snapshot.saved.documents
-        changed, kept = changed_keys(self._seen, documents) if self._batches else set(), []
-        for batch in self._batches:
-            if all(map(snapshot.is_saved, batch.documents)) and batch.dependencies.hold(snapshot, changed):
-                kept.append(batch)
-            yield None
-        self._batches, self._seen = kept, dict(documents)
-        self.links = {document.path: self.links[document.path] for batch in kept for document in batch.documents}
-        stale = [documents[path] for path in sorted(documents.keys() - self.links.keys()) if documents[path].language]
-        for group in _groups_of(stale):
-            semantics, found = Semantics(snapshot), {}
-            for document in group:
-                found[document.path] = yield from links_of(semantics, document)
+        self.links = {path: links for path, links in self.links.items() if path in documents}
+        for path in sorted(documents):
+            if (document := documents[path]).language is None:
+                continue
+            if (links := reader.get(document)) is None:
+                if (lines := lines + document.line_count) > _LINES_FOR_A_MEMO:
+                    semantics, lines = Semantics(snapshot), document.line_count
+                with semantics.tracking() as reads:
+                    links = yield from links_of(semantics, document)
+                reader.put(document, None, links, reads.dependencies())
                 purpose_of(document)  # remembered, and wanted by every request
-            self.links.update(found)
-            self._batches.append(_Batch(group, semantics.dependencies.compacted()))
+            self.links[path] = links
+            yield None
         self.generation = snapshot.saved.number
-
-
-def _groups_of(documents: list[Document]) -> Iterator[list[Document]]:
-    group, lines = [], 0
-    for document in documents:
-        group.append(document)
-        lines += document.line_count
-        if lines >= _LINES_IN_A_BATCH:
-            yield group
-            group, lines = [], 0
-    if group:
-        yield group

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from caretd_index.indexing.document import Document
+from caretd_index.indexing.document import Document, SymbolId
 from caretd_index.indexing.tables import Tables
 from caretd_index.references.outgoing import symbols_used_by
 from caretd_index.semantics.facade import Semantics
@@ -33,9 +33,9 @@ class Links(NamedTuple):
 NO_LINKS = Links(np.empty(0, np.int64), np.empty(0))
 
 
-def symbol_id(tables: Tables, path: str, symbol: Symbol) -> int:
-    """The file's number and a hash of the name, so it outlasts edits to the file."""
-    return tables.number_of(path) << 32 | zlib.crc32(f"{symbol.owner} {symbol.qualified_name}".encode(errors="replace"))
+def symbol_id(tables: Tables, id: SymbolId) -> int:
+    """As a number for arrays: the file's, and a hash of the name. Overloads share one."""
+    return tables.number_of(id.path) << 32 | zlib.crc32(id.qualified_name.encode(errors="replace"))
 
 
 def links_of(semantics: Semantics, document: Document) -> Generator[None, None, Links]:
@@ -44,10 +44,13 @@ def links_of(semantics: Semantics, document: Document) -> Generator[None, None, 
     for definition in symbols_used_by(semantics, document, _TRIES):
         if definition:
             symbol, is_own = definition.symbol, definition.document is document
-            used[symbol_id(tables, definition.document.path, symbol)] = _interest(symbol) * (_OWN_USE if is_own else 1)
+            used[symbol_id(tables, definition.id)] = _interest(symbol) * (_OWN_USE if is_own else 1)
         yield None
     declared = (symbol for symbol in document.facts.symbols if _is_major(symbol) and not symbol.local)
-    weights = {symbol_id(tables, document.path, symbol): _OWN_DECLARATION * _interest(symbol) for symbol in declared}
+    weights = {
+        symbol_id(tables, SymbolId(document.path, symbol.qualified_name, 0)): _OWN_DECLARATION * _interest(symbol)
+        for symbol in declared
+    }
     symbols = sorted(weights.keys() | used.keys())
     summed = [weights.get(symbol, 0) + used.get(symbol, 0) for symbol in symbols]
     return Links(np.array(symbols, np.int64), np.array(summed, np.float64))

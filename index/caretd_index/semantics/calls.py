@@ -31,6 +31,7 @@ from caretd_index.semantics.values import (
 )
 from caretd_index.semantics.written_types import Standard, TypeScope
 from caretd_parsers.grammar.builtins import Gives
+from caretd_parsers.grammar.resolution import Typing
 from caretd_parsers.model import expressions as form
 from caretd_parsers.model.expressions import CLASS_OF, FUNCTION, Expression, last_name, names_in
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
@@ -121,7 +122,7 @@ class Calls:
             yield from self._from_library(site, call) if given == (Foreign(""),) else given
         others = [value for value in values if not _is_function(value)]
         results = [result for value in others for result in self._result_of_value(site, call, value)]
-        if results and language and language.closed_types:
+        if results and language and language.rules.is_static:
             results = list(known(tuple(results))) or results
         yield from results
 
@@ -189,7 +190,7 @@ class Calls:
         # `super()`, `cls()`, an enum's variant, or a field that is read with brackets
         names_a_class = last_name(call.callee) in language.self_names | language.super_names
         is_function_type = isinstance(callee, Instance) and callee.type.symbol.kind is Kind.ALIAS
-        reads_fields = (language.closed_types or language.bare_calls) and not is_function_type
+        reads_fields = (language.rules.is_static or language.rules.calls_without_brackets) and not is_function_type
         return (callee,) if names_a_class or (reads_fields and callee != Foreign(FUNCTION)) else UNTYPED
 
     def _constructed(self, site: Site, call: form.Call, type: Definition, explicit: tuple[Values, ...]) -> Value:
@@ -213,7 +214,10 @@ class Calls:
 
     def _of_external(self, site: Site, call: form.Call, callee: External, explicit: tuple[Values, ...]) -> Values:
         builtins, language, path = builtins_of(site.document), site.document.language, callee.path.split(".")
-        gives = builtins.functions.get(".".join(path[-2:])) or builtins.functions.get(path[-1])
+        is_standard = len(path) == 1 or path[0] in builtins.modules  # a library's `max` is not the built-in one
+        gives = builtins.functions.get(".".join(path[-2:])) or (
+            builtins.functions.get(path[-1]) if is_standard else None
+        )
         if gives is Gives.INSTANCE and explicit:
             return explicit[0]
         if gives is Gives.WRAPPED and explicit:
@@ -224,8 +228,8 @@ class Calls:
                 return values
         if path[-1] in builtins.factories and len(path) > 1:
             return (Foreign(path[-2], (UNTYPED,), ".".join(path[:-1])),)
-        is_class = path[-1][:1].isupper() and not (language and language.structural_interfaces)
-        is_method = language is not None and language.closed_types and callee.steps > 0 and path[-2][:1].isupper()
+        is_class = path[-1][:1].isupper() and not (language and language.rules.typing is Typing.STRUCTURAL)
+        is_method = language is not None and language.rules.is_static and callee.steps > 0 and path[-2][:1].isupper()
         if (is_class and not is_method) or (len(path) == 1 and path[0] in _plain_types(site)):
             return (Foreign(path[-1], explicit, callee.path),)
         functions = self._standard.functions(site.document, callee)
@@ -249,12 +253,14 @@ class Calls:
     def _from_library(self, site: Site, call: form.Call) -> Values:
         """Where types are closed, a library gives a type of ours only if it is given one."""
         language = site.document.language
-        if not (language and language.closed_types) or isinstance(call.callee, form.Generic):
+        if not (language and language.rules.is_static) or isinstance(call.callee, form.Generic):
             return FROM_LIBRARY
-        if language.structural_interfaces:  # few of Go's are generic, and those that are come from `builtins`
+        if (
+            language.rules.typing is Typing.STRUCTURAL
+        ):  # few of Go's are generic, and those that are come from `builtins`
             return (Foreign(""),)
         is_given_ours = any(a == form.CLOSURE or is_ours(self._inference.evaluate(site, a)) for a in call.arguments)
-        return FROM_LIBRARY if is_given_ours or language.infers_results else (Foreign(""),)
+        return FROM_LIBRARY if is_given_ours or language.builtins.infers_results else (Foreign(""),)
 
     def _returned_by(self, site: Site, call: form.Call, function: BoundMember, subject: Instance | None) -> Values:
         symbol = function.definition.symbol

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 from weakref import ref
 
-from caretd_index.indexing.dependencies import Dependencies
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.semantics.guesses import Guesser
@@ -14,7 +14,7 @@ from caretd_index.semantics.hierarchy import Hierarchy, Lineage
 from caretd_index.semantics.inference import Guess, Inference
 from caretd_index.semantics.locals import Locals, in_scope_at
 from caretd_index.semantics.lookup import Lookup
-from caretd_index.semantics.memo import Memo
+from caretd_index.semantics.memo import Memo, Reads
 from caretd_index.semantics.modules import Entities, Modules, is_top_level, top_level_of
 from caretd_index.semantics.overloads import takes
 from caretd_index.semantics.resolution import Local, Resolution, Resolver
@@ -22,6 +22,7 @@ from caretd_index.semantics.scoping import opened_by
 from caretd_index.semantics.symbols import Symbols
 from caretd_index.semantics.values import UNTYPED, BoundMember, Instance, Module, Site, Value, Values, known
 from caretd_index.semantics.written_types import TypeScope
+from caretd_parsers.grammar.resolution import Additions
 from caretd_parsers.model.expressions import Call, Expression, Name
 from caretd_parsers.model.facts import Binding, Import, Kind
 from caretd_parsers.model.occurrences import Occurrence, Role
@@ -34,18 +35,26 @@ class Semantics:
 
     def __init__(self, snapshot: Snapshot, typed_in: Document | None = None) -> None:
         """`typed_in` is the buffer with the cursor, which guesses do not search."""
-        self.snapshot, self.dependencies, self._typed_in = snapshot, Dependencies(), typed_in
+        self.snapshot, self._typed_in = snapshot, typed_in
         self._memo, self._locals, own = Memo(), Locals(), ref(self)
 
         def value_of(site: Site, expression: Expression | None) -> Values:
             semantics = own()  # held weakly, since a cycle would wait for the collector
             return semantics._inference.evaluate(site, expression) if semantics else UNTYPED
 
-        self._modules = Modules(snapshot, self._memo, self.dependencies)
-        self._hierarchy = Hierarchy(self._modules, self._memo, self.dependencies, value_of)
-        self._symbols = Symbols(self._modules, self._hierarchy)
+        self._modules = Modules(snapshot, self._memo)
+        self._hierarchy = Hierarchy(self._modules, self._memo, value_of)
+        self._symbols = Symbols(self._modules, self._hierarchy, self._memo)
         self._lookup = Lookup(self._modules, self._hierarchy, self._symbols, self._locals)
         self._inference, self._resolver = self._inferring(None)
+
+    def tracking(self) -> AbstractContextManager[Reads]:
+        """Notes all that the answers inside it depend on."""
+        return self._memo.tracking()
+
+    def imports_hold_in(self, snapshot: Snapshot) -> bool:
+        """Whether every import that it has followed still leads to the same files."""
+        return all(query.holds(snapshot) for query in self._modules.locator.queries.values())
 
     # Names
 
@@ -84,7 +93,7 @@ class Semantics:
 
     def is_declared(self, name: str) -> bool:
         """Anywhere in the workspace."""
-        self.dependencies.keys.add(name)
+        self._memo.reads.add(name)
         return bool(self.snapshot.namesakes(name)) or any(
             d.is_filed_under(name) for d in self.snapshot.buffers.values()
         )
@@ -181,7 +190,9 @@ class Semantics:
         canonical, symbol = self.canonical(definition), definition.symbol
         language = definition.document.language
         may_be_apart = (
-            language and (language.closed_types or language.reopens_classes) and not definition.document.root.is_library
+            language
+            and (language.rules.is_static or language.rules.additions is Additions.REOPENING)
+            and not definition.document.root.is_library
         )
         others = self.definitions(symbol.name) if may_be_apart else definition.document.named(symbol.name)
         alike = (
@@ -206,5 +217,5 @@ class Semantics:
 
     def _inferring(self, guess: Guess | None) -> tuple[Inference, Resolver]:
         parts = self._modules, self._hierarchy, self._lookup, self._locals
-        inference = Inference(*parts, self._memo, self.dependencies, guess)
+        inference = Inference(*parts, self._memo, guess)
         return inference, Resolver(*parts, inference)

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from weakref import proxy
 
-from caretd_index.indexing.dependencies import Dependencies
 from caretd_index.indexing.document import Definition, adding_to, owned_by
 from caretd_index.semantics.memo import Memo
 from caretd_index.semantics.modules import Entities, Modules
 from caretd_index.semantics.values import BoundMember, Declared, Entity, Instance, Module, Site, Value, Values
 from caretd_index.semantics.written_types import TOO_DEEP, TypeScope, WrittenTypes
+from caretd_parsers.grammar.resolution import Additions, Inheritance
 from caretd_parsers.model.expressions import Expression, Member, Name, Qualifier, Required, chain_of, names_in, path_of
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
 
@@ -25,12 +25,11 @@ class Hierarchy:
         self,
         modules: Modules,
         memo: Memo,
-        dependencies: Dependencies,
         value_of: Callable[[Site, Expression | None], Values],
     ) -> None:
         self.types = WrittenTypes(modules, memo, proxy(self))  # a cycle would wait for the collector
         self.value_of = value_of
-        self._modules, self._memo, self._asked = modules, memo, dependencies.keys
+        self._modules, self._memo = modules, memo
 
     def member(self, value: Value, name: str) -> list[BoundMember]:
         """The nearest declaration of a member, with the overloads beside it."""
@@ -42,7 +41,7 @@ class Hierarchy:
             if inside := self._in_namespace(value.definition, name):
                 yield [BoundMember(definition) for definition in inside]
             return
-        self._asked.add(name)
+        self._memo.reads.add(name)
         for holder, distance in self._holders(value):
             if found := self._own_members(holder.type).get(name):
                 yield [BoundMember(definition, holder, distance) for definition in found]
@@ -138,26 +137,19 @@ class Hierarchy:
                 if isinstance(base, Instance) and base.type not in seen:
                     seen.add(base.type)
                     lineage.append((base, distance + 1))
-        language = instance.type.document.language
-        if len(lineage) > 2 and language and not language.structural_interfaces:
-            return self._in_order_of_lookup(lineage)
-        return lineage
-
-    def _in_order_of_lookup(self, lineage: Lineage) -> Lineage:
-        """Depth first from the left, but each type after all that extend it, and classes before interfaces."""
+        if len(lineage) == 1:
+            return lineage
         entries = {entry[0].type: entry for entry in lineage}
-        ordered: list[Definition] = []
-        pending, seen = [(lineage[0][0].type, False)], set()
-        while pending:
-            type, is_done = pending.pop()
-            if is_done:
-                ordered.append(type)
-            elif type not in seen:
-                seen.add(type)
-                bases = (base.type for base in self.bases(entries[type][0]) if isinstance(base, Instance))
-                pending += [(type, True), *((base, False) for base in bases if base in entries)]
-        own, *rest = reversed(ordered)
-        return [entries[type] for type in (own, *sorted(rest, key=lambda type: type.symbol.kind is Kind.INTERFACE))]
+
+        def bases_of(type: Definition) -> list[Definition]:
+            return [
+                base.type
+                for base in self.bases(entries[type][0])
+                if isinstance(base, Instance) and base.type in entries
+            ]
+
+        inheritance = Inheritance(bases_of, lambda type: type.symbol)
+        return [entries[type] for type in instance.type.document.rules.member_order(instance.type, inheritance)]
 
     def _bases(self, instance: Instance) -> Values:
         given = self.given_by(instance)
@@ -183,7 +175,7 @@ class Hierarchy:
             if not definition.symbol.local:
                 members.setdefault(definition.symbol.name, []).append(definition)
         language = type.document.language
-        declared = set(members) if language and language.declares_apart else ()
+        declared = set(members) if language and language.rules.additions is Additions.DEFINITIONS else ()
         for definition in self._declared_outside(type, owned_by(type.symbol.name)):
             if definition.symbol.name not in declared:  # the body of a method that its class declares
                 members.setdefault(definition.symbol.name, []).append(definition)
@@ -192,7 +184,7 @@ class Hierarchy:
     def _in_namespace(self, namespace: Definition, name: str) -> list[Definition]:
         """By the member's name, since thousands of files may reopen one namespace."""
         if not may_reopen(namespace):
-            self._asked.add(name)
+            self._memo.reads.add(name)
             own = [definition for definition in namespace.document.named(name) if definition.parent == namespace]
             passed = self._modules.imported(namespace.document, self._modules.imports(namespace.document, name))
             return own or [entity for entity in passed if isinstance(entity, Definition)]
@@ -231,7 +223,7 @@ def may_reopen(definition: Definition) -> bool:
     symbol, language = definition.symbol, definition.document.language
     if symbol.kind is Kind.NAMESPACE:
         return language is not None and language.modules.global_types
-    if language and language.reopens_classes:
+    if language and language.rules.additions is Additions.REOPENING:
         return symbol.kind in TYPE_KINDS
     return not _IN_PARTS.isdisjoint(symbol.signature.partition(symbol.name)[0].split())
 
@@ -268,7 +260,7 @@ def _lies_in(definition: Definition, namespace: Definition) -> bool:
 def _qualifier_of(member: Definition) -> Expression | None:
     """The `a::B` of `void a::B::c() {`."""
     symbol, occurrences = member.symbol, member.document.facts.occurrences
-    if member.document.language and member.document.language.declares_apart:
+    if member.document.rules.additions is Additions.DEFINITIONS:
         for _, column, _, _, named in map(
             occurrences.unpacked, occurrences.between(symbol.line, symbol.line + 1).tolist()
         ):

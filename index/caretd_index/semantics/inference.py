@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from weakref import proxy
 
-from caretd_index.indexing.dependencies import Dependencies, bodies_of
+from caretd_index.indexing.dependencies import body_of, sources_of
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.semantics import containers
 from caretd_index.semantics.calls import Calls
@@ -36,6 +36,7 @@ from caretd_index.semantics.values import (
     known,
 )
 from caretd_index.semantics.written_types import CIRCULAR, TOO_DEEP
+from caretd_parsers.grammar.resolution import CallSyntax, Typing
 from caretd_parsers.model import expressions as form
 from caretd_parsers.model.expressions import GUARD, Expression, path_of
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Binding, Import, Kind, Origin
@@ -53,17 +54,16 @@ class Inference:
         lookup: Lookup,
         locals: Locals,
         memo: Memo,
-        dependencies: Dependencies,
         guess: Guess | None = None,
     ) -> None:
         """`guess` is asked about each name whose type the source does not give."""
         self.calls = Calls(hierarchy, lookup, proxy(self))
         self._modules, self._hierarchy, self._lookup, self._locals = modules, hierarchy, lookup, locals
-        self._memo, self._asked, self._guess = memo, dependencies.keys, guess
+        self._memo, self._guess = memo, guess
 
     def evaluate(self, site: Site, expression: Expression | None) -> Values:
         builtins = builtins_of(site.document)
-        if (language := site.document.language) and language.names_modules_in_full:
+        if (language := site.document.language) and language.modules.names_modules_in_full:
             expression = spelt_in_full(site.document, expression)
         match expression:
             case form.Name() | form.Member():
@@ -97,7 +97,7 @@ class Inference:
                 return distinct(self.calls.expected(site, expression))
             case form.Returned():
                 return self._returned(site)
-            case form.Required() if language and language.names_modules_in_full:
+            case form.Required() if language and language.modules.names_modules_in_full:
                 return self.values_of(modules_named(self._modules, expression))
             case form.Required(module):
                 return self.values_of(self._modules.imported(site.document, [Import(module, "default", "", 0, 0)]))
@@ -159,7 +159,10 @@ class Inference:
 
     def is_local(self, site: Site, name: str) -> bool:
         language = site.document.language
-        return not (language and language.separate_methods) and self._locals.declaration(site, name) is not None
+        return (
+            not (language and language.rules.call_syntax is CallSyntax.METHOD)
+            and self._locals.declaration(site, name) is not None
+        )
 
     def containers_of(self, value: Value) -> list[Foreign]:
         """The value as a built-in container: itself, or one that it extends."""
@@ -178,7 +181,7 @@ class Inference:
         bindings = [binding for binding in self._locals.visible(site, name) if binding.origin is not Origin.NARROWING]
         if any(binding.declares for binding in bindings):
             return self._local(site, bindings)
-        if language is None or (language.hoists and self._locals.declaration(site, name)):
+        if language is None or (language.rules.hoists and self._locals.declaration(site, name)):
             return UNTYPED
         if name in language.self_names or name in language.super_names:
             return self._own(site, name in language.super_names)
@@ -187,7 +190,11 @@ class Inference:
         if entities := self._lookup.outer(site, name):
             values = self.values_of(entities)
             return values if known(values) or not bindings else self._local(site, bindings)
-        if language.bare_calls and name in language.builtins.universal and (own := self._lookup.own_instance(site)):
+        if (
+            language.rules.calls_without_brackets
+            and name in language.builtins.universal
+            and (own := self._lookup.own_instance(site))
+        ):
             return (own,)  # Ruby's `dup`
         if language.builtins.has(name):
             return (External(name),)
@@ -199,7 +206,11 @@ class Inference:
     def _applied(self, site: Site, call: form.Call) -> Values:
         """Scala's `items(0)`. Nothing, if it is a call of anything but a value."""
         language = site.document.language
-        if not (language and language.calls_subscript and isinstance(call.callee, form.Name | form.Member)):
+        if not (
+            language
+            and language.rules.call_syntax is CallSyntax.APPLY
+            and isinstance(call.callee, form.Name | form.Member)
+        ):
             return ()
         values = self.calls.callees(site, call.callee).values
         held = [v for v in values if isinstance(v, Instance) or (isinstance(v, Foreign) and v.name != form.FUNCTION)]
@@ -253,18 +264,25 @@ class Inference:
         return distinct((*tested, *declared)) if is_alone and (is_interface or not ancestors) else tested
 
     def _local(self, site: Site, bindings: list[Binding]) -> Values:
-        """Each assignment counts, back to one that cannot be passed by."""
+        """Each assignment counts, back to one that cannot be passed by, and so do those that a loop brings round."""
         language, values = site.document.language, list[Value]()
         declared = next((binding for binding in bindings if binding.declares), None)
-        if declared and language and not language.rebinds and (declared.type or language.closed_types):
+        if (
+            declared
+            and language
+            and not language.rules.binds_by_assignment
+            and (declared.type or language.rules.is_static)
+        ):
             bindings = [declared]
         for binding in bindings:
             values += self._bound(site.document, binding)
             is_declaration = binding.declares and (
-                binding.origin is not Origin.VARIABLE or not (language and language.rebinds)
+                binding.origin is not Origin.VARIABLE or not (language and language.rules.binds_by_assignment)
             )
             if is_declaration or binding.type or (len(bindings) > 1 and always_precedes(binding, site)):
                 break
+        for later in () if binding.type else self._locals.from_below(site, binding):
+            values += (value for value in self._bound(site.document, later) if value not in CIRCULAR)
         typed = next((binding for binding in bindings if binding.type), None)
         if typed and not known(tuple(values)):
             return self._bound(site.document, typed)
@@ -279,26 +297,21 @@ class Inference:
         if binding.type:
             declared = self.evaluate(site, form.Typed(binding.type))
             says_little = not known(declared) or (isinstance(declared[0], Foreign) and not declared[0].arguments)
-            if not (says_little and binding.value and language and language.rebinds):
+            if not (says_little and binding.value and language and language.rules.binds_by_assignment):
                 return declared
             return known(self.evaluate(site, binding.value)) or declared
         if binding.value is None:
-            return () if binding.origin is Origin.VARIABLE and not (language and language.closed_types) else UNTYPED
+            return () if binding.origin is Origin.VARIABLE and not (language and language.rules.is_static) else UNTYPED
         values = self.evaluate(site, binding.value)
         has_default = binding.origin is Origin.PARAMETER and not isinstance(
             binding.value, form.Passed | form.Member | form.Part
         )
-        return (*values, *UNTYPED) if has_default and language and language.rebinds else values
+        return (*values, *UNTYPED) if has_default and language and language.rules.binds_by_assignment else values
 
     def _inferred(self, definition: Definition) -> Values:
         document, symbol = definition.document, definition.symbol
-        self._asked.add(bodies_of(document.path))
-        if symbol.kind is Kind.FIELD:
-            holder = definition.parent or document.enclosing(symbol.line)
-            told = self._locals.told_in(holder, symbol.name, Origin.FIELD) if holder else []
-        else:
-            told = self._locals.told_in(definition, "", Origin.RESULT)
-            told = [result for result in told if document.enclosing(result.line, result.column) == definition]
+        self._memo.reads.add(body_of(document.path, symbol))
+        told = sources_of(definition)
         values = [value for binding in told for value in self._bound(document, binding)]
         if symbol.value and not any(binding.line == symbol.line for binding in told):
             is_code = symbol.kind in CALLABLE_KINDS
@@ -309,7 +322,7 @@ class Inference:
 
     def _called_if_bare(self, site: Site, members: list[BoundMember], subject: Instance | None) -> Values:
         language = site.document.language
-        is_called = language is not None and language.bare_calls
+        is_called = language is not None and language.rules.calls_without_brackets
         return distinct(
             value
             for member in members
@@ -324,12 +337,12 @@ class Inference:
         builtins, language = builtins_of(site.document), site.document.language
         if (gives := builtins.methods.get(name)) and (views := self.containers_of(holder)):
             values = distinct(value for view in views for value in containers.given(builtins, gives, view))
-            is_surely_foreign = language and language.closed_types and not language.grammar.overloads
+            is_surely_foreign = language and language.rules.is_static and not language.grammar.overloads
             if known(values) or is_ours((holder,)) or not is_surely_foreign:
                 return values
         if not isinstance(holder, Foreign):
             return _NO_SUCH_MEMBER
-        is_closed = language is not None and language.closed_types and not is_ours((holder,))
+        is_closed = language is not None and language.rules.is_static and not is_ours((holder,))
         return (Foreign(""),) if is_closed else (holder,) if holder.name in builtins.strings else FROM_LIBRARY
 
     def _each(self, site: Site, expression: Expression | None, step: Callable[[Value], Iterable[Value]]) -> Values:
@@ -348,7 +361,7 @@ class Inference:
         for name in builtins.subscripts:
             for member in self._hierarchy.member(holder, name):
                 return self.declared_value(member, None)
-        if language and language.pointer_arithmetic and not (isinstance(holder, Foreign) and holder.arguments):
+        if language and language.builtins.indexes_pointers and not (isinstance(holder, Foreign) and holder.arguments):
             return (holder,)
         views = self.containers_of(holder)
         return tuple(value for view in views for value in containers.subscript(builtins, view)) or UNTYPED
@@ -362,7 +375,9 @@ class Inference:
 
     def _part(self, site: Site, position: int, whole: Value) -> Values:
         language = site.document.language
-        is_positional = language is not None and language.closed_types and not language.structural_interfaces
+        is_positional = (
+            language is not None and language.rules.is_static and language.rules.typing is not Typing.STRUCTURAL
+        )
         if is_positional and isinstance(whole, Instance) and position < len(fields := whole.type.symbol.parameters):
             scope = self._hierarchy.scope_of(BoundMember(whole.type, whole))
             return self._hierarchy.types.read(fields[position].type, scope)
@@ -378,7 +393,7 @@ class Inference:
         widths = [at for name in names for at, spellings in enumerate(builtins.numbers) if name in spellings]
         if widths and len(widths) == len(operands):
             return (Foreign(names[widths.index(max(widths))] if len(widths) == len(names) else names[0]),)
-        is_uniform = language is not None and language.structural_interfaces  # Go converts nothing
+        is_uniform = language is not None and language.rules.typing is Typing.STRUCTURAL  # Go converts nothing
         return next((values for values in operands if is_uniform and is_ours(known(values))), UNTYPED)
 
     def _returned(self, site: Site) -> Values:

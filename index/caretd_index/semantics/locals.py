@@ -27,6 +27,20 @@ class Locals:
         found = [b for b in bindings if b.visible_from <= last and first < b.scope_end and b.origin < Origin.FIELD]
         return sorted(found, key=lambda binding: -binding.visible_from) if len(found) > 1 else found
 
+    def from_below(self, site: Site, earliest: Binding) -> list[Binding]:
+        """The later assignments that come round to the site without passing the earliest one that reaches it."""
+        return [
+            binding
+            for binding in self.named(site.document, earliest.name)
+            if binding.reaches_above
+            and binding.visible_from > _span(site)[1]
+            and binding.scope_end <= earliest.scope_end
+            if any(
+                earliest.line < binding.line - far <= site.line < binding.line - near
+                for far, near in binding.reaches_above
+            )
+        ]
+
     def declaration(self, site: Site, name: str) -> Binding | None:
         """The binding that makes the name a local one here, if any does."""
         language, position = site.document.language, _span(site)[0]
@@ -35,18 +49,18 @@ class Locals:
             return None
         own = next((b for b in bindings if (b.line, b.column) == (site.line, site.column)), None)
         found = [b for b in self.visible(site, name) if b.declares]
-        if own and not language.rebinds:
+        if own and not language.rules.binds_by_assignment:
             return own
-        if own or (language.hoists and not found):
+        if own or (language.rules.hoists and not found):
             found += [b for b in bindings if b.scope_start <= position < b.scope_end and b.origin is Origin.VARIABLE]
             found = found or ([own] if own else [])
-        if not found or not language.rebinds:
+        if not found or not language.rules.binds_by_assignment:
             return found[0] if found else None
         innermost = min(binding.scope_end for binding in found)  # every assignment in one scope is to one variable
         return min((binding for binding in found if binding.scope_end == innermost), key=lambda b: (b.line, b.column))
 
     def told_in(self, holder: Definition, name: str, origin: Origin) -> list[Binding]:
-        """The assignments to a field in the lines of a class, or the results of a function."""
+        """Those in the lines of a symbol."""
         symbol, bindings = holder.symbol, self.named(holder.document, name)
         return [b for b in bindings if b.origin is origin and symbol.start <= b.line < symbol.end]
 
@@ -60,9 +74,8 @@ def in_scope_at(site: Site) -> list[Binding]:
 
 def always_precedes(binding: Binding, site: Site) -> bool:
     """Whether the site cannot be reached around it. A block that has ended shows in the indentation."""
-    document = site.document
-    depth = _indentation(document.line(binding.line))
-    return all(_indentation(line) >= depth for line in document.lines(binding.line + 1, site.line + 1) if line.strip())
+    indent = site.document.least_indent
+    return not binding.is_conditional and indent(binding.line, site.line) >= indent(binding.line, binding.line)
 
 
 def site_of(document: Document, binding: Binding) -> Site:
@@ -73,7 +86,3 @@ def site_of(document: Document, binding: Binding) -> Site:
 def _span(site: Site) -> tuple[int, int]:
     start = site.line << COLUMN_BITS
     return (start, start | _LAST_COLUMN) if site.column is None else (start | site.column,) * 2
-
-
-def _indentation(line: str) -> int:
-    return len(line) - len(line.lstrip())

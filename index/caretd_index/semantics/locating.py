@@ -5,27 +5,29 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from os.path import isabs
+from typing import TypeVar
 
-from caretd_index.indexing.dependencies import Dependencies
+from caretd_index.indexing.dependencies import Query
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.installed import LibraryDocument
 from caretd_index.indexing.snapshot import Search, Snapshot
+from caretd_index.semantics.memo import Memo
 from caretd_index.semantics.values import Module
 from caretd_parsers.grammar.modules import InstalledFiles, ModuleRules
 
+Answer = TypeVar("Answer")
 LocateInstalled = Callable[[InstalledFiles, str, str], Sequence[str]]
 
 
 class Locator:
-    def __init__(self, snapshot: Snapshot, dependencies: Dependencies) -> None:
-        self._snapshot, self._ask = snapshot, partial(dependencies.ask, snapshot)
-        self._documents: dict[Module, Sequence[Document]] = {}
-        self._neighbours: dict[Document, Sequence[Document]] = {}
+    """Asks a language's module rules, and notes each answer as a query."""
+
+    def __init__(self, snapshot: Snapshot, memo: Memo) -> None:
+        self.queries: dict[Hashable, Query] = {}
+        self._snapshot, self._memo = snapshot, memo
 
     def documents_of(self, module: Module) -> Sequence[Document]:
-        if module not in self._documents:
-            self._documents[module] = self._in_workspace(module) or self._in_libraries(module)
-        return self._documents[module]
+        return self._memo.plain(("files", module), partial(self._find, module))
 
     def paths_of(self, module: Module) -> Sequence[str]:
         """In the workspace alone."""
@@ -37,23 +39,33 @@ class Locator:
 
     def neighbours(self, document: Document) -> Sequence[Document]:
         """The files whose top-level names it sees without an import."""
-        if document not in self._neighbours:
-            found: Sequence[Document | None] = ()
-            if isinstance(document, LibraryDocument):
-                found = document.companions if document.language and document.language.modules.shares_packages else ()
-            elif document.language:
-                paths = self._ask(document.path, partial(_neighbours, document.language.modules, document.path))
-                found = [self._snapshot.document(path) for path in paths]
-            self._neighbours[document] = [other for other in found if other and other is not document]
-        return self._neighbours[document]
+        return self._memo.plain(("neighbours", document), partial(self._find_neighbours, document))
 
     def in_standard_library(self, module: Module) -> Sequence[Document] | None:
         """None while they are being loaded."""
         language = module.importer.language
         return self._installed(module, language.modules.locate_standard, is_standard=True) if language else ()
 
-    def _in_workspace(self, module: Module) -> Sequence[Document]:
-        return [document for document in map(self._snapshot.document, self.paths_of(module)) if document]
+    def _ask(self, question: Hashable, answer: Callable[[Snapshot], Answer]) -> Answer:
+        if question not in self.queries:
+            self.queries[question] = Query(answer, answer(self._snapshot))
+        self._memo.reads.add(query := self.queries[question])
+        given: Answer = query.answer
+        return given
+
+    def _find(self, module: Module) -> Sequence[Document]:
+        return [each for each in map(self._snapshot.document, self.paths_of(module)) if each] or self._in_libraries(
+            module
+        )
+
+    def _find_neighbours(self, document: Document) -> Sequence[Document]:
+        found: Sequence[Document | None] = ()
+        if isinstance(document, LibraryDocument):
+            found = document.companions if document.language and document.language.modules.shares_packages else ()
+        elif document.language:
+            paths = self._ask(document.path, partial(_neighbours, document.language.modules, document.path))
+            found = [self._snapshot.document(path) for path in paths]
+        return [other for other in found if other and other is not document]
 
     def _in_libraries(self, module: Module) -> Sequence[Document]:
         language = module.importer.language

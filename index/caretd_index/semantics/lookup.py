@@ -12,6 +12,7 @@ from caretd_index.semantics.scoping import in_scope, of_namespace
 from caretd_index.semantics.symbols import Symbols
 from caretd_index.semantics.values import BoundMember, Declared, External, Foreign, Instance, Site, Value
 from caretd_index.semantics.written_types import TypeScope
+from caretd_parsers.grammar.resolution import Additions, MemberScope
 from caretd_parsers.model.expressions import LIST, Name, chain_of
 from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, TYPE_KINDS, Kind
 
@@ -38,9 +39,11 @@ class Lookup:
     def members(self, user: Document, holder: Value, name: str, *, is_called: bool) -> list[BoundMember]:
         """The nearest declaration, with all its overloads that are not overridden."""
         language = user.language
-        if not (language and language.closed_types):
+        if not (language and language.rules.is_static):
             found = self._hierarchy.member(holder, name)
-            is_static = isinstance(holder, Declared) or bool(is_called and language and language.names_modules_in_full)
+            is_static = isinstance(holder, Declared) or bool(
+                is_called and language and language.modules.names_modules_in_full
+            )
             return [each for each in found if each.definition.symbol.static == is_static] or found
         groups = list(self._hierarchy.declarations_of(holder, name))
         fitting = [kept for group in groups if (kept := _of_kind(group, is_called))]
@@ -58,14 +61,16 @@ class Lookup:
     def bare_members(self, site: Site, name: str, *, is_called: bool) -> list[BoundMember]:
         """A bare name as a member of a class around the site, in languages that allow that."""
         language, within = site.document.language, self.enclosing(site)
-        if language and language.class_scope:
+        if language and language.rules.member_scope is MemberScope.CLASS_BODY:
             return self._in_class_body(site, within, name)
-        if not (language and (language.implicit_self or self._may_be_of_component(site, name))):
+        if not (
+            language and (language.rules.member_scope is MemberScope.METHODS or self._may_be_of_component(site, name))
+        ):
             return []
         for receiver in self._receivers_of_closures(site):
             if found := self.members(site.document, receiver, name, is_called=is_called):
                 return found
-        type = self._hierarchy.type_around(within) if language.implicit_self else None
+        type = self._hierarchy.type_around(within) if language.rules.member_scope is MemberScope.METHODS else None
         while type:
             found = self.members(site.document, Instance(type), name, is_called=is_called)
             if found and found[0].definition.symbol.kind is not Kind.CONSTRUCTOR:
@@ -80,18 +85,22 @@ class Lookup:
         document, within = site.document, self.enclosing(site)
         local = [d for d in document.named(name) if d.symbol.local and d.symbol.line <= site.line and _sees(site, d)]
         # `int a::B::c() {` sees the names of the namespace `a`.
-        is_apart = within and within.symbol.owner and document.language and document.language.declares_apart
+        is_apart = within and within.symbol.owner and document.rules.additions is Additions.DEFINITIONS
         home = self._hierarchy.type_around(within) if is_apart else None
         found = local[-1:] or in_scope(self._modules, document, home or within, name)
         found = self.through_inheritance(document, name, found)
-        if not found and document.language and document.language.implicit_self:
+        if not found and document.rules.member_scope is MemberScope.METHODS:
             return self._hierarchy.types.find(Name(name), TypeScope(document, within))
         return of_namespace(found, is_type=False) if len(found) > 1 else found
 
     def through_inheritance(self, document: Document, name: str, imported: Entities) -> Entities:
         """An import from a type of ours may name a member that the type only inherits."""
         language = document.language
-        if not (language and language.implicit_self and any(isinstance(each, External) for each in imported)):
+        if not (
+            language
+            and language.rules.member_scope is MemberScope.METHODS
+            and any(isinstance(each, External) for each in imported)
+        ):
             return imported
         for statement in self._modules.imports(document, name):
             holders = self._hierarchy.types.find(chain_of(statement.module.split(".")), TypeScope(document))
@@ -107,14 +116,14 @@ class Lookup:
             own = (each for each in self._hierarchy.declared_by(instance.type) if each.symbol.kind is Kind.CONSTRUCTOR)
             if found := [BoundMember(constructor, instance, distance) for constructor in own]:
                 return found
-            if language and language.closed_types and type.symbol.name != "new":
+            if language and language.rules.is_static and type.symbol.name != "new":
                 break
         return []
 
     def extensions(self, user: Document, holder: Value, name: str) -> tuple[list[BoundMember], Sequence[Definition]]:
         """What the workspace adds under this name to a type that is not its own: for certain, and perhaps."""
         language = user.language
-        if not (language and language.extends_foreign_types):
+        if not (language and language.rules.additions is Additions.EXTENSIONS):
             return [], ()
         types = [holder, *(self._hierarchy.outer_bases(holder) if isinstance(holder, Instance) else ())]
         names = {"Array" if each.name == LIST else each.name for each in types if isinstance(each, Foreign)}

@@ -6,14 +6,15 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from posixpath import commonpath
 
-from caretd_index.indexing.dependencies import Dependencies, stars_of
-from caretd_index.indexing.document import Definition, Document
+from caretd_index.indexing.dependencies import stars_of
+from caretd_index.indexing.document import Definition, Document, spelt_like
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.semantics.locating import Locator
 from caretd_index.semantics.memo import Memo
 from caretd_index.semantics.values import Entity, External, Gap, Module, Unknown
 from caretd_index.text.terms import IDENTIFIER
 from caretd_parsers import Language
+from caretd_parsers.grammar.resolution import Additions
 from caretd_parsers.model.facts import NO_PARENT, TYPE_KINDS, Import, Kind
 
 Entities = Sequence[Entity]
@@ -25,18 +26,26 @@ _NOT_FOLLOWED: Entities = (Unknown(Gap.IMPORT),)
 
 
 class Modules:
-    def __init__(self, snapshot: Snapshot, memo: Memo, dependencies: Dependencies) -> None:
-        self.snapshot, self.locator = snapshot, Locator(snapshot, dependencies)
-        self._memo, self._asked = memo, dependencies.keys
+    def __init__(self, snapshot: Snapshot, memo: Memo) -> None:
+        self.snapshot, self.locator = snapshot, Locator(snapshot, memo)
+        self._memo = memo
         self._aliases: dict[Document, dict[str, list[Import]]] = {}
         self._definitions: dict[str, list[Definition]] = {}
 
     def definitions(self, key: str) -> list[Definition]:
         """All in the workspace that are filed under this name or key, by path."""
+        self._memo.reads.add(key)
         if key not in self._definitions:
-            self._asked.add(key)
             self._definitions[key] = self.snapshot.definitions(key)
         return self._definitions[key]
+
+    def other_cases(self, document: Document, name: str) -> list[str]:
+        """The declared names that differ from this one in letter case alone, where that does not matter."""
+        if (folded := document.rules.folded(name)) is None:
+            return []
+        self._memo.reads.add(key := spelt_like(folded))
+        names = (symbol.name for each in self.snapshot.declaring(key) for symbol in each.facts.symbols)
+        return sorted({other for other in names if other != name and document.rules.folded(other) == folded})
 
     def meaning(self, document: Document, name: str) -> Entities:
         """What a name means at the top level of a file. Nothing, if it is not declared."""
@@ -69,7 +78,7 @@ class Modules:
 
     def imports(self, document: Document, name: str) -> Sequence[Import]:
         """The statements that bind this name."""
-        self._asked.add(name)
+        self._memo.reads.add(name)
         return self._imports_of(document).get(name, ())
 
     def imported(self, document: Document, statements: Iterable[Import]) -> Entities:
@@ -125,7 +134,7 @@ class Modules:
     def starred_inside(self, function: Definition, name: str) -> Entities:
         """What a star import in its body brings in, as Rust's `use Kind::*` does."""
         document, symbol = function.document, function.symbol
-        self._asked.update((name, stars_of(document.path)))
+        self._memo.reads.update((name, stars_of(document.path)))
         for statement in self._imports_of(document).get("*", ()):
             if symbol.start <= statement.start < symbol.end:
                 module = Module(document, statement.module)
@@ -144,7 +153,7 @@ class Modules:
         )
 
     def _exported(self, module: Module, name: str) -> Entities:
-        self._asked.add(name)
+        self._memo.reads.add(name)
         documents = self.documents_of(module)
         found: Entities = _nearest(module.importer, self._declared_in(documents, name))
         if not found and 0 < len(documents) <= _FEW_FILES and not self.locator.neighbours(documents[0]):
@@ -171,7 +180,7 @@ class Modules:
         if not name[:1].isupper() or (document.language and document.language.builtins.has(name)):
             return ()
         scopes = [document.facts.package, *(module.specifier for module in self._stars(document))]
-        if document.language and document.language.reopens_classes:  # its star imports name files
+        if document.rules.additions is Additions.REOPENING:  # its star imports name files
             scopes = ["", *(d.symbol.qualified_name for d in top_level_of(document) if d.symbol.kind is Kind.NAMESPACE)]
         return next(filter(None, (self._named_after(document, scope, name) for scope in scopes)), ())
 
@@ -196,7 +205,7 @@ class Modules:
             return True
         if not words or words[0] in language.builtins.modules or module.importer.facts.package:
             return False
-        self._asked.add(name)
+        self._memo.reads.add(name)
         return any(words[-1] in IDENTIFIER.findall(each.path)[-3:-1] for each in self.snapshot.declaring(name))
 
     def _imports_of(self, document: Document) -> dict[str, list[Import]]:
@@ -207,7 +216,7 @@ class Modules:
         return self._aliases[document]
 
     def _stars(self, document: Document) -> list[Module]:
-        self._asked.add(stars_of(document.path))
+        self._memo.reads.add(stars_of(document.path))
         return [Module(document, statement.module) for statement in self._imports_of(document).get("*", ())]
 
     def _follow_stars(self, start: Document) -> Sequence[Document]:
@@ -244,6 +253,7 @@ class Modules:
         for module in stars:
             if found := _nested(module, self.documents_of(module), name):
                 return found
+        self._memo.reads.add(name)
         passers = (other for other in starred if name in self._imports_of(other) and not self.locator.neighbours(other))
         return next((self.meaning(passer, name) for passer in passers), ())
 
@@ -290,7 +300,7 @@ class Modules:
         if len(documents) > max(_FEW_FILES, self.snapshot.namesakes(name)) and not documents[-1].root.is_library:
             wanted = set(documents)
             return [d for d in self.definitions(name) if d.document in wanted and is_top_level(d)]
-        self._asked.add(name)
+        self._memo.reads.add(name)
         found = [definition for document in documents for definition in _top_level(document, name)]
         return sorted(found, key=lambda definition: definition.document.path)
 
@@ -310,8 +320,8 @@ def is_top_level(definition: Definition) -> bool:
         return False
     if symbol.parent == NO_PARENT:
         return True
-    around, language = definition.document.facts.symbols[symbol.parent].kind, definition.document.language
-    return around is Kind.NAMESPACE or (around is Kind.ENUM and language is not None and language.open_enums)
+    around = definition.document.facts.symbols[symbol.parent]
+    return around.kind is Kind.NAMESPACE or (around.kind is Kind.ENUM and definition.document.rules.is_unscoped(around))
 
 
 def _is_of_family(definition: Definition, language: Language) -> bool:
@@ -338,7 +348,7 @@ def _nested(module: Module, documents: Sequence[Document], name: str) -> list[De
 def _is_extension_function(definition: Definition) -> bool:
     """Kotlin imports one like any other function."""
     language = definition.document.language
-    return bool(definition.symbol.owner) and language is not None and language.extends_foreign_types
+    return bool(definition.symbol.owner) and language is not None and language.rules.additions is Additions.EXTENSIONS
 
 
 def _closeness(user: Document, definition: Definition) -> int:
@@ -347,7 +357,7 @@ def _closeness(user: Document, definition: Definition) -> int:
 
 def _nearest(user: Document, found: list[Definition]) -> list[Definition]:
     """Two modules of a build may declare one name in one package. Each means its own."""
-    if len(found) < 2 or not user.language or user.language.declares_apart:
+    if len(found) < 2 or not user.language or user.language.rules.additions is Additions.DEFINITIONS:
         return found
     if types := [definition for definition in found if definition.symbol.kind in TYPE_KINDS]:
         best = max((d.document.facts.package == user.facts.package, _closeness(user, d)) for d in types)

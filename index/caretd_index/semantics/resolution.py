@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.semantics.hierarchy import Hierarchy
@@ -30,6 +31,7 @@ from caretd_index.semantics.values import (
     Values,
 )
 from caretd_index.text.terms import IDENTIFIER
+from caretd_parsers.grammar.resolution import Additions, CallSyntax, MemberScope, Typing
 from caretd_parsers.model import expressions as form
 from caretd_parsers.model.expressions import LIST, MAP, Expression, last_name
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Binding, Import, Kind, Origin
@@ -92,11 +94,8 @@ class Resolver:
             return self._of_entities(
                 site, self._hierarchy.types.find(written, self._lookup.type_scope(site)) or _UNDECLARED, None
             )
-        if role is Role.TYPE:
-            return self._type(site, named)
-        if isinstance(named, form.Member):
-            return self._member(site, named, role, call)
-        return self._name(site, named.name, role, call)
+        found = self._type(site, named) if role is Role.TYPE else self._value(site, named, role, call)
+        return found if found.definitions or found.locals else self._respelt(site, named, role, call) or found
 
     def constructors(self, site: Site, type: Definition, expression: Expression | None) -> Sequence[Definition]:
         """Those that a call of the type may run."""
@@ -105,14 +104,39 @@ class Resolver:
             found = list(self._inference.calls.choose(site, found, expression)) or found
         return [member.definition for member in found if member.definition != type]
 
+    def _value(self, site: Site, named: form.Name | form.Member, role: Role, call: form.Call | None) -> Resolution:
+        return (
+            self._member(site, named, role, call)
+            if isinstance(named, form.Member)
+            else self._name(site, named.name, role, call)
+        )
+
+    def _respelt(
+        self, site: Site, named: form.Name | form.Member, role: Role, call: form.Call | None
+    ) -> Resolution | None:
+        """In another letter case, or by the name that it has in another language."""
+        document = site.document
+        for name in self._modules.other_cases(document, named.name):
+            other = replace(named, name=name)
+            found = self._type(site, other) if role is Role.TYPE else self._value(site, other, role, call)
+            if found.definitions and all(each.document.folded_keys(each.symbol) for each in found.definitions):
+                return found
+        for name in document.rules.declared_names(named.name, role):
+            found = self._value(site, replace(named, name=name), Role.READ, None)
+            if foreign := tuple(each for each in found.definitions if each.document.language is not document.language):
+                return Resolution(foreign)
+        return None
+
     def _name(self, site: Site, name: str, role: Role, call: form.Call | None) -> Resolution:
         document, language = site.document, site.document.language
         is_called = role is Role.CALL
         binding = self._locals.declaration(site, name)
-        if binding and not (is_called and language and language.separate_methods):
+        if binding and not (is_called and language and language.rules.call_syntax is CallSyntax.METHOD):
             field = document.declared_at(binding.line, binding.column, name.lstrip("$"))  # a parameter that is one too
             return Resolution((field,)) if field else Resolution(locals=(Local(document, binding),))
         if language and is_called and name in language.self_names | language.super_names:
+            if not document.rules.constructs_through(name):
+                return _SOMETHING_ELSE
             types = [
                 value.type for value in self._inference.evaluate(site, form.Name(name)) if isinstance(value, Instance)
             ]
@@ -133,7 +157,9 @@ class Resolver:
             return self._of_entities(site, entities, call)
         if language and (language.builtins.has(name) or name in language.self_names):
             return _SOMETHING_ELSE
-        own = self._lookup.own_instance(site) if language and language.implicit_self else None
+        own = (
+            self._lookup.own_instance(site) if language and language.rules.member_scope is MemberScope.METHODS else None
+        )
         return self._inherited_from_outside(site, own, name, members) if own else Resolution(gap=Gap.UNDECLARED)
 
     def _named_as_its_type(self, site: Site, field: Definition) -> Resolution:
@@ -154,7 +180,7 @@ class Resolver:
             types.append(Instance(outer))
         bases = [base for type in types for base in self._hierarchy.outer_bases(type) if isinstance(base, Foreign)]
         guesses = tuple(member.definition for member in unfitting)
-        if bases and language and language.separate_methods:
+        if bases and language and language.rules.call_syntax is CallSyntax.METHOD:
             return Resolution(external=_paths(bases, name))
         return Resolution(guesses=guesses, external=_paths(bases, name), gap=Gap.UNDECLARED)
 
@@ -207,7 +233,7 @@ class Resolver:
         if isinstance(holder, Module | External):
             found = self._of_entities(site, of_namespace(self._modules.inside(holder, name), is_type=False), call)
             # A library's object may hold one of ours, as a framework's `request.user` does.
-            if isinstance(holder, Module) or not holder.steps or language.closed_types or found.definitions:
+            if isinstance(holder, Module) or not holder.steps or language.rules.is_static or found.definitions:
                 return found
             is_standard = holder.path.partition(".")[0] in language.builtins.modules
             return found if is_standard else found | Resolution(gap=Gap.LIBRARY)
@@ -236,14 +262,17 @@ class Resolver:
         instance = Instance(holder.definition) if isinstance(holder, Declared) else holder
         if not isinstance(instance, Instance) or language is None:
             return Resolution(gap=Gap.NO_SUCH_MEMBER)
-        if language.structural_interfaces:  # an embedded type is a field too
+        if language.rules.typing is Typing.STRUCTURAL:  # an embedded type is a field too
             lineage = self._hierarchy.lineage(instance)[1:]
             if embedded := tuple(base.type for base, _ in lineage if base.type.symbol.name == name):
                 return Resolution(guesses=embedded)
         outer = self._hierarchy.outer_bases(instance)
         bases = [base for base in outer if isinstance(base, Foreign)]
         is_inherited = (
-            language.closed_types and bases and len(bases) == len(outer) and not language.extends_foreign_types
+            language.rules.is_static
+            and bases
+            and len(bases) == len(outer)
+            and language.rules.additions is not Additions.EXTENSIONS
         )
         if name in builtins.common or name in builtins.universal or is_inherited:
             return Resolution(external=_paths(bases, name))
@@ -259,7 +288,9 @@ class Resolver:
         found = [self._keyword_of(site, value, name) for value in values]
         resolution = _joined(found) if found else _SOMETHING_ELSE if receivers else Resolution(gap=Gap.UNTYPED)
         language = site.document.language
-        if not resolution.definitions and language and language.separate_methods:  # it may be a constant after all
+        if (
+            not resolution.definitions and language and language.rules.call_syntax is CallSyntax.METHOD
+        ):  # it may be a constant after all
             return resolution | self._name(site, name, Role.READ, None)
         return resolution
 

@@ -22,7 +22,7 @@ def in_scope(modules: Modules, document: Document, within: Definition | None, na
     if within and within.symbol.kind in CALLABLE_KINDS and (starred := modules.starred_inside(within, name)):
         return starred
     found = modules.meaning(document, name)
-    if not found and document.language and document.language.opens_imports:
+    if not found and document.language and document.language.modules.opens_imports:
         opened = (entity for module in opened_by(modules, document) for entity in modules.exported(module, name))
         found = list(dict.fromkeys(opened))
     if len(found) < 2:
@@ -47,7 +47,7 @@ def in_scope(modules: Modules, document: Document, within: Definition | None, na
 
 def opened_by(modules: Modules, document: Document) -> list[Module]:
     """Dart's plain imports. A part has none of its own, and shares those of its library."""
-    if not (document.language and document.language.opens_imports):
+    if not (document.language and document.language.modules.opens_imports):
         return []
     for importer in [document, *modules.starred(document)[:1]]:
         if found := [Module(importer, each.module) for each in modules.imports(importer, "")]:

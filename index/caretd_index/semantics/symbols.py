@@ -7,9 +7,11 @@ from posixpath import dirname
 
 from caretd_index.indexing.document import Definition
 from caretd_index.semantics.hierarchy import Hierarchy, are_one, may_reopen
+from caretd_index.semantics.memo import Memo
 from caretd_index.semantics.modules import Modules
 from caretd_index.semantics.values import BoundMember, Instance
 from caretd_index.semantics.written_types import TypeScope
+from caretd_parsers.grammar.resolution import Additions, Typing
 from caretd_parsers.model.expressions import Expression, Generic, Required, last_name, names_in
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind, Symbol
 
@@ -17,29 +19,27 @@ _ONLY_TYPES = (Kind.INTERFACE, Kind.ALIAS)
 
 
 class Symbols:
-    def __init__(self, modules: Modules, hierarchy: Hierarchy) -> None:
-        self._modules, self._hierarchy = modules, hierarchy
-        self._canonical: dict[Definition, Definition] = {}
-        self._overridden: dict[Definition, Sequence[Definition]] = {}
+    """Relates the declarations of one snapshot."""
+
+    def __init__(self, modules: Modules, hierarchy: Hierarchy, memo: Memo) -> None:
+        self._modules, self._hierarchy, self._memo = modules, hierarchy, memo
 
     def canonical(self, definition: Definition) -> Definition:
         """The one declaration that stands for all of a symbol's: its prototype, its getter, its first assignment."""
-        if definition not in self._canonical:
-            self._canonical[definition] = next(self._same_symbol(definition), definition)
-        return self._canonical[definition]
+        self._memo.reads.add(definition.symbol.name)
+        return self._memo.plain(("canonical", definition), lambda: next(self._same_symbol(definition), definition))
 
     def overridden(self, member: Definition) -> Sequence[Definition]:
         """The members that it overrides or implements, nearest first."""
-        if member not in self._overridden:
-            self._overridden[member] = list(dict.fromkeys(map(self.canonical, self._find_overridden(member))))
-        return self._overridden[member]
+        found = self._find_overridden(member)
+        return self._memo.plain(("overridden", member), lambda: list(dict.fromkeys(map(self.canonical, found))))
 
     def corresponds(self, member: Definition, other: Definition) -> bool:
         """Whether one of two members of the same name could override the other."""
         one, two, language = member.symbol, other.symbol, member.document.language
         if Kind.CONSTRUCTOR in (one.kind, two.kind) or one.kind in TYPE_KINDS or two.kind in TYPE_KINDS:
             return one.kind is two.kind is Kind.ALIAS  # an associated type
-        if language is None or not language.closed_types:
+        if language is None or not language.rules.is_static:
             return True
         if not language.grammar.overloads:
             return (one.kind in CALLABLE_KINDS) == (two.kind in CALLABLE_KINDS)
@@ -66,7 +66,12 @@ class Symbols:
     def interfaces_with(self, name: str) -> Iterator[Definition]:
         for definition in self._modules.definitions(name):
             parent, language = definition.parent, definition.document.language
-            if parent and parent.symbol.kind is Kind.INTERFACE and language and language.structural_interfaces:
+            if (
+                parent
+                and parent.symbol.kind is Kind.INTERFACE
+                and language
+                and language.rules.typing is Typing.STRUCTURAL
+            ):
                 yield parent
 
     def _is_open(self, type: Expression | None, within: Definition) -> bool:
@@ -81,7 +86,7 @@ class Symbols:
         holder, name, language = self._hierarchy.holder_of(member), member.symbol.name, member.document.language
         if language is None:
             return
-        if language.structural_interfaces:
+        if language.rules.typing is Typing.STRUCTURAL:
             interfaces = (
                 each
                 for each in self.interfaces_with(name)
@@ -117,7 +122,7 @@ class Symbols:
         if may_reopen(definition):
             yield from (other for other in self._modules.definitions(symbol.name) if are_one(definition, other))
         others = document.named(symbol.name)
-        if language.declares_apart and symbol.kind not in TYPE_KINDS:
+        if language.rules.additions is Additions.DEFINITIONS and symbol.kind not in TYPE_KINDS:
             if symbol.owner and (holder := self._hierarchy.holder_of(definition)):
                 declared = (member.definition for member in self._hierarchy.member(Instance(holder), symbol.name))
                 yield from (other for other in declared if _same_parameters(symbol, other.symbol))
@@ -126,11 +131,13 @@ class Symbols:
                     other for included in self._modules.starred(document) for other in included.named(symbol.name)
                 )
                 others = [*sorted(headers, key=lambda other: other.document.path), *others]
-        elif language.structural_interfaces and symbol.name != "init":  # files for different systems, by build tags
+        elif (
+            language.rules.typing is Typing.STRUCTURAL and symbol.name != "init"
+        ):  # files for different systems, by build tags
             beside = self._modules.definitions(symbol.name)
             home = dirname(document.path), document.facts.package
             others = [d for d in beside if (dirname(d.document.path), d.document.facts.package) == home]
-        elif language.closed_types and (
+        elif language.rules.is_static and (
             may_reopen(definition) or (definition.parent and _has_parts(definition.parent))
         ):
             beside = self._modules.definitions(symbol.name)
@@ -139,8 +146,8 @@ class Symbols:
             ]
         for other in others or [definition]:
             is_apart = other.document is document and other.symbol.parent != symbol.parent
-            if (is_apart and not language.declares_apart) or not _are_alike(
-                symbol, other.symbol, language.closed_types
+            if (is_apart and language.rules.additions is not Additions.DEFINITIONS) or not _are_alike(
+                symbol, other.symbol, language.rules.is_static
             ):
                 continue
             if not language.grammar.overloads or _same_parameters(symbol, other.symbol):

@@ -28,6 +28,7 @@ from caretd_index.semantics.values import (
     distinct,
     known,
 )
+from caretd_parsers.grammar.resolution import MemberScope, Typing
 from caretd_parsers.model import expressions as form
 from caretd_parsers.model.expressions import CLASS_OF, FUNCTION, GUARD, LIST, MAP, TUPLE, Expression, last_name
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
@@ -183,7 +184,7 @@ class WrittenTypes:
             return UNTYPED if symbol.kind in CALLABLE_KINDS else self.read(value, scope)
         target = self.read(symbol.type, scope)
         language = definition.document.language
-        if not self._members.has_members(definition) and not (language and language.structural_interfaces):
+        if not self._members.has_members(definition) and not (language and language.rules.typing is Typing.STRUCTURAL):
             return target
         return (alias, *(value for value in known(target) if not isinstance(value, Shape)))
 
@@ -252,7 +253,7 @@ class WrittenTypes:
     def _inherited_type(self, name: str, scope: TypeScope) -> Entities:
         """A type inside a class that the place belongs to, or inside a base, which may be in another file."""
         language, within = scope.document.language, scope.within
-        if not (within and language and language.implicit_self):
+        if not (within and language and language.rules.member_scope is MemberScope.METHODS):
             return ()
         if not any(_is_nested_type(definition) for definition in self.modules.definitions(name)):
             return ()

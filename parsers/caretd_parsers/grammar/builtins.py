@@ -54,6 +54,8 @@ class Builtins:
     factories: frozenset[str] = frozenset()  # they give an instance of their class, though it may not declare them
     own_class: frozenset[str] = frozenset()  # members that give an instance's class
     numbers: tuple[frozenset[str], ...] = ()  # the spellings of each numeric type. One converts to those after it
+    infers_results: bool = False  # a library's generic function may give whatever type its place calls for
+    indexes_pointers: bool = False  # `p[i]` has the type that `p` is declared with
     converts_freely: bool = False  # an argument may become any type, by a constructor or an operator
     overloads_operators: bool = False  # `a + "b"` is a string only if `a` is one
     strings: frozenset[str] = frozenset()

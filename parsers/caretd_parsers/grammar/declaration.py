@@ -34,7 +34,7 @@ class Declaration:
     static: bool = False
     private: bool = False
     local: bool = False
-    decorators: tuple[str, ...] = ()  # as written
+    decorators: tuple[Expression, ...] = ()
     modifiers: tuple[str, ...] = ()  # the header's words before the name
     qualified_name: str = ""
     signature: str = ""  # when the header alone would not say what it is

@@ -29,7 +29,7 @@ class PatternName(NamedTuple):
 class Grammar(TreeSitterGrammar):
     rules: Mapping[str, Rule] = field(default_factory=dict)  # how each type of node reads as an expression or a type
     contextual: frozenset[str] = frozenset()  # node types that take their type from where they stand, as closures do
-    overloads: bool = False  # arguments choose among functions of one name, so each call keeps them all
+    overloads: bool = False  # arguments choose among functions of one name, by their types
 
     # Words in a declaration's header, before its name.
     static_words: frozenset[str] = frozenset({"static"})
@@ -58,6 +58,7 @@ class Grammar(TreeSitterGrammar):
     plain_header: str = ""  # opens such a block in place of a header that is being retyped
 
     is_spliced: bool = True  # a declaration reads alike whatever stands around it, so an edit can be parsed alone
+    reads_by_imports: bool = False  # some rules ask `Reader.origin_of`, so an import changes other lines' facts
     nests_packages: bool = False  # a further @package lies inside the one before
     unnamed_blocks: bool = False  # braces that belong to no symbol may hold declarations: `extern "C" {`
     section_labels: str = ""  # a regular expression for lines that govern the declarations below them: `private:`

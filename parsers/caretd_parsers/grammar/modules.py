@@ -42,6 +42,8 @@ class ModuleRules:
     has_globals = False  # `sees` may say yes
     global_types = False  # a type that no import leads to may be declared anywhere in the workspace
     implicit_modules = False  # a module can be named without an import
+    opens_imports = False  # a module that is imported under no name gives all of its names, to this file alone
+    names_modules_in_full = False  # by a `Required`, which is also the `value` of the module's symbol
     separator = "."  # between the words of a module's name
     shares_packages = False  # the files of a library's module see one another's names
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping
 from typing import TYPE_CHECKING, TypeAlias
 
-from caretd_parsers.model.expressions import Expression, Member, Name
+from caretd_parsers.model.expressions import Call, Expression, Member, Name, path_of
 from caretd_parsers.model.occurrences import Role
 
 if TYPE_CHECKING:
@@ -20,14 +20,16 @@ _DEEPEST = 48  # what lies deeper is still visited, but is not a part of the exp
 
 
 class Reader:
-    def __init__(
-        self, source: bytes, rules: Mapping[str, Rule], contextual: Collection[str], keeps_arguments: bool
-    ) -> None:
-        self.source, self.keeps_arguments = source, keeps_arguments
+    """One walk over one tree."""
+
+    def __init__(self, source: bytes, rules: Mapping[str, Rule], contextual: Collection[str]) -> None:
+        self.source = source
+        self.imports: dict[str, str] = {}  # the dotted origin of each imported name, where the grammar asks for that
         self.noted: list[Noted] = []
         self._rules, self._contextual = rules, contextual
         self._declared: Collection[int] = ()
         self._expected: dict[int, Expression] = {}
+        self._calls: dict[int, Expression] = {}  # by node, since a variable's value is read a second time
         self._pending: list[tuple[Node, Role]] = []
         self._is_noting = False
         self._depth = 0
@@ -57,6 +59,8 @@ class Reader:
         type = node.type
         if expected and type in self._contextual:
             self._expected[node.id] = expected
+        if not self._is_noting and role is READ and (call := self._calls.get(node.id)):
+            return call
         rule = self._rules.get(type)
         if rule is None or self._depth > _DEEPEST:
             if self._is_noting:
@@ -65,6 +69,8 @@ class Reader:
         self._depth += 1
         expression = rule(self, node, role)
         self._depth -= 1
+        if expression.__class__ is Call and role is READ and self._depth < 2:
+            self._calls[node.id] = expression
         return expression
 
     def type(self, node: Node | None) -> Expression | None:
@@ -85,6 +91,11 @@ class Reader:
     def visit_parts(self, node: Node, *but: Node | None, role: Role = READ) -> None:
         if self._is_noting:
             self._pending += [(part, role) for part in node.named_children if part not in but]
+
+    def origin_of(self, expression: Expression | None) -> str:
+        """The dotted name that the file's imports give it: `t.cast` may be `typing.cast`."""
+        first, *rest = path_of(expression) or ("",)
+        return ".".join([self.imports.get(first, first), *rest])
 
     def is_declared(self, node: Node) -> bool:
         return node.start_byte in self._declared

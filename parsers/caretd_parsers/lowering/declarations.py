@@ -5,19 +5,22 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from caretd_parsers.grammar.trees import end_line, text_of
+from caretd_parsers.grammar.trees import end_line, parts_of, text_of
 from caretd_parsers.lowering.comments import comment_start, first_prose
 from caretd_parsers.lowering.spelling import spell, spell_span
+from caretd_parsers.model.expressions import Call, Expression, last_name
 from caretd_parsers.model.facts import CALLABLE_KINDS, NO_LINE, NO_PARENT, Kind, Symbol
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
     from caretd_parsers.grammar.language import Language
+    from caretd_parsers.grammar.reader import Reader
     from caretd_parsers.grammar.trees import Node
 
 _SHORT_DECLARATION = 4  # lines; without a body, one this short is all header
 _SPACE = re.compile(rb"(?:\s+|//[^\n]*|#(?![\[\w])[^\n]*)*")
 _LEADING_WORDS = re.compile(rb"[\w \t]*")
+_ARGUMENTS = re.compile("arguments|token_tree")
 _LONGEST_LEAD = 80
 _LONGEST_HEADER = 600
 
@@ -69,6 +72,7 @@ class SymbolWriter:
             declaration.static,
             declaration.private,
             declaration.local,
+            declaration.decorators,
         )
 
     def _settle(self, declaration: Declaration, before_name: str) -> None:
@@ -100,7 +104,7 @@ class SymbolWriter:
         while (decorator := self._decorator_at.get(header)) and decorator.end_byte <= declaration.name_node.start_byte:
             found.append(decorator)
             header = min(self._skip_space(decorator.end_byte), declaration.name_node.start_byte)
-        declaration.decorators = tuple(map(text_of, found))
+        declaration.decorators = tuple(each for node in found for each in _lowered(declaration.reader, node))
         return start, header
 
     def _lead(self, node: Node) -> str:
@@ -147,3 +151,14 @@ class SymbolWriter:
     def _skip_space(self, position: int) -> int:
         space = _SPACE.match(self._source, position)
         return space.end() if space else position
+
+
+def _lowered(reader: Reader, decorator: Node) -> list[Expression]:
+    """Where a language has no rule for it, it is a name with arguments, or a list of such."""
+    if last_name(expression := reader.read(decorator)) and expression:
+        return [expression]
+    parts = parts_of(decorator)
+    if parts and last_name(name := reader.read(parts[0])) and name and not isinstance(name, Call):
+        listed = (each for part in parts[1:] for each in (parts_of(part) if _ARGUMENTS.search(part.type) else [part]))
+        return [Call(name, tuple(map(reader.read, listed))) if parts[1:] else name]
+    return [each for part in parts for each in _lowered(reader, part)]

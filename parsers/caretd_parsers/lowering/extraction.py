@@ -73,8 +73,8 @@ class _Extraction:
     def __init__(self, language: Language, source: bytes) -> None:
         self._language = language
         self._grammar = grammar = language.grammar
-        self._reader = Reader(source, grammar.rules, grammar.contextual, grammar.overloads)
-        self._scopes = Scopes(grammar, self._reader)
+        self._reader = Reader(source, grammar.rules, grammar.contextual)
+        self._scopes = Scopes(language, self._reader)
         self._found = Extracted(bindings=self._scopes.bindings)
         self._declarations: list[Declaration] = []
         self._decorators: list[Node] = []
@@ -83,6 +83,10 @@ class _Extraction:
     def read(self, lines: list[str], tree: Tree) -> Extracted:
         stack, found, reader = self._scopes.stack, self._found, self._reader
         events = events_in(self._grammar, tree)
+        if self._grammar.reads_by_imports:
+            read = self._grammar.read_imports or read_import
+            for module, name, alias in (each for event in events if event[3] == "import" for each in read(event[5])):
+                reader.imports[alias] = f"{module}.{name}" if name else module
         if self._grammar.rules:
             reader.note_all(tree.root_node, {event[2] for event in events if event[3] in _ALWAYS_DECLARE})
             if self._grammar.mask:
@@ -140,6 +144,7 @@ class _Extraction:
             if kind is Kind.FUNCTION and "owner" not in captures:
                 self._scopes.bind(Origin.VARIABLE, {"name": captures["name"]}, CLOSURE)
             inside = first(captures, "body") or first(captures, "header")
+            self._scopes.note_closure(node)
             self._scopes.enter(node, Function(None, inside.start_byte if inside else -1))
             if kind is not Kind.FUNCTION and not (inside and inside.parent and "arrow" in inside.parent.type):
                 self._detach()
@@ -215,6 +220,7 @@ class _Extraction:
         function = self._scopes.stack[-1].function
         if function and node.start_byte < function.body_start < node.end_byte:
             return  # the symbol itself, as in `const f = () => 1`
+        self._scopes.note_closure(node)
         self._scopes.enter(node, Function(None, expected=self._reader.expected_of(node)))
         if "detached" in captures:
             self._detach()

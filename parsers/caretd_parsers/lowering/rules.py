@@ -45,8 +45,10 @@ CALL, WRITE, IMPORT = Role.CALL, Role.WRITE, Role.IMPORT
 ALTERNATIVES = frozenset({"or", "||", "??", "?:"})
 COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "===", "!==", "&&", "||", "in", "instanceof"})
 
-_TELLING_ARGUMENTS = 3  # where arguments choose no overload, the first few are enough to fill in type parameters
-_TELLING_ELEMENTS = 3
+_MAX_ELEMENT_TYPES = 3
+_MAX_STRINGS = 200  # in one list
+_MAX_STRING_BYTES = 200
+_QUOTED = re.compile(rb"""[A-Za-z@#]{0,3}?("{3}|'{3}|["'`])(.*)\1#*|:()(\w+[?!=]?)""")
 _MOST_KEYS = 24
 _RETURNED = Returned()
 
@@ -69,6 +71,11 @@ def type_name(reader: Reader, node: Node, role: Role) -> Expression:
 def keyword(reader: Reader, node: Node, role: Role) -> Expression:
     """A name that no source declares, such as `this` or `int`."""
     return Name(reader.text(node))
+
+
+def called_keyword(reader: Reader, node: Node, role: Role) -> Expression:
+    """One that runs a constructor where it is called, as `super` does."""
+    return reader.name(node, role) if role is CALL else Name(reader.text(node))
 
 
 def stray_member(reader: Reader, node: Node, role: Role) -> Expression | None:
@@ -109,6 +116,25 @@ def literal_around(type: str) -> Rule:
         return value
 
     return rule
+
+
+def string(type: str, *code: str) -> Rule:
+    """`code` names the parts by which it interpolates."""
+    unknown = Literal(type)
+
+    def rule(reader: Reader, node: Node, role: Role) -> Expression:
+        if code and any(part.type in code for part in node.named_children):
+            reader.visit_parts(node)
+            return unknown
+        return string_in(reader, node, type)
+
+    return rule
+
+
+def string_in(reader: Reader, node: Node, type: str) -> Literal:
+    start, end = node.byte_range
+    quoted = _QUOTED.fullmatch(reader.source, start, end) if end - start <= _MAX_STRING_BYTES else None
+    return Literal(type, (), quoted and quoted[quoted.lastindex or 0].decode())
 
 
 def without(*skipped: Which) -> Rule:
@@ -297,8 +323,9 @@ def sequence(reader: Reader, node: Node, role: Role) -> Expression:
     expected, role = whole and Index(whole), WRITE if role is WRITE else READ
     elements = [reader.read(part, role, expected) for part in parts_of(node)]
     distinct = list(dict.fromkeys(None if element == SPREAD else element for element in elements))
+    most = _MAX_STRINGS if all(type(each) is Literal and each.text for each in distinct) else _MAX_ELEMENT_TYPES
     # An element that is left out might be of any type.
-    return Literal(LIST, (either([*distinct[:_TELLING_ELEMENTS], *[None] * (len(distinct) > _TELLING_ELEMENTS)]),))
+    return Literal(LIST, (either([*distinct[:most], *[None] * (len(distinct) > most)]),))
 
 
 def several(reader: Reader, node: Node, role: Role) -> Expression | None:
@@ -363,12 +390,12 @@ def delegation(reader: Reader, node: Node, role: Role) -> Expression | None:
 
 def read_call(reader: Reader, count: int, callee: Expression | None, arguments: Sequence[Node]) -> Call:
     """`count` is how many names had been noted before `callee` was read."""
-    head = reader.callee_noted_since(count) if reader.keeps_arguments and last_name(callee) else None
+    head = reader.callee_noted_since(count) if last_name(callee) else None
     values = [
         reader.read(argument, READ, Expected(callee, position) if reader.is_contextual(argument) else None)
         for position, argument in enumerate(arguments)
     ]
-    made = Call(callee, tuple(values if reader.keeps_arguments else values[:_TELLING_ARGUMENTS]))
+    made = Call(callee, tuple(values))
     if head is not None and reader.noted[head][2] is CALL:
         reader.noted[head] = (*reader.noted[head][:3], made)
     return made

@@ -5,8 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from caretd_parsers.grammar.trees import text_of
+from msgspec.structs import replace
+
+from caretd_parsers.grammar.trees import end_line, text_of
 from caretd_parsers.lowering.captures import first
+from caretd_parsers.lowering.flow import with_flow
 from caretd_parsers.lowering.narrowing import where_it_holds
 from caretd_parsers.lowering.patterns import unpack
 from caretd_parsers.model.expressions import LIST, Call, Element, Expression, Name, Typed, built_in, path_of
@@ -14,10 +17,11 @@ from caretd_parsers.model.facts import COLUMN_BITS, END_OF_FILE, Binding, Origin
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
-    from caretd_parsers.grammar.grammar import Grammar
+    from caretd_parsers.grammar.language import Language
     from caretd_parsers.grammar.reader import Reader
     from caretd_parsers.grammar.trees import Captures, Node
 
+_MAX_CLOSURES = 8
 _COLUMN = (1 << COLUMN_BITS) - 1
 
 
@@ -28,6 +32,7 @@ class Function:
     expected: Expression | None = None  # of a closure: the callback that it stands for
     parameter_count: int = 0
     outer_names: set[str] = field(default_factory=set)
+    closures: list[tuple[int, int]] = field(default_factory=list)  # the lines of those directly in it, so far
 
 
 @dataclass(slots=True)
@@ -39,10 +44,13 @@ class Scope:
     holder: Declaration | None = None  # the type that `self` belongs to
     function: Function | None = None
     node: Node | None = None  # when the scope is a symbol's
+    start_byte: int = -1
+    names: set[str] = field(default_factory=set)  # that have been declared here so far
 
 
 class Scopes:
-    def __init__(self, grammar: Grammar, reader: Reader) -> None:
+    def __init__(self, language: Language, reader: Reader) -> None:
+        grammar, self._rules = language.grammar, language.rules
         self.stack = [Scope(len(reader.source) + 1, 0, END_OF_FILE)]
         self.bindings: list[Binding] = []
         self.patterns = grammar.tuple_patterns | grammar.record_patterns
@@ -52,8 +60,13 @@ class Scopes:
     def enter(self, node: Node, function: Function | None) -> Scope:
         outer = self.stack[-1]
         scope = Scope(node.end_byte, self.start_of(node), self.end_of(node), outer.symbol, outer.holder, function)
+        scope.start_byte = node.start_byte
         self.stack.append(scope)
         return scope
+
+    def note_closure(self, node: Node) -> None:
+        if function := self.stack[-1].function:
+            function.closures.append((node.start_point[0], end_line(node)))
 
     def start_of(self, node: Node) -> int:
         line, column = node.start_point
@@ -121,11 +134,29 @@ class Scopes:
         if scope.function and name in scope.function.outer_names:
             origin = Origin.ASSIGNMENT
         binding = Binding(name, origin, at >> COLUMN_BITS, at & _COLUMN, start, visible_from, end, type, value)
+        if not self._rules.is_static:  # where types are static, the declaration alone counts
+            binding = self._in_flow(binding, node)
         if self._grammar.refine_binding:
             binding = self._grammar.refine_binding(self._reader, binding, captures)
         if binding.name not in ("", "_"):
             self.bindings.append(binding)
         return binding
+
+    def _in_flow(self, binding: Binding, name: Node) -> Binding:
+        scope = self.stack[-1]
+        if binding.declares and binding.name not in scope.names:
+            scope.names.add(binding.name)
+            return binding
+        home = next((each for each in reversed(self.stack) if binding.name in each.names), self.stack[0])
+        binding = with_flow(
+            binding, name, home.start_byte, home.function.closures[-_MAX_CLOSURES:] if home.function else ()
+        )
+        if binding.declares or home is self.stack[0]:
+            return binding
+        # It outlasts its own block, and a closure may run at any time or never.
+        return replace(
+            binding, scope_end=home.end, is_conditional=binding.is_conditional or home.function is not scope.function
+        )
 
     def _characters(self, offset: int, column: int) -> int:
         return len(self._source[offset - column : offset].decode(errors="ignore"))

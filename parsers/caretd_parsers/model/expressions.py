@@ -63,6 +63,7 @@ class Literal(_Form, frozen=True, tag=7):
 
     type: str
     contents: tuple[Expression | None, ...] = ()
+    text: str | None = None  # of a short string or symbol with no code in it: as written, without its quotes
 
 
 class Record(_Form, frozen=True, tag=8):
@@ -173,6 +174,12 @@ def last_name(expression: Expression | None) -> str:
     if isinstance(expression, Required):
         return expression.module.rpartition(".")[2]
     return expression.name if isinstance(expression, Name | Member) else ""
+
+
+def named_by(expression: Expression | None) -> Expression | None:
+    """Without the arguments and type arguments that follow a name."""
+    expression = expression.callee if isinstance(expression, Call) else expression
+    return expression.base if isinstance(expression, Generic) else expression
 
 
 def path_of(expression: Expression | None) -> tuple[str, ...]:

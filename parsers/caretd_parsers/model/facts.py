@@ -78,6 +78,7 @@ class Symbol(Struct, frozen=True, array_like=True, gc=False):
     static: bool = False
     private: bool = False  # other modules are not meant to use it
     local: bool = False  # a type that is declared inside a function
+    decorators: tuple[Expression, ...] = ()  # also annotations and attributes: each a name, or a call of one
 
 
 class Import(Struct, frozen=True, array_like=True, gc=False):
@@ -119,6 +120,9 @@ class Binding(Struct, frozen=True, array_like=True, gc=False):
     scope_end: int
     type: Expression | None = None
     value: Expression | None = None
+    # These two are set only where the name has been bound before.
+    is_conditional: bool = False  # its own line may pass it by, as in `if ready: pet = Dog()`
+    reaches_above: tuple[tuple[int, int], ...] = ()  # loops and closures: how far above it each starts and ends
 
     @property
     def declares(self) -> bool:

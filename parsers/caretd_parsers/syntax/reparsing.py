@@ -42,6 +42,7 @@ from caretd_parsers.syntax.unclosed import indent_of
 _CONTAINER_KINDS = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.ENUM, Kind.NAMESPACE, Kind.EXTENSION})
 _CONDITIONAL = re.compile(r"\s*#\s*(?:if|el|endif)")
 _START = attrgetter("start")
+_IMPORTED = attrgetter("module", "name", "alias")
 _ROLE = attrgetter("qualified_name", "kind", "private")
 
 
@@ -79,6 +80,8 @@ class _Splice:
         self._must_see = set(base.error_lines)  # lines of the saved file that no gap may hide
         if "endif" in base_text:
             self._must_see.update(n for n, line in enumerate(self._base_lines) if _CONDITIONAL.match(line))
+        if language.grammar.reads_by_imports:
+            self._must_see.update(line for each in base.imports for line in range(each.start, each.end))
         if language.grammar.section_labels:
             label = re.compile(language.grammar.section_labels)
             self._must_see.update(n for n, line in enumerate(self._base_lines) if label.match(line))
@@ -97,7 +100,7 @@ class _Splice:
             return None
         found = extract(self._language, draft.source, draft.lines, draft.tree)
         parents = self._parents(gaps, found.symbols)
-        if parents is None:
+        if parents is None or self._has_other_origins(found):
             return None
         if rivals := set(self._hidden_rivals(gaps, parents, found)):
             self._must_see |= rivals
@@ -136,6 +139,11 @@ class _Splice:
             for index in seen:
                 if symbols[index].kind in _CONTAINER_KINDS:
                     yield from self._gaps(shared, index)
+
+    def _has_other_origins(self, found: Extracted) -> bool:
+        """A gap's facts may depend on what is imported."""
+        old, new = ({_IMPORTED(each) for each in imports} for imports in (self._base.imports, found.imports))
+        return self._language.grammar.reads_by_imports and old != new
 
     def _is_balanced(self, start: int, end: int) -> bool:
         if not self._language.grammar.unnamed_blocks:

@@ -7,10 +7,23 @@ from typing import TYPE_CHECKING
 
 from caretd_parsers.grammar.grammar import Grammar, ImportedName
 from caretd_parsers.grammar.language import Language
+from caretd_parsers.grammar.resolution import Additions as Additions
+from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
+from caretd_parsers.grammar.resolution import Inheritance as Inheritance
+from caretd_parsers.grammar.resolution import (
+    LocalScope,
+    ResolutionRules,
+)
+from caretd_parsers.grammar.resolution import MemberScope as MemberScope
+from caretd_parsers.grammar.resolution import Type as Type
+from caretd_parsers.grammar.resolution import Typing as Typing
+from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.grammar.trees import text_of
 from caretd_parsers.languages.bash.modules import ShellModules
 from caretd_parsers.languages.bash.rules import RULES
 from caretd_parsers.model.facts import Kind
+from caretd_parsers.model.facts import Symbol as Symbol
+from caretd_parsers.model.occurrences import Role as Role
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
@@ -44,7 +57,7 @@ LANGUAGE = Language(
     keywords=frozenset(_KEYWORDS.split()),
     member_operators=frozenset(),
     modules=ShellModules(),
-    rebinds=True,
+    rules=ResolutionRules(local_scope=LocalScope.ASSIGNED),
     grammar=Grammar(
         rules=RULES,
         module="tree_sitter_bash",

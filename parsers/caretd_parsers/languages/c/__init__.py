@@ -1,29 +1,52 @@
+import re
 from pathlib import Path
 
 from caretd_parsers.grammar.grammar import Grammar
 from caretd_parsers.grammar.language import Language
+from caretd_parsers.grammar.resolution import (
+    Additions,
+    ResolutionRules,
+    Typing,
+)
+from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
+from caretd_parsers.grammar.resolution import Inheritance as Inheritance
+from caretd_parsers.grammar.resolution import LocalScope as LocalScope
+from caretd_parsers.grammar.resolution import MemberScope as MemberScope
+from caretd_parsers.grammar.resolution import Type as Type
+from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.languages.c.builtins import BUILTINS
 from caretd_parsers.languages.c.declarators import refine, rewrite
 from caretd_parsers.languages.c.macros import mask_macros
 from caretd_parsers.languages.c.modules import Includes
 from caretd_parsers.languages.c.rules import CONTEXTUAL, RULES
+from caretd_parsers.model.facts import Kind as Kind
+from caretd_parsers.model.facts import Symbol
+from caretd_parsers.model.occurrences import Role as Role
 
 _KEYWORDS = """NULL break case char const continue default do double else enum extern false float for goto if inline int
     long register restrict return short signed sizeof static struct switch true typedef union unsigned void volatile
     while"""
+
+
+class CResolution(ResolutionRules):
+    """Where C and C++ differ from the default rules."""
+
+    def is_unscoped(self, enum: Symbol) -> bool:
+        return not enum.signature.startswith(("enum class ", "enum struct "))
+
+    def is_called_implicitly(self, symbol: Symbol) -> bool:
+        return symbol.name.startswith("~") or re.match(r"operator\b", symbol.name) is not None
+
 
 LANGUAGE = Language(
     name="c",
     family="c",
     line_comment="//",
     suffixes=(".c", ".h"),
-    open_enums=True,
-    pointer_arithmetic=True,
+    rules=CResolution(typing=Typing.NOMINAL, additions=Additions.DEFINITIONS),
     keywords=frozenset(_KEYWORDS.split()),
     member_operators=frozenset({".", "->"}),
     modules=Includes(),
-    closed_types=True,
-    declares_apart=True,
     builtins=BUILTINS,
     grammar=Grammar(
         rules=RULES,

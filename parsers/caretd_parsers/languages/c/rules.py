@@ -82,7 +82,7 @@ RULES: dict[str, Rule] = {
     "return_statement": rules.returned,
     "declaration": _declaration,
     "initializer_list": _initializers,
-    "string_literal": rules.literal("string"),
+    "string_literal": rules.string("string"),
     "concatenated_string": rules.literal_around("string"),
     "char_literal": rules.literal("char"),
     "number_literal": _number,

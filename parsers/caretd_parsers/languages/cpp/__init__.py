@@ -5,11 +5,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from caretd_parsers.grammar.resolution import (
+    Additions,
+    MemberScope,
+    Typing,
+)
+from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
+from caretd_parsers.grammar.resolution import Inheritance as Inheritance
+from caretd_parsers.grammar.resolution import LocalScope as LocalScope
+from caretd_parsers.grammar.resolution import ResolutionRules as ResolutionRules
+from caretd_parsers.grammar.resolution import Type as Type
+from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.languages import c
-from caretd_parsers.languages.c import declarators
+from caretd_parsers.languages.c import CResolution, declarators
 from caretd_parsers.languages.cpp.builtins import BUILTINS
 from caretd_parsers.languages.cpp.rules import CONTEXTUAL, RULES
 from caretd_parsers.model.facts import Kind
+from caretd_parsers.model.facts import Symbol as Symbol
+from caretd_parsers.model.occurrences import Role as Role
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
@@ -75,7 +88,7 @@ LANGUAGE = replace(
     telltales={".h": _CPP_HEADER},
     editor_ids=("cuda-cpp",),
     self_names=frozenset({"this"}),
-    implicit_self=True,
+    rules=CResolution(typing=Typing.NOMINAL, member_scope=MemberScope.METHODS, additions=Additions.DEFINITIONS),
     keywords=c.LANGUAGE.keywords | frozenset(_KEYWORDS.split()),
     member_operators=frozenset({".", "->", "::"}),
     builtins=BUILTINS,

@@ -146,7 +146,7 @@ RULES: dict[str, Rule] = {
     "declaration": _declaration,
     "compound_literal_expression": _braced,
     "nested_namespace_specifier": _namespace_path,
-    **each("string_literal raw_string_literal", rules.literal("char")),
+    **each("string_literal raw_string_literal", rules.string("char")),
     **each("template_type template_function template_method", rules.generic("name", "arguments")),
     **each("dependent_type trailing_return_type", rules.inner(0, TYPE)),
     "class_specifier": c.RULES["struct_specifier"],

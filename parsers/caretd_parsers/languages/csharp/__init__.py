@@ -1,11 +1,22 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from caretd_parsers.grammar.grammar import Grammar, ImportedName
 from caretd_parsers.grammar.language import Language
+from caretd_parsers.grammar.resolution import (
+    Additions,
+    MemberScope,
+    ResolutionRules,
+    Typing,
+)
+from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
+from caretd_parsers.grammar.resolution import Inheritance as Inheritance
+from caretd_parsers.grammar.resolution import LocalScope as LocalScope
+from caretd_parsers.grammar.resolution import Type as Type
+from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.grammar.trees import child, parts_of
 from caretd_parsers.languages.csharp.builtins import BUILTINS
 from caretd_parsers.languages.csharp.modules import Namespaces
@@ -14,7 +25,8 @@ from caretd_parsers.lowering.spelling import spell
 from caretd_parsers.model.expressions import (
     last_name,
 )
-from caretd_parsers.model.facts import CALLABLE_KINDS, Kind
+from caretd_parsers.model.facts import CALLABLE_KINDS, Kind, Symbol
+from caretd_parsers.model.occurrences import Role
 from caretd_parsers.syntax.conditionals import mask_conditionals
 
 if TYPE_CHECKING:
@@ -62,6 +74,17 @@ def _refine(declaration: Declaration) -> None:
             declaration.owner = last_name(declaration.parameters[0].type)
 
 
+class CSharpResolution(ResolutionRules):
+    """Where C# differs from the default rules."""
+
+    def declared_names(self, name: str, role: Role) -> Iterable[str]:
+        return [name + ATTRIBUTE] if role is Role.CALL else ()
+
+    def used_names(self, symbol: Symbol) -> Iterable[str]:
+        """`FragileAttribute` annotates as `Fragile`."""
+        return [symbol.name.removesuffix(ATTRIBUTE)] if symbol.name.endswith(ATTRIBUTE) else ()
+
+
 LANGUAGE = Language(
     name="csharp",
     family="csharp",
@@ -70,12 +93,9 @@ LANGUAGE = Language(
     editor_ids=("cs",),
     self_names=frozenset({"this"}),
     super_names=frozenset({"base"}),
-    implicit_self=True,
+    rules=CSharpResolution(typing=Typing.NOMINAL, member_scope=MemberScope.METHODS, additions=Additions.EXTENSIONS),
     keywords=frozenset(_KEYWORDS.split()),
     modules=Namespaces(),
-    closed_types=True,
-    extends_foreign_types=True,
-    annotation_suffix=ATTRIBUTE,
     builtins=BUILTINS,
     grammar=Grammar(
         rules=RULES,

@@ -15,8 +15,10 @@ from caretd_parsers.model.expressions import (
     CLASS_OF,
     LIST,
     TUPLE,
+    Call,
     Expression,
     Index,
+    Labelled,
     Literal,
     Member,
     Name,
@@ -135,7 +137,7 @@ def _key_path(reader: Reader, whole: Expression | None, key: Node) -> Expression
     return whole
 
 
-def _attribute(reader: Reader, node: Node, role: Role) -> None:
+def _attribute(reader: Reader, node: Node, role: Role) -> Expression:
     """`[Fragile]` makes a `FragileAttribute`."""
     count, name, listed = len(reader.noted), child(node, "name"), child(node, 1)
     type = reader.read(name, CALL)
@@ -143,9 +145,12 @@ def _attribute(reader: Reader, node: Node, role: Role) -> None:
         type = replace(type, name=type.name + ATTRIBUTE)
     arguments = parts_of(listed) if listed else []
     settings = [argument for argument in arguments if any(part.type == "=" for part in argument.children)]
-    rules.read_call(reader, count, type, [argument for argument in arguments if argument not in settings])
+    call = rules.read_call(reader, count, type, [argument for argument in arguments if argument not in settings])
+    values = list(call.arguments)
     for setting in settings:
-        rules.keyed(reader, Typed(type), setting.children[0], child(setting, -1))
+        key = setting.children[0]
+        values.append(Labelled(reader.text(key), rules.keyed(reader, Typed(type), key, child(setting, -1))))
+    return Call(type, tuple(values))
 
 
 def _variables(reader: Reader, node: Node, role: Role) -> None:
@@ -218,7 +223,7 @@ RULES: dict[str, Rule] = {
     **each("return_statement arrow_expression_clause", rules.returned),
     "variable_declaration": _variables,
     "attribute": _attribute,
-    **each("string_literal verbatim_string_literal raw_string_literal", rules.literal("string")),
+    **each("string_literal verbatim_string_literal raw_string_literal", rules.string("string")),
     "interpolated_string_expression": rules.literal_around("string"),
     "character_literal": rules.literal("char"),
     **each("integer_literal real_literal", _number),

@@ -9,14 +9,29 @@ from caretd_parsers.grammar.grammar import Grammar
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.grammar.modules import Layout, ModuleRules
 from caretd_parsers.grammar.paths import folder_of, join, nearest
+from caretd_parsers.grammar.resolution import (
+    Additions,
+    MemberScope,
+    ResolutionRules,
+)
+from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
+from caretd_parsers.grammar.resolution import Inheritance as Inheritance
+from caretd_parsers.grammar.resolution import LocalScope as LocalScope
+from caretd_parsers.grammar.resolution import Type as Type
+from caretd_parsers.grammar.resolution import Typing as Typing
+from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.languages.dart.rules import CONTEXTUAL, RULES
 from caretd_parsers.languages.dart.symbols import read_imports, refine, rewrite
+from caretd_parsers.model.facts import Kind as Kind
+from caretd_parsers.model.facts import Symbol as Symbol
+from caretd_parsers.model.occurrences import Role as Role
 
 _PACKAGE_NAME = re.compile(r"""^name:\s*["']?(\w+)""", re.MULTILINE)
 
 
 class DartModules(ModuleRules):
     manifests = ("pubspec.yaml",)
+    opens_imports = True
 
     def locate(self, layout: Layout, importer: str, module: str) -> Sequence[str]:
         paths = [join(folder_of(importer), module)]
@@ -38,9 +53,7 @@ LANGUAGE = Language(
     suffixes=(".dart",),
     self_names=words("this"),
     super_names=words("super"),
-    implicit_self=True,
-    extends_foreign_types=True,
-    opens_imports=True,
+    rules=ResolutionRules(member_scope=MemberScope.METHODS, additions=Additions.EXTENSIONS),
     keywords=words("""abstract as async await break case catch class const continue else enum export extends extension
         factory false final finally for get if implements import in is late mixin new null required return set static
         super switch this throw true try var void while with yield"""),

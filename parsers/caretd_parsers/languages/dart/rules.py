@@ -142,7 +142,7 @@ RULES: dict[str, Rule] = {
     **each("assignment_expression assignment_expression_without_cascade", rules.assignment("left", "right")),
     "list_literal": _list,
     "set_or_map_literal": rules.literal_around(MAP),
-    "string_literal": rules.literal_around("String"),
+    "string_literal": rules.string("String", "template_substitution"),
     "decimal_integer_literal": rules.literal("int"),
     "null_literal": rules.literal(""),
     "type_identifier": _type,

@@ -9,14 +9,29 @@ from caretd_parsers.grammar.grammar import Grammar
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.grammar.modules import Layout, ModuleRules
 from caretd_parsers.grammar.paths import nearest
+from caretd_parsers.grammar.resolution import Additions as Additions
+from caretd_parsers.grammar.resolution import (
+    CallSyntax,
+    MemberScope,
+    ResolutionRules,
+)
+from caretd_parsers.grammar.resolution import Inheritance as Inheritance
+from caretd_parsers.grammar.resolution import LocalScope as LocalScope
+from caretd_parsers.grammar.resolution import Type as Type
+from caretd_parsers.grammar.resolution import Typing as Typing
+from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.languages.elixir import symbols
 from caretd_parsers.languages.elixir.rules import RULES
+from caretd_parsers.model.facts import Kind as Kind
+from caretd_parsers.model.facts import Symbol as Symbol
+from caretd_parsers.model.occurrences import Role as Role
 
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 class ElixirModules(ModuleRules):
     has_globals = True
+    names_modules_in_full = True
 
     def locate(self, layout: Layout, importer: str, module: str) -> Sequence[str]:
         """By convention. Names are resolved without it, wherever the module lies."""
@@ -35,9 +50,7 @@ LANGUAGE = Language(
     line_comment="#",
     suffixes=(".ex", ".exs"),
     interpreters=("elixir",),
-    implicit_self=True,
-    separate_methods=True,
-    names_modules_in_full=True,
+    rules=ResolutionRules(member_scope=MemberScope.METHODS, call_syntax=CallSyntax.METHOD),
     member_operators=words("."),
     keywords=words("""after alias and case catch cond def defmacro defmodule defp defstruct do else end false fn for if
         import in nil not or require rescue true unless use when with"""),

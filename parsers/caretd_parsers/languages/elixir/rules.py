@@ -60,7 +60,7 @@ def _call(reader: Reader, node: Node, role: Role) -> Expression | None:
         return None
     if arguments and reader.text(target) == "defdelegate":
         _delegate(reader, arguments)
-    return rules.read_call(reader, 0, reader.read(target, CALL), arguments)
+    return rules.read_call(reader, len(reader.noted), reader.read(target, CALL), arguments)
 
 
 def _import_options(reader: Reader, module: Expression | None, options: Node) -> None:
@@ -143,7 +143,7 @@ RULES: dict[str, Rule] = {
     **each("block do_block", rules.inner(-1)),
     "list": rules.sequence,
     "tuple": rules.several,
-    "string": rules.literal_around("String"),
+    "string": rules.string("String", "interpolation"),
     "nil": rules.literal(""),
     "comment": rules.skip,
 }

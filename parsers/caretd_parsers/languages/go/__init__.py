@@ -9,11 +9,24 @@ from typing import TYPE_CHECKING
 from caretd_parsers.grammar.grammar import Grammar, ImportedName
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.grammar.reader import Reader
+from caretd_parsers.grammar.resolution import Additions as Additions
+from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
+from caretd_parsers.grammar.resolution import (
+    Inheritance,
+    ResolutionRules,
+    Type,
+    Typing,
+)
+from caretd_parsers.grammar.resolution import LocalScope as LocalScope
+from caretd_parsers.grammar.resolution import MemberScope as MemberScope
+from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.grammar.trees import text_of
 from caretd_parsers.languages.go.builtins import BUILTINS
 from caretd_parsers.languages.go.modules import GoModules
 from caretd_parsers.languages.go.rules import CONTEXTUAL, RULES
 from caretd_parsers.model.facts import CALLABLE_KINDS, Kind, Parameter
+from caretd_parsers.model.facts import Symbol as Symbol
+from caretd_parsers.model.occurrences import Role as Role
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
@@ -73,6 +86,17 @@ def _repeated_types(group: Node) -> dict[Node, Node | None]:
     return types
 
 
+class GoResolution(ResolutionRules):
+    """Where Go differs from the default rules."""
+
+    def member_order(self, type: Type, inheritance: Inheritance[Type]) -> list[Type]:
+        """The member that is embedded least deeply wins."""
+        ordered = [type]
+        for each in ordered:
+            ordered += (base for base in dict.fromkeys(inheritance.bases(each)) if base not in ordered)
+        return ordered
+
+
 LANGUAGE = Language(
     name="go",
     family="go",
@@ -80,8 +104,7 @@ LANGUAGE = Language(
     suffixes=(".go",),
     keywords=frozenset(_KEYWORDS.split()),
     modules=GoModules(),
-    closed_types=True,
-    structural_interfaces=True,
+    rules=GoResolution(typing=Typing.STRUCTURAL),
     builtins=BUILTINS,
     grammar=Grammar(
         rules=RULES,

@@ -103,7 +103,7 @@ RULES: dict[str, Rule] = {
     "expression_list": rules.several,
     "assignment_statement": rules.assignment("left", "right"),
     **each("inc_statement dec_statement", rules.written),
-    **each("interpreted_string_literal raw_string_literal", rules.literal("string")),
+    **each("interpreted_string_literal raw_string_literal", rules.string("string")),
     **each("int_literal rune_literal iota", rules.literal("int")),
     "float_literal": rules.literal("float64"),
     **each("true false", rules.literal("bool")),

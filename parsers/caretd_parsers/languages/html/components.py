@@ -56,6 +56,4 @@ def _other_names(facts: FileFacts, text: str) -> Iterator[str]:
         yield lines[line][column : column + length]
 
 
-COMPONENT = with_fields(
-    typescript.LANGUAGE, suffixes=(), interpreters=(), has_components=True, name_after_path=name_component
-)
+COMPONENT = with_fields(typescript.LANGUAGE, suffixes=(), interpreters=(), name_after_path=name_component)

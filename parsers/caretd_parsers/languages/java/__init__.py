@@ -1,14 +1,28 @@
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from caretd_parsers.grammar.grammar import Grammar
 from caretd_parsers.grammar.language import Language
+from caretd_parsers.grammar.resolution import Additions as Additions
+from caretd_parsers.grammar.resolution import (
+    CallSyntax,
+    MemberScope,
+    ResolutionRules,
+    Typing,
+)
+from caretd_parsers.grammar.resolution import Inheritance as Inheritance
+from caretd_parsers.grammar.resolution import LocalScope as LocalScope
+from caretd_parsers.grammar.resolution import Type as Type
+from caretd_parsers.grammar.resolution import linearised as linearised
+from caretd_parsers.languages.java.accessors import property_of
 from caretd_parsers.languages.java.builtins import BUILTINS
 from caretd_parsers.languages.java.modules import JavaModules
 from caretd_parsers.languages.java.rules import CONTEXTUAL, RULES
-from caretd_parsers.model.facts import Kind
+from caretd_parsers.model.facts import Kind, Symbol
+from caretd_parsers.model.occurrences import Role
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
@@ -25,6 +39,17 @@ def _refine(declaration: Declaration) -> None:
     declaration.local |= declaration.name == "new"  # a class without a name
 
 
+class JavaResolution(ResolutionRules):
+    """Where Java differs from the default rules."""
+
+    def declared_names(self, name: str, role: Role) -> Iterable[str]:
+        """Java calls a Kotlin property through its accessors."""
+        return property_of(name) if role is Role.CALL else ()
+
+    def used_names(self, symbol: Symbol) -> Iterable[str]:
+        return property_of(symbol.name) if symbol.kind is Kind.METHOD else ()
+
+
 LANGUAGE = Language(
     name="java",
     family="java",
@@ -32,11 +57,9 @@ LANGUAGE = Language(
     suffixes=(".java",),
     self_names=frozenset({"this"}),
     super_names=frozenset({"super"}),
-    implicit_self=True,
+    rules=JavaResolution(typing=Typing.NOMINAL, member_scope=MemberScope.METHODS, call_syntax=CallSyntax.METHOD),
     keywords=frozenset(_KEYWORDS.split()),
     modules=JavaModules(),
-    closed_types=True,
-    separate_methods=True,
     builtins=BUILTINS,
     grammar=Grammar(
         rules=RULES,

@@ -13,8 +13,10 @@ from caretd_parsers.model.expressions import (
     CLASS_OF,
     CLOSURE,
     LIST,
+    Call,
     Expression,
     Keyword,
+    Labelled,
     Literal,
     Typed,
     built_in,
@@ -94,13 +96,14 @@ def _switch(reader: Reader, node: Node, role: Role) -> None:
                 reader.visit(label)
 
 
-def _annotation(reader: Reader, node: Node, role: Role) -> None:
-    annotation, arguments = Typed(reader.type(child(node, "name"))), child(node, "arguments")
+def _annotation(reader: Reader, node: Node, role: Role) -> Expression | None:
+    type, arguments, values = reader.type(child(node, "name")), child(node, "arguments"), list[Expression | None]()
     for argument in parts_of(arguments) if arguments else ():
         if key := child(argument, "key"):
-            rules.keyed(reader, annotation, key, child(argument, "value"))
+            values.append(Labelled(reader.text(key), rules.keyed(reader, Typed(type), key, child(argument, "value"))))
         else:
-            reader.visit(argument)
+            values.append(reader.read(argument))
+    return Call(type, tuple(values)) if arguments else type
 
 
 def _local(reader: Reader, node: Node, role: Role) -> None:
@@ -138,8 +141,9 @@ RULES: dict[str, Rule] = {
     "return_statement": rules.returned,
     **each("local_variable_declaration field_declaration constant_declaration", _local),
     "switch_expression": _switch,
+    "element_value_array_initializer": rules.sequence,
     **each("annotation marker_annotation", _annotation),
-    "string_literal": rules.literal("String"),
+    "string_literal": rules.string("String"),
     "character_literal": rules.literal("char"),
     **each("decimal_integer_literal hex_integer_literal binary_integer_literal octal_integer_literal", _number),
     "decimal_floating_point_literal": _number,

@@ -2,11 +2,25 @@ from pathlib import Path
 
 from caretd_parsers.grammar.grammar import Grammar
 from caretd_parsers.grammar.language import Language
+from caretd_parsers.grammar.resolution import Additions as Additions
+from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
+from caretd_parsers.grammar.resolution import Inheritance as Inheritance
+from caretd_parsers.grammar.resolution import (
+    LocalScope,
+    ResolutionRules,
+)
+from caretd_parsers.grammar.resolution import MemberScope as MemberScope
+from caretd_parsers.grammar.resolution import Type as Type
+from caretd_parsers.grammar.resolution import Typing as Typing
+from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.languages.javascript.builtins import BUILTINS
 from caretd_parsers.languages.javascript.imports import read_imports
 from caretd_parsers.languages.javascript.modules import NodeModules
 from caretd_parsers.languages.javascript.rules import CONTEXTUAL, RULES
 from caretd_parsers.languages.javascript.symbols import refine
+from caretd_parsers.model.facts import Kind as Kind
+from caretd_parsers.model.facts import Symbol as Symbol
+from caretd_parsers.model.occurrences import Role as Role
 
 COMMON_QUERY = Path(__file__).with_name("common.scm")
 
@@ -25,7 +39,7 @@ LANGUAGE = Language(
     super_names=frozenset({"super"}),
     keywords=frozenset(_KEYWORDS.split()),
     modules=NodeModules(),
-    hoists=True,
+    rules=ResolutionRules(local_scope=LocalScope.HOISTED),
     builtins=BUILTINS,
     grammar=Grammar(
         rules=RULES,

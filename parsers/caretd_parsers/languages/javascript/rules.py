@@ -107,7 +107,8 @@ CONTEXTUAL = words("""array arrow_function function_expression jsx_expression ob
     optional_parameter parenthesized_expression required_parameter ternary_expression""")
 RULES: dict[str, Rule] = {
     "identifier": rules.name,
-    **each("this super", rules.keyword),
+    "this": rules.keyword,
+    "super": rules.called_keyword,
     **each("property_identifier private_property_identifier", rules.stray_member),
     "member_expression": rules.member("object", "property"),
     "call_expression": rules.call("function", "arguments", "type_arguments"),
@@ -130,8 +131,8 @@ RULES: dict[str, Rule] = {
     "decorator": rules.inner(0, CALL),
     "class_heritage": rules.types_inside,
     **each("jsx_opening_element jsx_self_closing_element jsx_closing_element", _tag),
-    "string": rules.literal("string"),
-    "template_string": rules.literal_around("string"),
+    "string": rules.string("string"),
+    "template_string": rules.string("string", "template_substitution"),
     "number": rules.literal("number"),
     "regex": rules.literal("RegExp"),
     **each("true false", rules.literal("boolean")),

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,19 @@ from msgspec.structs import replace
 from caretd_parsers.grammar.grammar import Grammar, ImportedName
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.grammar.reader import Reader
+from caretd_parsers.grammar.resolution import (
+    Additions,
+    MemberScope,
+    ResolutionRules,
+    Typing,
+)
+from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
+from caretd_parsers.grammar.resolution import Inheritance as Inheritance
+from caretd_parsers.grammar.resolution import LocalScope as LocalScope
+from caretd_parsers.grammar.resolution import Type as Type
+from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.grammar.trees import text_of
+from caretd_parsers.languages.java.accessors import accessor_of
 from caretd_parsers.languages.kotlin.builtins import BUILTINS
 from caretd_parsers.languages.kotlin.gaps import mask
 from caretd_parsers.languages.kotlin.modules import KotlinModules
@@ -21,7 +33,8 @@ from caretd_parsers.model.expressions import (
     Passed,
     last_name,
 )
-from caretd_parsers.model.facts import COLUMN_BITS, Binding, Kind
+from caretd_parsers.model.facts import COLUMN_BITS, Binding, Kind, Symbol
+from caretd_parsers.model.occurrences import Role
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
@@ -80,6 +93,21 @@ def _refine_binding(reader: Reader, binding: Binding, captures: Captures) -> Bin
     return binding
 
 
+class KotlinResolution(ResolutionRules):
+    """Where Kotlin differs from the default rules."""
+
+    def declared_names(self, name: str, role: Role) -> Iterable[str]:
+        """Kotlin uses Java's accessors as a property."""
+        return () if role is Role.CALL else [accessor_of("set" if role is Role.WRITE else "get", name)]
+
+    def used_names(self, symbol: Symbol) -> Iterable[str]:
+        is_property = symbol.kind in (Kind.FIELD, Kind.PROPERTY)
+        return [accessor_of(verb, symbol.name) for verb in ("get", "set")] if is_property else ()
+
+    def is_called_implicitly(self, symbol: Symbol) -> bool:
+        return "operator" in symbol.signature.partition("(")[0].split()
+
+
 LANGUAGE = Language(
     name="kotlin",
     family="java",
@@ -88,12 +116,10 @@ LANGUAGE = Language(
     interpreters=("kotlin",),
     self_names=frozenset({"this"}),
     super_names=frozenset({"super"}),
-    implicit_self=True,
+    rules=KotlinResolution(typing=Typing.NOMINAL, member_scope=MemberScope.METHODS, additions=Additions.EXTENSIONS),
     keywords=frozenset(_KEYWORDS.split()),
     member_operators=frozenset({".", "?.", "::"}),
     modules=KotlinModules(),
-    closed_types=True,
-    extends_foreign_types=True,
     builtins=BUILTINS,
     grammar=Grammar(
         rules=RULES,

@@ -84,7 +84,9 @@ def _function_type(reader: Reader, node: Node, role: Role) -> Expression:
 def _string(reader: Reader, node: Node, role: Role) -> Expression:
     reader.visit_parts(node)
     rules.names_in_text(reader, node, _INTERPOLATED, READ)
-    return _STRING
+    return (
+        _STRING if b"$" in reader.source[node.start_byte : node.end_byte] else rules.string_in(reader, node, "String")
+    )
 
 
 CONTEXTUAL = words("lambda_literal value_argument")

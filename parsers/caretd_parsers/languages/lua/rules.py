@@ -66,7 +66,7 @@ RULES: dict[str, Rule] = {
     "binary_expression": rules.binary("boolean", {"or", "and"}),
     **each("expression_list variable_list", rules.several),
     "assignment_statement": rules.assignment(0, 1),
-    "string": rules.literal("string"),
+    "string": rules.string("string"),
     "number": rules.literal("number"),
     **each("true false", rules.literal("boolean")),
     "nil": rules.literal(""),

@@ -10,6 +10,17 @@ from msgspec.structs import replace
 from caretd_parsers.grammar.grammar import Grammar, ImportedName
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.grammar.reader import Reader
+from caretd_parsers.grammar.resolution import Additions as Additions
+from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
+from caretd_parsers.grammar.resolution import Inheritance as Inheritance
+from caretd_parsers.grammar.resolution import (
+    LocalScope,
+    ResolutionRules,
+)
+from caretd_parsers.grammar.resolution import MemberScope as MemberScope
+from caretd_parsers.grammar.resolution import Type as Type
+from caretd_parsers.grammar.resolution import Typing as Typing
+from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.grammar.trees import text_of
 from caretd_parsers.languages.doc_tags import comments_above, tagged_types
 from caretd_parsers.languages.php.builtins import BUILTINS
@@ -21,7 +32,8 @@ from caretd_parsers.model.expressions import (
     Expression,
     last_name,
 )
-from caretd_parsers.model.facts import CALLABLE_KINDS, Binding, Kind, Origin
+from caretd_parsers.model.facts import CALLABLE_KINDS, Binding, Kind, Origin, Symbol
+from caretd_parsers.model.occurrences import Role as Role
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
@@ -85,6 +97,16 @@ def _documented(declared: Expression | None, node: Node, tag: str, variable: str
     return declared
 
 
+class PhpResolution(ResolutionRules):
+    """Where PHP differs from the default rules."""
+
+    def folded(self, name: str) -> str | None:
+        return None if name.startswith("$") else name.lower()
+
+    def is_called_implicitly(self, symbol: Symbol) -> bool:
+        return symbol.kind is Kind.METHOD and symbol.name.startswith("__")
+
+
 LANGUAGE = Language(
     name="php",
     family="php",
@@ -96,7 +118,7 @@ LANGUAGE = Language(
     keywords=frozenset(_KEYWORDS.split()),
     member_operators=frozenset({"->", "::"}),
     modules=PhpModules(),
-    rebinds=True,
+    rules=PhpResolution(local_scope=LocalScope.ASSIGNED),
     builtins=BUILTINS,
     grammar=Grammar(
         rules=RULES,

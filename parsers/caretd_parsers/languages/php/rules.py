@@ -50,9 +50,14 @@ def _access(reader: Reader, node: Node, role: Role) -> Expression | None:
 
 def _creation(reader: Reader, node: Node, role: Role) -> Expression | None:
     type, arguments = child(node, 0), child(node, 1)
-    return rules.read_call(reader, 0, reader.read(type, CALL), parts_of(arguments) if arguments else ())
+    return rules.read_call(reader, len(reader.noted), reader.read(type, CALL), parts_of(arguments) if arguments else ())
 
 
+_INTERPOLATED = words(
+    "variable_name dynamic_variable_name member_access_expression member_call_expression subscript_expression"
+    " nullsafe_member_access_expression nullsafe_member_call_expression function_call_expression"
+    " scoped_call_expression scoped_property_access_expression"
+)
 CONTEXTUAL = words("anonymous_function argument arrow_function")
 RULES: dict[str, Rule] = {
     **each("name variable_name", rules.name),
@@ -76,8 +81,9 @@ RULES: dict[str, Rule] = {
     **each("assignment_expression augmented_assignment_expression", rules.assignment("left", "right")),
     "update_expression": rules.written,
     "array_creation_expression": rules.literal_around(LIST),
-    "string": rules.literal("string"),
-    **each("encapsed_string heredoc", rules.literal_around("string")),
+    "string": rules.string("string"),
+    "encapsed_string": rules.string("string", *_INTERPOLATED),
+    "heredoc": rules.literal_around("string"),
     "integer": rules.literal("int"),
     "boolean": rules.literal("bool"),
     "null": rules.literal(""),

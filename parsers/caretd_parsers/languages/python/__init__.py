@@ -7,24 +7,37 @@ from typing import TYPE_CHECKING
 
 from caretd_parsers.grammar.grammar import Grammar, ImportedName
 from caretd_parsers.grammar.language import Language
+from caretd_parsers.grammar.resolution import Additions as Additions
+from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
+from caretd_parsers.grammar.resolution import (
+    Inheritance,
+    LocalScope,
+    MemberScope,
+    ResolutionRules,
+    Type,
+    linearised,
+)
+from caretd_parsers.grammar.resolution import Typing as Typing
 from caretd_parsers.grammar.trees import child, text_of
 from caretd_parsers.languages.python.builtins import BUILTINS
+from caretd_parsers.languages.python.known import is_enum, typing_name
 from caretd_parsers.languages.python.modules import PythonModules
 from caretd_parsers.languages.python.rules import CONTEXTUAL, RULES
 from caretd_parsers.lowering.spelling import spell
 from caretd_parsers.lowering.type_text import read_type_text
 from caretd_parsers.model.expressions import (
+    Call,
     Generic,
     last_name,
 )
-from caretd_parsers.model.facts import Kind, Parameter
+from caretd_parsers.model.facts import Kind, Parameter, Symbol
+from caretd_parsers.model.occurrences import Role as Role
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
     from caretd_parsers.grammar.trees import Captures, Node
 
 _PROPERTY_DECORATORS = ("property", ".setter", ".getter", ".deleter")
-_ENUM_BASES = ("Enum", "Flag")
 
 
 def _read_imports(captures: Captures) -> Iterator[ImportedName]:
@@ -60,15 +73,15 @@ def _refine(declaration: Declaration) -> None:
         _read_bases(declaration)
     elif kind is Kind.METHOD:
         for decorator in declaration.decorators:
-            decorator = decorator.partition("(")[0].partition("#")[0].rstrip()
-            if decorator.endswith(_PROPERTY_DECORATORS):
+            origin = declaration.reader.origin_of(decorator.callee if isinstance(decorator, Call) else decorator)
+            if origin.endswith(_PROPERTY_DECORATORS):
                 declaration.kind = Kind.PROPERTY
-            declaration.static |= decorator in ("@staticmethod", "@classmethod")
+            declaration.static |= origin in ("staticmethod", "classmethod")
     elif kind is Kind.FIELD:
         if parent and parent.kind is Kind.ENUM and declaration.value and "attribute" not in declaration.captures:
             declaration.kind = Kind.CONSTANT
     elif kind is Kind.VARIABLE:
-        if last_name(declaration.type) == "TypeAlias":
+        if declaration.type and typing_name(declaration.reader, declaration.type) == "TypeAlias":
             declaration.kind, declaration.type, declaration.value = (
                 Kind.ALIAS,
                 declaration.reader.type(child(declaration.node, "right")),
@@ -86,12 +99,12 @@ def _read_bases(declaration: Declaration) -> None:
         if argument.is_extra or argument.type == "keyword_argument":
             continue
         declaration.bases.append(base := declaration.reader.type(argument))
-        head = last_name(base)
+        head = typing_name(declaration.reader, base)
         if isinstance(base, Generic) and head in ("Generic", "Protocol"):
             declaration.type_parameters = [Parameter(last_name(variable)) for variable in base.arguments]
         if head == "Protocol":
             declaration.kind = Kind.INTERFACE
-        elif head.endswith(_ENUM_BASES):
+        elif is_enum(declaration.reader, base):
             declaration.kind = Kind.ENUM
 
 
@@ -99,6 +112,23 @@ def _read_type_parameters(declaration: Declaration) -> None:
     if parameters := declaration.node.child_by_field_name("type_parameters"):
         parts = (spell(parameter).partition(":") for parameter in parameters.named_children if not parameter.is_extra)
         declaration.type_parameters = [Parameter(name.strip("* "), read_type_text(bound)) for name, _, bound in parts]
+
+
+class PythonResolution(ResolutionRules):
+    """Where Python differs from the default rules."""
+
+    def member_order(self, type: Type, inheritance: Inheritance[Type]) -> list[Type]:
+        """A protocol is a class like any other here."""
+        return linearised(type, inheritance.bases)
+
+    def chains_super(self) -> bool:
+        return True
+
+    def constructs_through(self, keyword: str) -> bool:
+        return keyword == "cls"
+
+    def is_called_implicitly(self, symbol: Symbol) -> bool:
+        return symbol.kind is Kind.METHOD and symbol.name.startswith("__") and symbol.name.endswith("__")
 
 
 LANGUAGE = Language(
@@ -112,9 +142,7 @@ LANGUAGE = Language(
     super_names=frozenset({"super"}),
     keywords=frozenset(keyword.kwlist),
     modules=PythonModules(),
-    rebinds=True,
-    hoists=True,
-    class_scope=True,
+    rules=PythonResolution(local_scope=LocalScope.FUNCTION, member_scope=MemberScope.CLASS_BODY),
     builtins=BUILTINS,
     grammar=Grammar(
         rules=RULES,
@@ -128,6 +156,7 @@ LANGUAGE = Language(
         placeholder="pass",
         block_opener=":",
         read_imports=_read_imports,
+        reads_by_imports=True,
         docstring=_docstring,
         refine=_refine,
     ),

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from caretd_parsers.grammar.builtins import words
 from caretd_parsers.grammar.reader import READ, TYPE, Reader, Rule
 from caretd_parsers.grammar.trees import child, field_text, parts_of
+from caretd_parsers.languages.python.known import typing_name
 from caretd_parsers.lowering import rules
 from caretd_parsers.lowering.rules import CALL, IMPORT, WRITE, each
 from caretd_parsers.lowering.type_text import read_type_text
@@ -22,7 +23,6 @@ from caretd_parsers.model.expressions import (
     Expression,
     Generic,
     Index,
-    Literal,
     Member,
     Name,
     Operation,
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 
 _QUOTED_PATH = re.compile(rb"[^\W\d]\w*(?:\.\w+)*")
 _GENERIC_BUILTINS = words("dict frozenset list set tuple type")
-_STRING = Literal("str")
+_prefixed_string = rules.string("str", "interpolation")
 _arithmetic = rules.binary("bool")
 
 
@@ -51,23 +51,24 @@ def _attribute(reader: Reader, node: Node, role: Role) -> Expression | None:
 
 def _call(reader: Reader, node: Node, role: Role) -> Expression | None:
     function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
-    callee, arguments = reader.read(function, CALL), parts_of(listed) if listed else []
-    if isinstance(callee, Name | Member) and len(arguments) > 1:
-        if callee.name == "cast" and len(arguments) == 2:
+    count, callee, arguments = len(reader.noted), reader.read(function, CALL), parts_of(listed) if listed else []
+    if len(arguments) > 1 and reader.imports.get(name := last_name(callee), name).endswith(("cast", "TypeVar")):
+        known = typing_name(reader, callee)
+        if known == "cast" and len(arguments) == 2:
             reader.visit(arguments[1])
             return Typed(reader.type(arguments[0]))
-        if callee.name == "TypeVar":
+        if known == "TypeVar":
             bounds = [child(argument, "value") or argument for argument in arguments[1:]]
-            return Call(callee, (rules.either(map(reader.type, bounds)),))
-    return rules.read_call(reader, 0, callee, arguments)
+            return Call(Name(known), (rules.either(map(reader.type, bounds)),))
+    return rules.read_call(reader, count, callee, arguments)
 
 
 def _string(reader: Reader, node: Node, role: Role) -> Expression | None:
     if role is TYPE:
         return _quoted_type(reader, node)
-    if reader.source[node.start_byte] not in b"'\"":
-        reader.visit_parts(node)
-    return _STRING
+    if reader.source[node.start_byte] in b"'\"":
+        return rules.string_in(reader, node, "str")
+    return _prefixed_string(reader, node, role)
 
 
 def _quoted_type(reader: Reader, node: Node) -> Expression | None:
@@ -91,7 +92,7 @@ def _subscript(reader: Reader, node: Node, role: Role) -> Expression | None:
 
 
 def _applied(reader: Reader, base: Expression | None, arguments: list[Node]) -> Expression | None:
-    name = last_name(base)
+    name = typing_name(reader, base)
     if name in ("Literal", "Annotated"):
         for argument in arguments[name == "Annotated" :]:
             reader.visit(child(argument, 0) if argument.type == "type" else argument)

@@ -6,11 +6,25 @@ from typing import TYPE_CHECKING
 
 from caretd_parsers.grammar.grammar import Grammar, ImportedName
 from caretd_parsers.grammar.language import Language
+from caretd_parsers.grammar.resolution import (
+    Additions,
+    CallSyntax,
+    LocalScope,
+    MemberScope,
+    ResolutionRules,
+)
+from caretd_parsers.grammar.resolution import Inheritance as Inheritance
+from caretd_parsers.grammar.resolution import Type as Type
+from caretd_parsers.grammar.resolution import Typing as Typing
+from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.grammar.trees import text_of
 from caretd_parsers.languages.ruby.builtins import BUILTINS
 from caretd_parsers.languages.ruby.modules import RubyModules
 from caretd_parsers.languages.ruby.rules import CONTEXTUAL, RULES
 from caretd_parsers.languages.ruby.symbols import refine, refine_binding, rewrite
+from caretd_parsers.model.facts import Kind as Kind
+from caretd_parsers.model.facts import Symbol as Symbol
+from caretd_parsers.model.occurrences import Role as Role
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.trees import Captures
@@ -38,13 +52,15 @@ LANGUAGE = Language(
     interpreters=("ruby", "jruby"),
     self_names=frozenset({"self"}),
     super_names=frozenset({"super"}),
-    implicit_self=True,
-    bare_calls=True,
+    rules=ResolutionRules(
+        local_scope=LocalScope.ASSIGNED,
+        member_scope=MemberScope.METHODS,
+        call_syntax=CallSyntax.OPTIONAL,
+        additions=Additions.REOPENING,
+    ),
     keywords=frozenset(_KEYWORDS.split()),
     member_operators=frozenset({".", "&.", "::"}),
     modules=RubyModules(),
-    rebinds=True,
-    reopens_classes=True,
     builtins=BUILTINS,
     grammar=Grammar(
         rules=RULES,

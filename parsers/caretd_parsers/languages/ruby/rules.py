@@ -38,16 +38,17 @@ def _identifier(reader: Reader, node: Node, role: Role) -> Expression:
 def _call(reader: Reader, node: Node, role: Role) -> Expression | None:
     receiver, method, listed, block = (child(node, field) for field in ("receiver", "method", "arguments", "block"))
     holder, use = reader.read(receiver), WRITE if role is WRITE else CALL
+    count = len(reader.noted)
     callee = method and (reader.member(holder, method, use) if receiver else reader.name(method, use))
     arguments, name = parts_of(listed) if listed else [], last_name(callee)
     is_macro = (
         not receiver and node.parent is not None and node.parent.type == "body_statement" and name not in _DECLARING
     )
+    call = rules.read_call(reader, count, callee, [*arguments, block] if block else arguments)
     for symbol in (argument for argument in arguments if argument.type == "simple_symbol"):
         if name in _SENDING or is_macro:
             start, end = symbol.byte_range
             reader.note(start + 1, end, READ, Member(holder if receiver else Name("self"), reader.text(symbol)[1:]))
-    call = rules.read_call(reader, 0, callee, [*arguments, block] if block else arguments)
     return _OWN_INSTANCE if callee == Name("new") else call
 
 
@@ -98,8 +99,8 @@ RULES: dict[str, Rule] = {
     **each("left_assignment_list right_assignment_list", rules.several),
     "array": rules.sequence,
     "hash": rules.literal_around(MAP),
-    **each("string heredoc_beginning", rules.literal_around("String")),
-    "simple_symbol": rules.literal("Symbol"),
+    **each("string heredoc_beginning", rules.string("String", "interpolation")),
+    "simple_symbol": rules.string("Symbol"),
     "regex": rules.literal_around("Regexp"),
     "integer": rules.literal("Integer"),
     **each("true false", rules.literal("Boolean")),

@@ -5,6 +5,17 @@ from typing import TYPE_CHECKING
 
 from caretd_parsers.grammar.grammar import Grammar
 from caretd_parsers.grammar.language import Language
+from caretd_parsers.grammar.resolution import (
+    Additions,
+    ResolutionRules,
+    Typing,
+)
+from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
+from caretd_parsers.grammar.resolution import Inheritance as Inheritance
+from caretd_parsers.grammar.resolution import LocalScope as LocalScope
+from caretd_parsers.grammar.resolution import MemberScope as MemberScope
+from caretd_parsers.grammar.resolution import Type as Type
+from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.languages.rust.builtins import BUILTINS
 from caretd_parsers.languages.rust.imports import read_imports
 from caretd_parsers.languages.rust.macros import mask_wrappers
@@ -13,6 +24,8 @@ from caretd_parsers.languages.rust.patterns import PATTERNS, read_pattern
 from caretd_parsers.languages.rust.rules import CONTEXTUAL, RULES
 from caretd_parsers.lowering.spelling import spell
 from caretd_parsers.model.facts import Kind, Parameter
+from caretd_parsers.model.facts import Symbol as Symbol
+from caretd_parsers.model.occurrences import Role as Role
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
@@ -70,9 +83,7 @@ LANGUAGE = Language(
     keywords=frozenset(_KEYWORDS.split()),
     member_operators=frozenset({".", "::"}),
     modules=RustModules(),
-    closed_types=True,
-    extends_foreign_types=True,
-    infers_results=True,
+    rules=ResolutionRules(typing=Typing.NOMINAL, additions=Additions.EXTENSIONS),
     builtins=BUILTINS,
     grammar=Grammar(
         rules=RULES,

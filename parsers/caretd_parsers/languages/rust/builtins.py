@@ -3,6 +3,7 @@
 from caretd_parsers.grammar.builtins import Builtins, giving, words
 
 BUILTINS = Builtins(
+    infers_results=True,
     names=words("""AsMut AsRef Box Clone Copy Debug Default Drop Eq Err Fn FnMut FnOnce From FromIterator Hash Into
         IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd Result Send Sized Some String Sync ToString
         TryFrom TryInto Vec assert assert_eq cfg derive drop eprintln format matches panic println test todo

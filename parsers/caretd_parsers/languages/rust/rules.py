@@ -140,7 +140,7 @@ RULES: dict[str, Rule] = {
     "array_expression": rules.sequence,
     "binary_expression": rules.binary("bool"),
     **each("assignment_expression compound_assignment_expr", rules.assignment("left", "right")),
-    **each("string_literal raw_string_literal", rules.literal("str")),
+    **each("string_literal raw_string_literal", rules.string("str")),
     "integer_literal": rules.literal("i32"),
     "float_literal": rules.literal("f64"),
     "boolean_literal": rules.literal("bool"),

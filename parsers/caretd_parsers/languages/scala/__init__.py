@@ -8,10 +8,24 @@ from caretd_parsers.grammar.builtins import giving, words
 from caretd_parsers.grammar.grammar import Grammar
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.grammar.modules import Layout
+from caretd_parsers.grammar.resolution import (
+    Additions,
+    CallSyntax,
+    MemberScope,
+    ResolutionRules,
+    Typing,
+)
+from caretd_parsers.grammar.resolution import Inheritance as Inheritance
+from caretd_parsers.grammar.resolution import LocalScope as LocalScope
+from caretd_parsers.grammar.resolution import Type as Type
+from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.languages.java import builtins as java
 from caretd_parsers.languages.kotlin.modules import KotlinModules
 from caretd_parsers.languages.scala.rules import CONTEXTUAL, RULES
 from caretd_parsers.languages.scala.symbols import PATTERNS, read_imports, read_pattern, refine, rewrite
+from caretd_parsers.model.facts import Kind as Kind
+from caretd_parsers.model.facts import Symbol as Symbol
+from caretd_parsers.model.occurrences import Role as Role
 
 
 class ScalaModules(KotlinModules):
@@ -28,12 +42,12 @@ LANGUAGE = Language(
     suffixes=(".scala", ".sbt", ".sc"),
     self_names=words("this"),
     super_names=words("super"),
-    implicit_self=True,
-    closed_types=True,
-    extends_foreign_types=True,
-    infers_results=True,
-    bare_calls=True,
-    calls_subscript=True,
+    rules=ResolutionRules(
+        typing=Typing.NOMINAL,
+        member_scope=MemberScope.METHODS,
+        call_syntax=CallSyntax.APPLY,
+        additions=Additions.EXTENSIONS,
+    ),
     member_operators=words("."),
     keywords=words("""abstract case catch class def do else enum extends extension false final finally for given if
         implicit import lazy match new null object override package private protected return sealed super then this
@@ -41,6 +55,7 @@ LANGUAGE = Language(
     modules=ScalaModules(),
     builtins=replace(
         java.BUILTINS,
+        infers_results=True,
         names=words("""Any AnyRef Array Boolean Either Int Left List Long Map Nil None Nothing Option Right Seq Set Some
             String Unit Vector classOf println require"""),
         modules=words("java javax scala"),

@@ -90,7 +90,7 @@ RULES: dict[str, Rule] = {
     "if_expression": rules.branches("consequence", "alternative"),
     "ascription_expression": rules.cast(-1),
     "tuple_expression": rules.several,
-    "string": rules.literal("String"),
+    "string": rules.string("String"),
     "interpolated_string_expression": rules.literal_around("String"),
     "integer_literal": rules.literal("Int"),
     "boolean_literal": rules.literal("Boolean"),

@@ -9,12 +9,25 @@ from msgspec.structs import replace
 from caretd_parsers.grammar.grammar import Grammar, ImportedName
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.grammar.reader import Reader
+from caretd_parsers.grammar.resolution import (
+    Additions,
+    MemberScope,
+    ResolutionRules,
+    Typing,
+)
+from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
+from caretd_parsers.grammar.resolution import Inheritance as Inheritance
+from caretd_parsers.grammar.resolution import LocalScope as LocalScope
+from caretd_parsers.grammar.resolution import Type as Type
+from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.grammar.trees import text_of
 from caretd_parsers.languages.swift.builtins import BUILTINS
 from caretd_parsers.languages.swift.modules import SwiftModules
 from caretd_parsers.languages.swift.rules import CONTEXTUAL, RULES
 from caretd_parsers.lowering.patterns import part_of
 from caretd_parsers.model.facts import CALLABLE_KINDS, Binding, Kind
+from caretd_parsers.model.facts import Symbol as Symbol
+from caretd_parsers.model.occurrences import Role as Role
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
@@ -70,12 +83,9 @@ LANGUAGE = Language(
     interpreters=("swift",),
     self_names=frozenset({"self", "Self"}),
     super_names=frozenset({"super"}),
-    implicit_self=True,
+    rules=ResolutionRules(typing=Typing.NOMINAL, member_scope=MemberScope.METHODS, additions=Additions.EXTENSIONS),
     keywords=frozenset(_KEYWORDS.split()),
     modules=SwiftModules(),
-    closed_types=True,
-    extends_foreign_types=True,
-    infers_results=True,
     builtins=BUILTINS,
     grammar=Grammar(
         rules=RULES,

@@ -3,6 +3,7 @@
 from caretd_parsers.grammar.builtins import Builtins, giving, words
 
 BUILTINS = Builtins(
+    infers_results=True,
     names=words(
         "Any Array Bool Data Dictionary Double Error Int Optional Result Self Set String URL Void max min print"
     ),

@@ -138,7 +138,7 @@ RULES: dict[str, Rule] = {
     "nil_coalescing_expression": rules.branches("value", "if_nil"),
     "ternary_expression": rules.branches("if_true", "if_false"),
     "assignment": rules.assignment("target", "result"),
-    **each("line_string_literal multi_line_string_literal", rules.literal_around("String")),
+    **each("line_string_literal multi_line_string_literal", rules.string("String", "interpolated_expression")),
     "integer_literal": rules.literal("Int"),
     "real_literal": rules.literal("Double"),
     "boolean_literal": rules.literal("Bool"),

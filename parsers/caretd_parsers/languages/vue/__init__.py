@@ -40,6 +40,7 @@ LANGUAGE = replace(
     opened_in_templates=_REFS,
     builtins=replace(
         _BUILTINS,
+        modules=_BUILTINS.modules | {"vue"},
         wrappers=_BUILTINS.wrappers | _REFS,
         methods={**_BUILTINS.methods, **giving(element="value")},
         functions={

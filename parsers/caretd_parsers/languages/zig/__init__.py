@@ -13,10 +13,23 @@ from caretd_parsers.grammar.language import Language
 from caretd_parsers.grammar.modules import Layout, ModuleRules
 from caretd_parsers.grammar.paths import folder_of, join, nearest
 from caretd_parsers.grammar.reader import Reader
+from caretd_parsers.grammar.resolution import Additions as Additions
+from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
+from caretd_parsers.grammar.resolution import Inheritance as Inheritance
+from caretd_parsers.grammar.resolution import LocalScope as LocalScope
+from caretd_parsers.grammar.resolution import (
+    MemberScope,
+    ResolutionRules,
+)
+from caretd_parsers.grammar.resolution import Type as Type
+from caretd_parsers.grammar.resolution import Typing as Typing
+from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.grammar.trees import child, field_text, parts_of, root_of, text_of
 from caretd_parsers.languages.zig.rules import CONTEXTUAL, RULES, imported_module, initialiser_of
 from caretd_parsers.model.expressions import Element, last_name
 from caretd_parsers.model.facts import Binding, Kind
+from caretd_parsers.model.facts import Symbol as Symbol
+from caretd_parsers.model.occurrences import Role as Role
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
@@ -104,7 +117,7 @@ LANGUAGE = Language(
     family="zig",
     line_comment="//",
     suffixes=(".zig",),
-    implicit_self=True,
+    rules=ResolutionRules(member_scope=MemberScope.METHODS),
     member_operators=words("."),
     keywords=words("""and break catch comptime const continue defer else enum errdefer error extern false fn for if
         inline null or orelse pub return struct switch test true try undefined union unreachable var while"""),

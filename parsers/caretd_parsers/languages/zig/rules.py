@@ -125,6 +125,6 @@ RULES: dict[str, Rule] = {
     **each("parenthesized_expression unary_expression", rules.inner(-1)),
     **each("pointer_type nullable_type error_union_type", rules.inner(-1)),
     **each("slice_type array_type", _sequence_type),
-    **each("string multiline_string", rules.literal(LIST)),
+    **each("string multiline_string", rules.string(LIST)),
     **each("comment error_set_declaration", rules.skip),
 }

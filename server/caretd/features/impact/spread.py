@@ -32,6 +32,7 @@ class Spread:
         self.unfollowed: set[str] = set()  # files whose users are only known by file
         self.unfollowed_guesses = 0  # possible users whose own users would have been listed
         self._semantics, self._before, self._depth, self._relatives = semantics, before, depth, Relatives(semantics)
+        self._earlier = Relatives(before)
         self._pending: deque[tuple[Definition, int, Certainty]] = deque()
         self._seen: dict[Definition, Certainty] = {}
         self._changed: set[Definition] = set()
@@ -70,7 +71,7 @@ class Spread:
                     Reached(user, depth, so_far, definition), user.symbol.line if isinstance(user, Definition) else 0
                 )
             return
-        for use in UseSearch(semantics, [definition]).uses() if symbol.kind is not Kind.EXTENSION else ():
+        for use in UseSearch(self._relatives, [definition]).uses() if symbol.kind is not Kind.EXTENSION else ():
             if use and use.role is not Role.IMPORT:
                 is_used |= use.certainty is not Certainty.POSSIBLE
                 self._reach_use(use, definition, depth, so_far)
@@ -92,12 +93,12 @@ class Spread:
     def _users_of_removed(self, removed: Definition) -> Iterator[None]:
         """Those that still name it, and now mean nothing by that or something else."""
         now = self._semantics
-        for use in UseSearch(self._before, [removed]).uses():
+        for use in UseSearch(self._earlier, [removed]).uses():
             is_current = use is not None and now.snapshot.document(use.document.path) is use.document
             if use and is_current and not self._still_resolves(use, removed):
                 self._reach_use(use, removed, 1, Certainty.EXACT)
             yield None
-        for use in UseSearch(now, [removed]).uses():  # in the files that `before` has old versions of
+        for use in UseSearch(self._relatives, [removed]).uses():  # in the files that `before` has old versions of
             if (
                 use
                 and use.certainty is Certainty.POSSIBLE
@@ -122,7 +123,7 @@ class Spread:
         definition = changed.before or changed.definition
         if definition.symbol.kind in TYPE_KINDS:
             return
-        relatives, members = Relatives(self._before), [definition]
+        relatives, members = self._earlier, [definition]
         for member in members:
             for relative in (
                 *relatives.subtypes(member),

@@ -15,6 +15,7 @@ from caretd.features.navigation.subjects import no_such_name
 from caretd_index.indexing.document import Definition
 from caretd_index.indexing.purposes import is_test
 from caretd_index.indexing.snapshot import Snapshot
+from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty
 from caretd_index.references.uses import Use, UseSearch
 from caretd_index.semantics.facade import Semantics
@@ -31,7 +32,7 @@ async def symbol_context(
     every = [each for found in definitions_named(semantics, name) for each in semantics.declarations_of(found)]
     every = list(dict.fromkeys(every))
     definitions = every[:_MOST_DEFINITIONS]
-    found = await finish(UseSearch(semantics, definitions).uses()) if definitions else []
+    found = await finish(UseSearch(Relatives(semantics), definitions).uses()) if definitions else []
     uses = sorted(
         found, key=lambda use: (use.certainty is Certainty.POSSIBLE, is_test(use.document.path), use.certainty)
     )

@@ -12,6 +12,7 @@ from caretd.features.navigation.subjects import Subject, described, label_of, ta
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.purposes import is_test
 from caretd_index.indexing.snapshot import Snapshot
+from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty, Target, documents_of
 from caretd_index.references.uses import Use, UseSearch
 from caretd_index.semantics.facade import Semantics
@@ -48,7 +49,7 @@ async def find_references(snapshot: Snapshot, subject: Subject) -> References:
     # Which library files happen to be loaded must not change an answer, or its pages would not add up.
     semantics = Semantics(snapshot.without_libraries())
     targets, remark = targets_of(semantics, subject)
-    uses = await finish(UseSearch(semantics, targets).uses()) if targets else []
+    uses = await finish(UseSearch(Relatives(semantics), targets).uses()) if targets else []
     return References(semantics, targets, uses, remark)
 
 

@@ -44,11 +44,11 @@ def analysis_at(snapshot: Snapshot, situation: Situation) -> CursorAnalysis:
         facts.packed_bindings,
     )
     analysis = snapshot.tables.recalled(CursorAnalysis, question)
-    if analysis is None or not analysis.around.semantics.dependencies.hold(snapshot):
+    if analysis is None or not analysis.around.semantics.imports_hold_in(snapshot):
         facts = structs.replace(facts, occurrences=facts.occurrences.without_line(line))
         analysis = CursorAnalysis(snapshot, situation.moved_to(Document(document.path, text, facts)), indent)
         snapshot.tables.remember(question, analysis)
-    elif not analysis.semantics.dependencies.hold(snapshot):
+    elif not analysis.semantics.imports_hold_in(snapshot):
         analysis.forget_the_line()
     return analysis
 

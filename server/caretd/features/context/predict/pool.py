@@ -68,5 +68,5 @@ def _is_offered(member: BoundMember) -> bool:
     root, language = definition.document.root, definition.document.language
     if not root.is_library:
         return True
-    is_hidden = definition.symbol.private and language is not None and language.closed_types
+    is_hidden = definition.symbol.private and language is not None and language.rules.is_static
     return not (root.is_standard or is_hidden)

@@ -19,6 +19,7 @@ from caretd_index.indexing.document import Definition
 from caretd_index.indexing.purposes import is_test
 from caretd_index.references.examples import example_uses
 from caretd_index.references.occurrences import occurrences_of
+from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty
 from caretd_index.references.uses import Use, UseSearch
 from caretd_parsers.model.facts import CALLABLE_KINDS, Kind
@@ -86,7 +87,7 @@ def _certainty_of(prediction: Prediction, example: Example) -> Certainty | None:
     if is_unique and is_ours and not is_member:
         return Certainty.EXACT
     # An example of the project's own function is not worth waiting for a library.
-    search = UseSearch(prediction.around.semantics if is_ours else prediction.semantics, [definition])
+    search = UseSearch(Relatives(prediction.around.semantics if is_ours else prediction.semantics), [definition])
     uses = (search.judge(document, occurrence) for occurrence in occurrences_of(document, name, [line]))
     return min((use.certainty for use in uses if use), default=None)
 

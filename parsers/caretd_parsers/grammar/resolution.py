@@ -1,0 +1,138 @@
+"""What differs between languages in how a name finds its declaration."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
+
+from caretd_parsers.model.facts import Kind, Symbol
+from caretd_parsers.model.occurrences import Role
+
+Type = TypeVar("Type", bound=Hashable)
+
+
+class Typing(Enum):
+    """How far a value's declared type says which members it has."""
+
+    DYNAMIC = auto()  # it may have others at run time
+    NOMINAL = auto()
+    STRUCTURAL = auto()  # also, a type implements every interface whose methods it has
+
+
+class LocalScope(Enum):
+    """What makes a local name, and where it holds."""
+
+    DECLARED = auto()  # from its declaration on
+    HOISTED = auto()  # declared, and holding above its declaration too
+    ASSIGNED = auto()  # there are no declarations: from its first assignment on
+    FUNCTION = auto()  # an assignment anywhere makes it local to the whole function
+
+
+class MemberScope(Enum):
+    """Where a class's members can be named without a receiver."""
+
+    NOWHERE = auto()
+    CLASS_BODY = auto()  # and not in its methods
+    METHODS = auto()
+
+
+class CallSyntax(Enum):
+    """What brackets after a name mean."""
+
+    VALUE = auto()  # they call whatever the name holds
+    METHOD = auto()  # they never call a variable, and a bare name is always declared or inherited
+    OPTIONAL = auto()  # naming a method calls it already
+    APPLY = auto()  # as OPTIONAL, and they also take an element of a collection
+
+
+class Additions(Enum):
+    """How code outside a type's declaration can add members to it, beyond naming it as their owner."""
+
+    NONE = auto()
+    DEFINITIONS = auto()  # a member that the type declares is defined elsewhere
+    REOPENING = auto()
+    EXTENSIONS = auto()  # to a library's types too
+
+
+class Inheritance(NamedTuple, Generic[Type]):
+    """The graph above one type."""
+
+    bases: Callable[[Type], Sequence[Type]]  # in the order of `Symbol.bases`
+    symbol: Callable[[Type], Symbol]
+
+
+@dataclass(frozen=True, eq=False)
+class ResolutionRules:
+    """A language picks one of each choice, and overrides the methods in which it differs."""
+
+    typing: Typing = Typing.DYNAMIC
+    local_scope: LocalScope = LocalScope.DECLARED
+    member_scope: MemberScope = MemberScope.NOWHERE
+    call_syntax: CallSyntax = CallSyntax.VALUE
+    additions: Additions = Additions.NONE
+
+    @cached_property
+    def is_static(self) -> bool:
+        return self.typing is not Typing.DYNAMIC
+
+    @cached_property
+    def binds_by_assignment(self) -> bool:
+        return self.local_scope in (LocalScope.ASSIGNED, LocalScope.FUNCTION)
+
+    @cached_property
+    def hoists(self) -> bool:
+        return self.local_scope in (LocalScope.HOISTED, LocalScope.FUNCTION)
+
+    @cached_property
+    def calls_without_brackets(self) -> bool:
+        return self.call_syntax in (CallSyntax.OPTIONAL, CallSyntax.APPLY)
+
+    def member_order(self, type: Type, inheritance: Inheritance[Type]) -> list[Type]:
+        """The type and its ancestors, in the order in which a member is looked for. Classes go before interfaces."""
+        own, *rest = linearised(type, inheritance.bases)
+        return [own, *sorted(rest, key=lambda base: inheritance.symbol(base).kind is Kind.INTERFACE)]
+
+    def chains_super(self) -> bool:
+        """Whether `super` means the next type in the receiver's member order, which may be no base of its own class."""
+        return False
+
+    def constructs_through(self, keyword: str) -> bool:
+        """Whether calling this word for the own class or its base runs a constructor, as `super(1)` does."""
+        return True
+
+    def folded(self, name: str) -> str | None:
+        """What all spellings of a name share, if its letter case may not matter."""
+        return None
+
+    def declared_names(self, name: str, role: Role) -> Iterable[str]:
+        """The other names under which a member may be declared that this language uses as `name`."""
+        return ()
+
+    def used_names(self, symbol: Symbol) -> Iterable[str]:
+        """The other names by which code may use a symbol that this language declares."""
+        return ()
+
+    def is_called_implicitly(self, symbol: Symbol) -> bool:
+        """Whether the language calls it where its name does not stand, as with an operator."""
+        return False
+
+    def is_unscoped(self, enum: Symbol) -> bool:
+        """Whether an enum's constants are visible beside it."""
+        return False
+
+
+def linearised(type: Type, bases_of: Callable[[Type], Sequence[Type]]) -> list[Type]:
+    """Depth first from the left, but each type after all that extend it."""
+    ordered: list[Type] = []
+    pending, seen = [(type, False)], set()
+    while pending:
+        type, is_done = pending.pop()
+        if is_done:
+            ordered.append(type)
+        elif type not in seen:
+            seen.add(type)
+            pending += [(type, True), *((base, False) for base in bases_of(type))]
+    return ordered[::-1]
