@@ -1,4 +1,5 @@
 import json
+import re
 
 import jsonschema
 import pytest
@@ -46,7 +47,8 @@ def test_a_clean_call_needs_nothing():
         '{"name": "read"\n "arguments": {"path": "a.py"}}',
         '{"name": "read" "arguments": {"path": "a.py"}}',
         '{"name": "read", "arguments": {"path": "a.py"}',
-        '{"name": "read", "arguments": {"path": "a.py"',
+        '[{"name": "read", "arguments": {"path": "a.py"}]',
+        '{"name": "read", "arguments": {"path": "a.py"}, "why": "to see"}',
         '```\n{"name": "read", "arguments": {"path": "a.py"}\n```',
         '{"name": "read", "arguments": {"path": "a.py"}\nHope that helps.',
         '{"tool": "read", "args": {"path": "a.py"}}',
@@ -130,13 +132,69 @@ def test_valid_arguments_come_back_unchanged(arguments):
     assert check_reply(f"Here:\n{text}\nDone.", SCHEMAS).calls == [("any", arguments)]
 
 
+SYNTAXES = [
+    '{"name": "any", "arguments": ARGUMENTS}',
+    '[{"tool": "any", "args": ARGUMENTS}]',
+    '{"tool_calls": [{"function": {"name": "any", "arguments": QUOTED}}]}',
+    '{"name": "any", "kind": "input", MEMBERS}',
+    '{"any": ARGUMENTS}',
+    "any(ARGUMENTS)",
+    "<function=any>ARGUMENTS</function>",
+    "Action: any\nAction Input: ARGUMENTS",
+]
+
+
+def written(syntax, arguments):
+    forms = {"ARGUMENTS": arguments, "QUOTED": json.dumps(arguments), "MEMBERS": arguments[1:-1]}
+    return re.sub("|".join(forms), lambda form: forms[form[0]], syntax)
+
+
+@pytest.mark.parametrize("syntax", SYNTAXES)
+@pytest.mark.parametrize("after", ["", "\n", "\n```", "</tool_call>", "\nDone."])
+def test_no_prefix_of_a_call_gives_a_part_of_its_arguments(syntax, after):
+    text = written(syntax, json.dumps({"path": "src", "only": {"a": [1]}, "depth": 12, "dry_run": True}))
+    whole = check_reply(text + after, SCHEMAS).calls
+    assert whole[0].arguments["dry_run"]
+    for end in range(len(text)):
+        checked = check_reply(text[:end] + after, SCHEMAS)
+        assert checked.calls == ([] if checked.problems else whole), text[:end]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"name": "read", "arguments": {"path": "src"',
+        '{"name": "read", "arguments": "{\\"path\\": \\"src\\""}',
+        '{"name": "read", "path": "src"',
+        'read({"path": "src"}',
+        'read({"path": "src"}, lines=3)',
+        'Action: read\nAction Input: {"path": "src"',
+    ],
+)
+def test_the_retry_for_open_arguments_says_to_close_them_and_shows_the_tool(text):
+    checked = check_reply(text, SCHEMAS)
+    assert checked.calls == []
+    assert "close" in checked.retry
+    assert example_call("read", READ) in checked.retry
+
+
+def test_a_later_call_that_is_cut_off_is_a_problem():
+    checked = check_reply(f'[{CALL}, {{"type": "function"', SCHEMAS)
+    assert (len(checked.calls), len(checked.problems)) == (1, 1)
+
+
+@pytest.mark.parametrize("schema", [READ, None, {"allOf": [READ], "properties": {}}])
+def test_an_argument_beside_the_arguments_is_not_dropped(schema):
+    checked = check_reply('{"name": "read", "arguments": {"path": "a.py"}, "lines": 3}', {"read": schema})
+    assert checked.calls == []
+    assert "`lines` is outside the arguments" in checked.retry
+
+
 @given(ARGUMENTS)
-def test_no_prefix_of_a_call_gives_a_part_of_a_value(arguments):
+def test_a_prefix_of_any_call_gives_all_of_its_arguments_or_none(arguments):
     text = json.dumps({"name": "any", "arguments": arguments})
     for end in range(len(text)):
-        for call in check_reply(text[:end], SCHEMAS).calls:
-            assert all(arguments[key] == value for key, value in call.arguments.items())
-            assert call.arguments or not arguments
+        assert check_reply(text[:end], SCHEMAS).calls in ([], [("any", arguments)])
 
 
 @given(st.lists(st.sampled_from([*"{}[]\"',:\\\n 1", '"name"', '"any"', '"arguments"', "//", CALL])).map("".join))

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.support.lsp import LspError
@@ -46,3 +48,17 @@ def test_half_a_character_does_not_end_the_connection(client):
     assert (
         client.request("caretd/toolCall", {"text": text, "tools": TOOLS})["calls"][0]["arguments"]["path"] == "\ud83d"
     )
+
+
+def test_a_pattern_that_backtracks_is_given_up_and_the_next_reply_is_checked(client):
+    text = json.dumps({"name": "read", "arguments": {"path": "a" * 60 + "!"}})
+    slow = [{"name": "read", "inputSchema": {"properties": {"path": {"pattern": "^(a+)+$"}}}}]
+    result = client.request("caretd/toolCall", {"text": text, "tools": slow})
+    assert (result["ok"], result["calls"]) == (False, [])
+    assert "`pattern`" in result["problems"][0]
+    assert client.request("caretd/toolCall", {"text": text, "tools": TOOLS})["ok"]
+
+
+def test_a_schema_that_is_nested_too_deeply_is_a_problem(client):
+    tools = [{"name": "read", "inputSchema": json.loads('{"not":' * 600 + "{}" + "}" * 600)}]
+    assert not client.request("caretd/toolCall", {"text": '{"name": "read"}', "tools": tools})["ok"]

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from caretd.features.tool_calls.checker import Checker
 from caretd.session.editor import Editor
 from caretd.session.folder import Folder
 from caretd.session.precedence import Precedence
@@ -23,6 +24,7 @@ class Hub:
         self.on_folders_changed: Callable[[], None] = lambda: None
         self.stopping = asyncio.Event()
         self.tasks, self.precedence = Tasks(), Precedence()
+        self.tool_calls = Checker()
         self._users: Counter[Path] = Counter()
         self._unused: dict[Path, asyncio.TimerHandle] = {}
         self._closing: set[asyncio.Task[None]] = set()
@@ -54,7 +56,7 @@ class Hub:
         await self.tasks.cancel()
         for root in list(self.folders):
             self._drop(root)
-        await asyncio.gather(*self._closing)
+        await asyncio.gather(*self._closing, self.tool_calls.close())
 
     def _drop(self, root: Path) -> None:
         if timer := self._unused.pop(root, None):

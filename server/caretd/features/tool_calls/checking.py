@@ -7,8 +7,8 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from caretd.features.tool_calls.examples import example_call, placeholder_for
-from caretd.features.tool_calls.finding import Call, find_calls
-from caretd.features.tool_calls.validation import SchemaUnusableError, check_arguments
+from caretd.features.tool_calls.finding import Attempt, Call, find_calls
+from caretd.features.tool_calls.validation import SchemaUnusableError, check_arguments, may_take
 
 _MOST_CALLS = 100
 _MOST_PROBLEMS_IN_RETRY = 3
@@ -28,15 +28,15 @@ def check_reply(text: str, schemas: Mapping[str, Any]) -> Checked:
     """`schemas` has each tool's, by its name. None takes any arguments."""
     reading = find_calls(text, schemas.keys())
     calls, repairs, problems, failed = [], reading.repairs, reading.problems, []
-    if len(reading.calls) > _MOST_CALLS:
-        problems.append(f"the reply has {len(reading.calls):,} calls, and only the first {_MOST_CALLS} were checked")
-    for call in reading.calls[:_MOST_CALLS]:
-        mends, faults = _check_call(call, schemas)
+    if (count := len(reading.attempts)) > _MOST_CALLS:
+        problems.append(f"the reply has {count:,} calls, and only the first {_MOST_CALLS} were checked")
+    for attempt in reading.attempts[:_MOST_CALLS]:
+        mends, faults = _check_attempt(attempt, schemas)
         if faults:
             problems += faults
-            failed += get_close_matches(call.name[:_LONGEST_NAME], schemas, 1)
+            failed += get_close_matches(attempt.call.name[:_LONGEST_NAME], schemas, 1)
         else:
-            calls.append(call)
+            calls.append(attempt.call)
             repairs += mends
     if not calls and not problems:
         problems.append(f"the reply has no call of a tool; {_choices(schemas)}")
@@ -46,7 +46,12 @@ def check_reply(text: str, schemas: Mapping[str, Any]) -> Checked:
     return Checked(calls, list(dict.fromkeys(repairs)), problems, retry)
 
 
-def _check_call(call: Call, schemas: Mapping[str, Any]) -> tuple[list[str], list[str]]:
+def refusal(problem: str) -> Checked:
+    return Checked([], [], [problem], _retry([problem], ""))
+
+
+def _check_attempt(attempt: Attempt, schemas: Mapping[str, Any]) -> tuple[list[str], list[str]]:
+    call, strays = attempt
     name = call.name[:_LONGEST_NAME]
     if call.name not in schemas:
         close = get_close_matches(name, schemas, 1)
@@ -57,12 +62,16 @@ def _check_call(call: Call, schemas: Mapping[str, Any]) -> tuple[list[str], list
         key for key, value in call.arguments.items() if value in (placeholder_for(key), [placeholder_for(key)])
     ]:
         return [], [f"{name}: `{copied[0][:_LONGEST_NAME]}` has the example's placeholder, and needs a real value"]
-    if (schema := schemas[call.name]) is None:
+    schema = schemas[call.name]
+    if misplaced := [key for key in strays if may_take(schema, key)]:
+        return [], [f"{name}: `{misplaced[0][:_LONGEST_NAME]}` is outside the arguments; move it in, or leave it out"]
+    if schema is None:
         return [], []
     try:
         repairs, problems = check_arguments(call.arguments, schema)
     except SchemaUnusableError as error:
         return [], [f"{name}: the tool's inputSchema is at fault: {error}"]
+    repairs += [f"left out `{strays[0][:_LONGEST_NAME]}` and any other key beside the arguments"] if strays else []
     return [f"{name}: {repair}" for repair in repairs], [f"{name}: {problem}" for problem in problems]
 
 

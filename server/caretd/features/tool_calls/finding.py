@@ -13,9 +13,15 @@ from caretd.features.tool_calls.spans import DEEPEST, Span, spans_in
 _NAME_KEYS = ("name", "tool", "tool_name", "function", "action")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args", "input", "params", "tool_input", "action_input")
 _WRAPPER_KEYS = ("tool_calls", "calls", "content", "function", "function_call", "functionCall", "tool_call")
+_ENVELOPE_KEYS = ("id", "call_id", "type", "thought")
 _THINKING = re.compile(r"\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 _NAME_BEFORE = re.compile(r"(?:([\w.-]+)\(|<function=([\w.-]+)>|Action: *([\w.-]+)\s+Action Input:)\s*\Z")
+_CLOSING_PARENTHESIS = re.compile(r"\s*+,?\s*+\)")
 _LONGEST_LEAD = 120
+_NOT_CLOSED = (
+    "the call is cut off, or leaves a string, list or object open, so an argument may be missing; "
+    "write all of its arguments and close every bracket"
+)
 
 
 class Call(NamedTuple):
@@ -23,15 +29,22 @@ class Call(NamedTuple):
     arguments: Any
 
 
+class Attempt(NamedTuple):
+    """A call as the reply has it, not yet validated."""
+
+    call: Call
+    strays: tuple[str, ...] = ()  # the keys that stood beside its name and its arguments
+
+
 @dataclass(slots=True)
 class Reading:
-    calls: list[Call] = field(default_factory=list)
+    attempts: list[Attempt] = field(default_factory=list)
     repairs: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
 
 def find_calls(text: str, names: Collection[str]) -> Reading:
-    """The calls are not validated yet. JSON that looks like no call is passed over."""
+    """JSON that looks like no call is passed over."""
     reading = Reading()
     thinking = _THINKING.match(text)
     for span in spans_in(text, thinking.end() if thinking else 0):
@@ -39,18 +52,24 @@ def find_calls(text: str, names: Collection[str]) -> Reading:
         name = lead[lead.lastindex or 0] if lead else ""
         words = {scalar.text for scalar in span.scalars}
         is_named = name in names
-        if not (is_named or any(word in names or word in _ARGUMENT_KEYS for word in words) or span.is_cut):
+        is_cut = span.is_cut or (span.unclosed and span.end >= len(text.rstrip()))
+        if not (is_named or any(word in names or word in _ARGUMENT_KEYS for word in words) or is_cut):
             continue
         repairs: list[str] = []
         try:
             value = _value_in(text, span, repairs, holds_arguments=is_named)
-            found = [Call(name, value)] if is_named else list(_calls_in(value, names, repairs))
+            if is_named and lead and lead[1] and not _CLOSING_PARENTHESIS.match(text, span.end):
+                raise UnreadableError(f"`{name}(` is not closed after its object; put all arguments in that one object")
+            is_open = bool(span.unclosed)
+            found = [Attempt(Call(name, value))] if is_named else list(_attempts_in(value, names, repairs, is_open))
+            if is_open and not found:
+                raise UnreadableError(_NOT_CLOSED)
         except UnreadableError as error:
             reading.problems.append(str(error))
             continue
         if found and (text[: span.start].strip() or text[span.end :].strip()):
             repairs.insert(0, "took the call out of the text around it")
-        reading.calls += found
+        reading.attempts += found
         reading.repairs += repairs if found else []
     return reading
 
@@ -58,28 +77,20 @@ def find_calls(text: str, names: Collection[str]) -> Reading:
 def _value_in(text: str, span: Span, repairs: list[str], *, holds_arguments: bool) -> Any:
     if len(span.unclosed) > DEEPEST:
         raise UnreadableError(f"the JSON is nested more than {DEEPEST} deep")
-    if span.is_cut or (span.unclosed and not _lacks_only_last_braces(span, holds_arguments)):
-        raise UnreadableError("the reply is cut off, or leaves a string, list or object open")
+    # Only a brace that closes no arguments can be added, since nothing that matters could have stood before it.
+    if span.is_cut or len(span.unclosed) > (0 if holds_arguments else 1):
+        raise UnreadableError(_NOT_CLOSED)
     value, was_mended = mended(text, span)
-    repairs += ["added the missing closing braces"] if span.unclosed else []
+    repairs += ["added the missing closing brace"] if span.unclosed else []
     repairs += ["mended the JSON's syntax"] if was_mended else []
     return value
 
 
-def _lacks_only_last_braces(span: Span, holds_arguments: bool) -> bool:
-    """An argument that is itself an open list or object may have lost members."""
-    inner = span.unclosed[1:]
-    if holds_arguments:
-        return not inner
-    if inner:
-        return len(inner) == 1 and inner[0] in (f"{{{key}" for key in _ARGUMENT_KEYS)
-    return any(scalar.text in _ARGUMENT_KEYS for scalar in span.scalars[:-1])
-
-
-def _calls_in(value: Any, names: Collection[str], repairs: list[str]) -> Iterator[Call]:
+def _attempts_in(value: Any, names: Collection[str], repairs: list[str], is_open: bool = False) -> Iterator[Attempt]:
+    """`is_open` says that the reply lacked this value's own closing brace."""
     if isinstance(value, list):
         for each in value:
-            yield from _calls_in(each, names, repairs)
+            yield from _attempts_in(each, names, repairs)
     if not isinstance(value, dict):
         return
     name_key = next((key for key in _NAME_KEYS if isinstance(value.get(key), str)), None)
@@ -87,19 +98,20 @@ def _calls_in(value: Any, names: Collection[str], repairs: list[str]) -> Iterato
     if name_key and argument_key:
         if (name_key, argument_key) != ("name", "arguments"):
             repairs.append(f"read `{name_key}` and `{argument_key}` as the name and the arguments")
-        if strays := [key for key in value if key not in (name_key, argument_key, "id", "call_id", "type", "thought")]:
-            repairs.append(f"left out `{strays[0][:40]}` and any other key beside the arguments")
-        yield Call(value[name_key], _arguments(value[argument_key], repairs))
+        strays = tuple(key for key in value if key not in (name_key, argument_key, *_ENVELOPE_KEYS))
+        yield Attempt(Call(value[name_key], _arguments(value[argument_key], repairs)), strays)
     elif name_key and value[name_key] in names:
+        if is_open:
+            raise UnreadableError(_NOT_CLOSED)
         arguments = {key: each for key, each in value.items() if key != name_key}
         repairs += ["took the keys beside the name as the arguments"] if arguments else []
-        yield Call(value[name_key], arguments)
+        yield Attempt(Call(value[name_key], arguments))
     elif len(value) == 1 and (name := next(iter(value))) in names:
         repairs.append("took the only key as the tool's name")
-        yield Call(name, _arguments(value[name], repairs))
+        yield Attempt(Call(name, _arguments(value[name], repairs)))
     else:
         for key in _WRAPPER_KEYS:
-            yield from _calls_in(value.get(key), names, repairs)
+            yield from _attempts_in(value.get(key), names, repairs)
 
 
 def _arguments(value: Any, repairs: list[str]) -> Any:

@@ -15,6 +15,10 @@ from referencing.exceptions import Unresolvable
 _MOST_ERRORS = 20
 _LONGEST_MESSAGE = 200
 _SCALAR_TYPES = {int: ("integer", "number"), float: ("number",), bool: ("boolean",)}
+_ADDING_PROPERTIES = (
+    "additionalProperties", "patternProperties", "unevaluatedProperties", "dependentSchemas",
+    "$ref", "allOf", "anyOf", "oneOf", "if",
+)  # fmt: skip
 
 
 class SchemaUnusableError(ValueError):
@@ -43,6 +47,13 @@ def check_arguments(arguments: dict[str, Any], schema: Any) -> tuple[list[str], 
         raise SchemaUnusableError(f"`$ref` {error.ref[:_LONGEST_MESSAGE]} is not in it, and is not fetched") from None
     except (RecursionError, ArithmeticError) as error:
         raise SchemaUnusableError(f"it cannot be applied ({type(error).__name__})") from None
+
+
+def may_take(schema: Any, key: str) -> bool:
+    """False only if the schema plainly lists its arguments, and the key is not among them."""
+    if not (isinstance(schema, dict) and isinstance(listed := schema.get("properties"), dict)):
+        return True
+    return key in listed or any(schema.get(keyword, False) is not False for keyword in _ADDING_PROPERTIES)
 
 
 def _unquote(arguments: dict[str, Any], error: ValidationError) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import Meta
@@ -13,7 +12,6 @@ from caretd.memory.errors import RefusedError
 from caretd.memory.limits import check_name
 
 if TYPE_CHECKING:
-    from caretd.features.tool_calls.checking import Checked
     from caretd.lsp.connection import Connection
 
 
@@ -37,7 +35,7 @@ async def tool_call(connection: Connection, params: ToolCallParams) -> Json:
             check_name("sessionId", params.session_id)
         except RefusedError as error:
             raise BadRequestError(str(error)) from error
-    checked = await asyncio.to_thread(_check, params.text, schemas)
+    checked = await connection.hub.tool_calls.check(params.text, schemas)
     if checked.problems and params.session_id:
         connection.folder().sessions.note_failed_call(params.session_id, params.text, checked.problems)
     return {
@@ -46,12 +44,6 @@ async def tool_call(connection: Connection, params: ToolCallParams) -> Json:
         "repairs": checked.repairs,
         "problems": checked.problems,
     } | ({"retry": checked.retry} if checked.retry else {})
-
-
-def _check(text: str, schemas: dict[str, Any]) -> Checked:
-    from caretd.features.tool_calls.checking import check_reply  # its libraries would slow every start
-
-    return check_reply(text, schemas)
 
 
 METHODS = {"caretd/toolCall": tool_call}
