@@ -1,4 +1,4 @@
-"""The cache folders of all workspaces: how much room they take, and freeing it."""
+"""The cache and state folders of all workspaces: how much room they take, and freeing it."""
 
 from __future__ import annotations
 
@@ -11,6 +11,9 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
+from caretd.memory.errors import StoreError
+from caretd.memory.ownership import MEMORY_NAME, MEMORY_NAMES
+from caretd.memory.upkeep import count_facts, expire
 from caretd.places import CACHE_LOCK_NAME, cache_home, state_home
 
 LOCK_NAME = CACHE_LOCK_NAME
@@ -67,11 +70,21 @@ def prune() -> None:
     for stored in stored_workspaces():
         if stored.is_abandoned:
             stored.remove()
-    # Traces and memory go by age alone, since a workspace that seems gone may be on a disk that is unplugged.
+    # State goes by age alone, since a workspace that seems gone may be on a disk that is unplugged.
     for folder in state_home().glob("workspaces/*"):
-        with suppress(OSError):
+        with suppress(OSError, StoreError):  # a memory that cannot be read may hold facts
             if all(_is_long_ago(each.lstat().st_mtime) for each in (folder, *folder.rglob("*"))):
-                shutil.rmtree(folder)
+                _remove_all_but_facts(folder)
+
+
+def _remove_all_but_facts(folder: Path) -> None:
+    for each in folder.iterdir():
+        if each.name not in MEMORY_NAMES:
+            shutil.rmtree(each) if each.is_dir() else each.unlink()
+    if count_facts(folder / MEMORY_NAME):
+        expire(folder / MEMORY_NAME)
+    else:
+        shutil.rmtree(folder)
 
 
 def _is_long_ago(moment: float) -> bool:

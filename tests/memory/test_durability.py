@@ -160,17 +160,37 @@ def test_forget_leaves_no_trace_in_the_file(sessions, file):
     assert len(sessions.read("kept").turns) == 30
 
 
-def test_a_session_expires_thirty_days_after_its_last_write(sessions, file, clock):
-    sessions.set_fact("idle", "k", "zanzibar")
-    sessions.set_fact("busy", "k", "v")
+def test_an_idle_session_keeps_only_the_facts_that_were_set(sessions, file, clock):
+    for session_id in ("idle", "chat"):
+        sessions.add_turn(session_id, "user", "We decided on zanzibar_1.", summary="zanzibar")
+    sessions.set_fact("idle", "kept", "v")
+    sessions.set_fact("idle", "for a year", "v", ttl_seconds=365 * limits.DAY)
+    for _ in range(limits.SIGHTINGS_TO_CONFIRM):
+        sessions.set_fact("idle", "seen", "zanzibar", source="observed")
     clock.now += limits.SESSION_LIFE - 1
-    sessions.add_turn("busy", "user", "still here")
-    assert sessions.read("idle").facts
+    assert (len(sessions.read("idle").facts), len(sessions.read("idle").turns)) == (3, 1)
     clock.now += 2
-    assert not sessions.read("idle").facts
-    sessions.add_turn("busy", "user", "and again")
-    assert sessions.read("busy").facts
+    idle = sessions.read("idle")
+    assert ([fact.key for fact in idle.facts], idle.turns, summary_of(idle, 0)) == (["kept", "for a year"], (), "")
+    assert sessions.ids() == ["idle"]
+
+    sessions.add_turn("busy", "user", "still here")
+    assert (sessions.read("idle"), sessions.ids()) == (idle, ["busy", "idle"])
     assert b"zanzibar" not in bytes_beside(file)
+    clock.now += 2 * limits.LONGEST_TTL
+    sessions.add_turn("idle", "user", "back again", if_version=idle.head.version)
+    assert [fact.key for fact in sessions.read("idle").facts] == ["kept"]
+
+
+@pytest.mark.parametrize("name", ["schema_1.db", "schema_2.db"])
+def test_the_facts_of_an_earlier_release_outlast_any_rest(sessions, file, clock, name):
+    file.parent.mkdir()
+    shutil.copy(Path(__file__).with_name(name), file)
+    facts = tuple(fact for fact in sessions.read("demo").facts if fact.expires_at is None)
+    clock.now += limits.LONGEST_TTL
+    assert sessions.read("demo").facts == facts != ()
+    sessions.set_fact("other", "k", "v")
+    assert sessions.read("demo").facts == facts
 
 
 def test_a_file_of_schema_version_1_opens(sessions, file):

@@ -47,13 +47,33 @@ def test_an_observation_lasts_only_when_the_same_value_is_seen_three_times(sessi
     assert values(sessions) == {"thrice": "a"}
 
 
-def test_a_full_session_evicts_the_lowest_priority_and_then_the_least_used(sessions):
+def test_temporary_facts_are_evicted_by_lowest_priority_and_then_least_use(sessions):
     for number in range(limits.MOST_FACTS):
-        sessions.set_fact("s", f"k{number}", number, priority=-1 if number == 7 else 0)
+        sessions.set_fact("s", f"k{number}", number, priority=-1 if number == 7 else 0, ttl_seconds=60)
     sessions.note_uses("s", ["k0"])
-    assert [sessions.set_fact("s", key, 1).note for key in "ab"] == ["evicted k7", "evicted k1"]
-    assert not sessions.set_fact("s", "minor", 1, priority=-1).stored
+    assert [sessions.set_fact("s", key, 1, ttl_seconds=60).note for key in "ab"] == ["evicted k7", "evicted k1"]
+    assert not sessions.set_fact("s", "minor", 1, priority=-1, ttl_seconds=60).stored
     assert len(values(sessions)) == limits.MOST_FACTS
+
+
+def test_a_fact_without_a_ttl_is_never_evicted_and_evicts_none(sessions):
+    sessions.set_fact("s", "brief", 1, priority=-1, ttl_seconds=60)
+    keys = [f"k{number}" for number in range(limits.MOST_FACTS + 1)]
+    assert not any(sessions.set_fact("s", key, 1).note for key in keys)
+    assert sessions.set_fact("s", "seen", 1, source="observed", priority=9).note == ""
+    assert list(values(sessions)) == ["brief", *keys, "seen"]
+
+
+def test_at_the_limit_a_new_fact_without_a_ttl_is_refused(sessions, monkeypatch):
+    monkeypatch.setattr("caretd.memory.facts.MAX_PERMANENT_FACTS", 2)
+    for key, ttl in (("a", None), ("b", None), ("brief", 60), ("a", None)):
+        assert sessions.set_fact("s", key, 1, ttl_seconds=ttl).stored
+    for key in ("c", "brief"):
+        with pytest.raises(RefusedError, match=r"^key: the session is full, with 2 facts.*forget one"):
+            sessions.set_fact("s", key, 2, priority=9)
+    assert values(sessions) == {"a": 1, "b": 1, "brief": 1}
+    sessions.forget("s", "b")
+    assert sessions.set_fact("s", "c", 2).version == 6
 
 
 def test_if_version_detects_a_conflict_even_across_a_forget(sessions):

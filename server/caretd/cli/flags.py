@@ -142,6 +142,7 @@ def command_parser() -> argparse.ArgumentParser:
     cache = command("cache", "show the room that indexes take, or free it")
     cache.add_argument("--prune", action="store_true", help="remove those of workspaces that are gone or long unused")
     cache.add_argument("--clear", action="store_true", help="remove all that no daemon is using")
+    cache.add_argument("--adopt", metavar="DIR", help="move here the facts of the workspace that was at DIR")
 
     trace = command("trace", "show a past request, or totals", json=True)
     trace.add_argument("request_id", nargs="?", metavar="ID", help="default: the latest")

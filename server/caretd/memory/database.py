@@ -11,6 +11,7 @@ from itertools import chain
 from pathlib import Path
 
 from caretd.memory.errors import StoreError
+from caretd.memory.ownership import Ownership
 
 _APPLICATION_ID = int.from_bytes(b"CRTD")
 _LOCK_WAIT_SECONDS = 10
@@ -40,8 +41,8 @@ _LEFT_ALONE = "It was left as it is; move it away to start with an empty memory"
 
 
 class Database:
-    def __init__(self, file: Path) -> None:
-        self.file = file
+    def __init__(self, file: Path, ownership: Ownership | None = None) -> None:
+        self.file, self._ownership = file, ownership
         self._failure: tuple[int | None, str] = None, ""  # the file's inode at the last failed call, and the cause
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
@@ -57,6 +58,8 @@ class Database:
     def reading(self) -> Iterator[sqlite3.Connection | None]:
         """None while nothing was ever written: reading creates no file."""
         with self._guarded():
+            if self._ownership:
+                self._ownership.before_reading()
             if not self.file.exists():
                 yield None
                 return
@@ -67,6 +70,8 @@ class Database:
     def writing(self) -> Iterator[sqlite3.Connection]:
         """All or nothing, and on the disk when the block ends."""
         with self._guarded():
+            if self._ownership:
+                self._ownership.before_writing()
             if not self.file.exists():
                 self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 os.close(os.open(self.file, os.O_CREAT | os.O_WRONLY, 0o600))

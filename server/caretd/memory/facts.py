@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from caretd.memory.limits import MOST_FACTS, OBSERVATION_LIFE, SIGHTINGS_TO_CONFIRM
+from caretd.memory.errors import RefusedError
+from caretd.memory.limits import MAX_PERMANENT_FACTS, MOST_FACTS, OBSERVATION_LIFE, SIGHTINGS_TO_CONFIRM
 from caretd.memory.records import OBSERVED, Fact
 from caretd.memory.rows import Rows
 
 
 def put_fact(rows: Rows, new: Fact) -> tuple[bool, str]:
     """Whether it was stored, and a note on why not or on what it displaced."""
-    facts = rows.all(Fact)
-    old = next((fact for fact in facts if fact.key == new.key), None)
+    old = rows.fact(new.key)
     if old and _rank(old) > _rank(new):
         return False, f"the value from {old.source} with priority {old.priority:g} outranks this one"
     if old:
@@ -19,10 +19,16 @@ def put_fact(rows: Rows, new: Fact) -> tuple[bool, str]:
         soon = new.created_at + OBSERVATION_LIFE
         new = new._replace(expires_at=min(soon, new.expires_at or soon))
     note = ""
-    if not old and len(facts) >= MOST_FACTS:
-        weakest = min(facts, key=lambda fact: (_rank(fact), fact.uses))
+    if new.is_permanent:
+        if not (old and old.is_permanent) and rows.count_permanent_facts() >= MAX_PERMANENT_FACTS:
+            raise RefusedError(
+                f"key: the session is full, with {MAX_PERMANENT_FACTS:,} facts that have no TTL. "
+                "Nothing was changed; forget one, give this one a TTL, or use another session"
+            )
+    elif len(others := [fact for fact in rows.temporary_facts() if fact.key != new.key]) >= MOST_FACTS:
+        weakest = min(others, key=lambda fact: (_rank(fact), fact.uses))
         if _rank(weakest) > _rank(new):
-            return False, f"the session holds {MOST_FACTS} facts, and all outrank this one"
+            return False, f"the session holds {MOST_FACTS} temporary facts, and all outrank this one"
         rows.delete(Fact, [weakest])
         note = f"evicted {weakest.key}"
     rows.put(Fact, [new])

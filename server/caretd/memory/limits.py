@@ -11,7 +11,8 @@ LONGEST_TURN = 1_000_000
 LONGEST_KEPT_TURN = 8_000  # a longer one is trimmed
 HIGHEST_PRIORITY = 1_000_000
 
-MOST_FACTS = 200
+MAX_PERMANENT_FACTS = 2_000
+MOST_FACTS = 200  # of those that are observed or have a TTL
 MOST_TURNS = 500
 MOST_POINTS = 200
 MOST_ENTITIES = 400
@@ -21,7 +22,7 @@ SUMMARY_TOKENS = 300
 TURNS_IN_A_FOLD = 5
 
 DAY = 86_400
-SESSION_LIFE = 30 * DAY  # from its last write
+SESSION_LIFE = 30 * DAY  # of its history and observations, from its last write
 LONGEST_TTL = 3650 * DAY
 OBSERVATION_LIFE = 600
 SIGHTINGS_TO_CONFIRM = 3

@@ -22,6 +22,9 @@ class Head(NamedTuple):
     client_summary: str = ""
     summarised_turns: int = 0  # how many turns the client's summary covers
 
+    def without_history(self) -> Head:
+        return Head(self.version, topic=self.topic)
+
 
 class Turn(NamedTuple):
     number: int  # from 1
@@ -63,6 +66,11 @@ class Fact(NamedTuple):
     uses: int  # how often it was set, or a question was about it
     topic: int
     fingerprints: str  # JSON: for each symbol that it names, the digests of its definitions at the time
+
+    @property
+    def is_permanent(self) -> bool:
+        """Only `forget`, or a new value, ends it."""
+        return self.expires_at is None and self.source != OBSERVED
 
     @property
     def value(self) -> object:

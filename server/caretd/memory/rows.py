@@ -6,13 +6,16 @@ import sqlite3
 from collections.abc import Iterable
 from typing import TypeVar
 
-from caretd.memory.records import Entity, Fact, Fold, Head, KeyPoint, Turn
+from caretd.memory.records import OBSERVED, Entity, Fact, Fold, Head, KeyPoint, Turn
 
 Record = TypeVar("Record", Turn, KeyPoint, Entity, Fact)
 
 # A record's first field is its key.
 _TABLES = {Turn: "turns", KeyPoint: "points", Entity: "entities", Fact: "facts"}
 _ORDER = {Turn: "number", KeyPoint: "turn, rowid", Entity: "first_turn, rowid", Fact: "rowid"}
+_PERMANENT = f"(expires_at IS NULL AND source != '{OBSERVED}')"
+_SET_AND_LIVE = f"source != '{OBSERVED}' AND (expires_at IS NULL OR expires_at > :now)"
+_EXPIRED = 0  # the `written_at` of a session whose history has been deleted
 
 
 class Rows:
@@ -41,8 +44,17 @@ class Rows:
         self._connection.execute("REPLACE INTO folds VALUES (?, ?, ?)", self._row_of(fold))
 
     def all(self, kind: type[Record]) -> list[Record]:
-        query = f"SELECT {', '.join(kind._fields)} FROM {_TABLES[kind]} WHERE session = ? ORDER BY {_ORDER[kind]}"
-        return [kind(*row) for row in self._connection.execute(query, (self._id,))]
+        return self._select(kind, "TRUE")
+
+    def fact(self, key: str) -> Fact | None:
+        return next(iter(self._select(Fact, "key = ?", key)), None)
+
+    def temporary_facts(self) -> list[Fact]:
+        return self._select(Fact, f"NOT {_PERMANENT}")
+
+    def count_permanent_facts(self) -> int:
+        query = f"SELECT count(*) FROM facts WHERE session = ? AND {_PERMANENT}"
+        return int(self._connection.execute(query, (self._id,)).fetchone()[0])
 
     def put(self, kind: type[Record], records: Iterable[Record]) -> None:
         statement = f"REPLACE INTO {_TABLES[kind]} VALUES (?{', ?' * len(kind._fields)})"
@@ -65,10 +77,35 @@ class Rows:
     def delete_all(self) -> None:
         self._connection.execute("DELETE FROM sessions WHERE id = ?", (self._id,))
 
+    def _select(self, kind: type[Record], condition: str, *values: object) -> list[Record]:
+        columns, table, order = ", ".join(kind._fields), _TABLES[kind], _ORDER[kind]
+        query = f"SELECT {columns} FROM {table} WHERE session = ? AND {condition} ORDER BY {order}"
+        return [kind(*row) for row in self._connection.execute(query, (self._id, *values))]
+
     def _row_of(self, record: tuple[object, ...]) -> tuple[object, ...]:
         return self._id, *record
 
 
+def session_ids(connection: sqlite3.Connection, now: float, written_since: float) -> list[str]:
+    """The latest to be written first."""
+    query = f"""SELECT id FROM sessions WHERE written_at >= :since
+        OR EXISTS (SELECT 1 FROM facts WHERE session = id AND {_SET_AND_LIVE}) ORDER BY written_at DESC"""
+    return [session_id for (session_id,) in connection.execute(query, {"now": now, "since": written_since})]
+
+
+def count_set_facts(connection: sqlite3.Connection, now: float) -> int:
+    return int(connection.execute(f"SELECT count(*) FROM facts WHERE {_SET_AND_LIVE}", {"now": now}).fetchone()[0])
+
+
 def delete_expired(connection: sqlite3.Connection, now: float, written_since: float) -> None:
-    connection.execute("DELETE FROM sessions WHERE written_at < ?", (written_since,))
+    """An idle session loses its history and its observations. It keeps the facts that were set."""
     connection.execute("DELETE FROM facts WHERE expires_at <= ?", (now,))
+    query = "SELECT id FROM sessions WHERE written_at > ? AND written_at < ?"
+    for (session_id,) in connection.execute(query, (_EXPIRED, written_since)).fetchall():
+        for table in ("turns", "points", "entities", "folds"):
+            connection.execute(f"DELETE FROM {table} WHERE session = ?", (session_id,))
+        connection.execute("DELETE FROM facts WHERE session = ? AND source = ?", (session_id, OBSERVED))
+        rows = Rows(connection, session_id)
+        rows.put_head((rows.head() or Head()).without_history(), _EXPIRED)
+    is_empty = "NOT EXISTS (SELECT 1 FROM facts WHERE session = id)"
+    connection.execute(f"DELETE FROM sessions WHERE written_at = ? AND {is_empty}", (_EXPIRED,))

@@ -16,8 +16,9 @@ from caretd.memory.errors import RefusedError, StoreError
 from caretd.memory.facts import put_fact
 from caretd.memory.limits import check_length, check_name, storable
 from caretd.memory.meaning import Meaning
-from caretd.memory.records import Entity, Fact, Fold, Head, KeyPoint, Receipt, Session, Speaker, Turn
-from caretd.memory.rows import Rows, delete_expired
+from caretd.memory.ownership import Ownership
+from caretd.memory.records import OBSERVED, Entity, Fact, Fold, Head, KeyPoint, Receipt, Session, Speaker, Turn
+from caretd.memory.rows import Rows, delete_expired, session_ids
 from caretd.memory.trimming import trimmed
 from caretd.memory.turns import append_turn
 
@@ -46,12 +47,17 @@ class FailedCall(NamedTuple):
 
 
 class Sessions:
-    def __init__(self, file: Path, clock: Callable[[], float] = time.time) -> None:
+    def __init__(self, file: Path, clock: Callable[[], float] = time.time, ownership: Ownership | None = None) -> None:
         self.clock = clock
-        self._database = Database(file)
+        self._database, self._ownership = Database(file, ownership), ownership
         self._last_questions: dict[str, LastQuestion] = {}
         self._failed_calls: dict[str, list[FailedCall]] = {}
         self._uses: dict[str, Counter[str]] = {}  # saved with the session's next write, so that a read stays a read
+
+    @classmethod
+    def of_workspace(cls, root: Path) -> Sessions:
+        ownership = Ownership(root)
+        return cls(ownership.file, ownership=ownership)
 
     def add_turn(
         self,
@@ -117,8 +123,8 @@ class Sessions:
                 self._last_questions.pop(session_id, None)
                 self._failed_calls.pop(session_id, None)
                 head = Head(head.version)
-            elif facts := [fact for fact in rows.all(Fact) if fact.key == key]:
-                rows.delete(Fact, facts)
+            elif fact := rows.fact(key):
+                rows.delete(Fact, [fact])
             else:
                 return Receipt(head.version, False, "the session has no such key")
             rows.put_head(head._replace(version=head.version + 1), now)
@@ -136,14 +142,19 @@ class Sessions:
             rows.put_head(head._replace(pinned_mode=mode), now)
 
     def read(self, session_id: str, *, history: bool = True, facts: bool = True) -> Session:
-        """An unknown or expired session is empty."""
+        """An unknown session is empty. An idle one reads as the next write will leave it."""
         check_name("sessionId", session_id)
         now = self.clock()
         with self._database.reading() as connection:
             rows = connection and Rows(connection, session_id)
-            if not rows or not (head := rows.head(now - limits.SESSION_LIFE)):
+            if not rows or not (head := rows.head()):
                 return Session(Head())
-            live = tuple(f for f in rows.all(Fact) if f.expires_at is None or f.expires_at > now) if facts else ()
+            is_idle = not rows.head(now - limits.SESSION_LIFE)
+            stored = rows.all(Fact) if facts or is_idle else ()
+            live = tuple(f for f in stored if f.expires_at is None or f.expires_at > now)
+            if is_idle:
+                kept = tuple(fact for fact in live if fact.source != OBSERVED)
+                return Session(head.without_history() if kept else Head(), facts=kept if facts else ())
             if not history:
                 return Session(head, facts=live)
             turns, points, entities = tuple(rows.all(Turn)), tuple(rows.all(KeyPoint)), tuple(rows.all(Entity))
@@ -151,10 +162,9 @@ class Sessions:
 
     def ids(self) -> list[str]:
         """The latest to be written first."""
-        query = "SELECT id FROM sessions WHERE written_at >= ? ORDER BY written_at DESC"
+        now = self.clock()
         with self._database.reading() as connection:
-            rows = connection.execute(query, (self.clock() - limits.SESSION_LIFE,)) if connection else ()
-            return [session_id for (session_id,) in rows]
+            return session_ids(connection, now, now - limits.SESSION_LIFE) if connection else []
 
     def note_uses(self, session_id: str, keys: Iterable[str]) -> None:
         if keys := list(keys):
@@ -183,7 +193,11 @@ class Sessions:
                 problem = self._database.problem
         except StoreError as error:
             return {"state": "failed", "detail": str(error)}
-        return {"state": "degraded", "detail": problem} if problem else {"state": "ready"}
+        if problem:
+            return {"state": "degraded", "detail": problem}
+        return {"state": "ready"} | (
+            {"detail": notice} if (notice := self._ownership and self._ownership.notice) else {}
+        )
 
     def close(self) -> None:
         self._database.close()

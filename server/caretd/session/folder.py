@@ -16,6 +16,7 @@ from caretd.config.live import LiveConfig
 from caretd.config.settings import Config
 from caretd.features.context.build import Services
 from caretd.features.context.routing.classifier import examples
+from caretd.memory.ownership import TRACES_NAME
 from caretd.memory.sessions import Sessions
 from caretd.memory.summariser import Summariser
 from caretd.places import CONFIG_NAME, cache_folder, make_private, state_folder
@@ -51,9 +52,9 @@ class Folder:
         self._saved_environment = Environment()
         self.baseline = Baseline(self.workspace)
         self.uncommitted = Uncommitted(self.workspace)
-        self.sessions = Sessions(state_folder(root) / "memory.sqlite")
+        self.sessions = Sessions.of_workspace(root)
         self.summariser = Summariser(self.sessions, self.config.helper)
-        self.traces = TraceLog(state_folder(root) / "traces")
+        self.traces = TraceLog(state_folder(root) / TRACES_NAME)
         self._tasks = Tasks()
         self._trimmer = Trimmer(self.workspace.rest, self._tasks)
         self.workspace.loader.store.on_written = self._trimmer.trim_when_quiet
@@ -64,6 +65,7 @@ class Folder:
         self.workspace.listeners.append(self._on_progress)
         self.workspace.on_refused = self._forget_refused
         self._tasks.start(self._load_vocabulary())
+        self._tasks.start(asyncio.to_thread(self.sessions.status))  # which fetches the memory of a moved workspace
 
     @property
     def config(self) -> Config:
