@@ -1,4 +1,7 @@
 import asyncio
+import json
+import time
+from email.utils import formatdate
 
 import pytest
 
@@ -67,7 +70,9 @@ async def test_every_five_turns_are_folded_into_the_summary_so_far(say, server, 
         (200, b"<html>\xff"),
         (200, b'{"choices": []}'),
         (200, b" " * 2_000_000 + completion(SUMMARY)),
+        (400, b'{"error": {"message": "The model does not exist"}}'),
         (200, completion(None)),
+        (200, completion(None, refusal="I cannot help with that.")),
         (200, completion(" ")),
         (200, completion(SUMMARY, "length")),
         (200, completion("refunds " * 50)),
@@ -86,6 +91,70 @@ async def test_a_bad_answer_leaves_the_extracted_summary_until_the_next_fold(say
     server.status, server.body = 200, completion(SUMMARY)
     assert await say(TURNS[3:]) == SUMMARY
     assert summariser.status()["state"] == "ready"
+
+
+async def test_parameters_that_a_reasoning_model_refuses_are_not_sent_again(say, server):
+    def answer(question):
+        for name, message in (("max_tokens", "Use 'max_completion_tokens'"), ("temperature", "Only the default")):
+            if name in question:
+                return 400, json.dumps({"error": {"message": message, "param": name}}).encode(), {}
+        return 200, completion(SUMMARY) if question["max_completion_tokens"] > 2000 else completion(None, "length"), {}
+
+    server.answer = answer
+    assert await say() == SUMMARY
+    await say()
+    assert len(server.asked) == 4
+
+
+@pytest.mark.parametrize(
+    "cut",
+    [
+        {"text": None},
+        {"text": "<think>So"},
+        {"text": "Open", "reasoning": "So"},
+        {"text": "", "reasoning_content": "So"},
+    ],
+)
+async def test_a_model_whose_reasoning_fills_the_reply_gets_more_room(say, server, cut):
+    def answer(question):
+        return (
+            200,
+            completion(SUMMARY) if question["max_tokens"] > 2000 else completion(finish_reason="length", **cut),
+            {},
+        )
+
+    server.answer = answer
+    assert await say() == SUMMARY
+    assert [asked["temperature"] for asked in server.asked] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("status", "body"), [(400, b"max_completion_tokens, temperature"), (200, completion(None, "length"))]
+)
+async def test_a_server_that_nothing_satisfies_is_not_asked_forever(say, server, summariser, status, body):
+    server.status, server.body = status, body
+    assert EXTRACTED in await say()
+    assert (summariser.status()["state"], len(server.asked) <= 3) == ("degraded", True)
+
+
+@pytest.mark.parametrize("is_date", [False, True])
+async def test_the_next_try_comes_when_retry_after_says(say, server, is_date):
+    def answer(question):
+        if len(server.asked) > 1:
+            return 200, completion(SUMMARY), {}
+        return 429, b"", {"Retry-After": formatdate(time.time() + 2, usegmt=True) if is_date else "1"}
+
+    server.answer = answer
+    assert await say() == SUMMARY
+    first, second = server.asked
+    assert second["time"] - first["time"] > 0.9
+
+
+@pytest.mark.parametrize(("header", "tries"), [("0", 3), ("soon", 1), ("-1", 1), ("nan", 1)])
+async def test_tries_are_few_whatever_retry_after_says(say, server, header, tries):
+    server.answer = lambda _: (503, b"", {"Retry-After": header})
+    assert EXTRACTED in await say()
+    assert len(server.asked) == tries
 
 
 @pytest.mark.parametrize("fault", ["slow", "absent", "no key"])

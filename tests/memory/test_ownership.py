@@ -72,7 +72,8 @@ def test_memory_follows_a_rename_whatever_was_edited_and_comes_back(shop):
 def test_memory_follows_a_rename_where_no_birth_time_is_kept(project, monkeypatch):
     monkeypatch.setattr(identity, "_birth_ns", lambda *_: 0)
     remember(root := project(SHOP, "shop"))
-    assert facts_at(moved := root.rename(root.with_name("store"))) == FACTS
+    moved = root.rename(root.with_name("store"))
+    assert facts_at(moved) == FACTS
     shutil.rmtree(moved)
     assert facts_at(project(GAME, "game")) == {}
 

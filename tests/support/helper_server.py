@@ -3,16 +3,17 @@
 import json
 import select
 import threading
+import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
-def completion(text, finish_reason="stop"):
-    return json.dumps({"choices": [{"message": {"content": text}, "finish_reason": finish_reason}]}).encode()
+def completion(text, finish_reason="stop", **more):
+    return json.dumps({"choices": [{"message": {"content": text, **more}, "finish_reason": finish_reason}]}).encode()
 
 
 class HelperServer(ThreadingHTTPServer):
-    """Answers with `status` and `body`, once `may_answer` is set."""
+    """Answers with `status` and `body`, once `may_answer` is set. `answer` may give these, and headers, instead."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -31,6 +32,9 @@ class HelperServer(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
+    def answer(self, question):
+        return self.status, self.body, {}
+
     def verify_request(self, *_):
         self.connections += 1
         return True
@@ -40,16 +44,20 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server, question = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         text = question["messages"][-1]["content"]
+        question["time"] = time.time()
         server.asked.append(question | {"path": self.path, "key": self.headers["Authorization"], "text": text})
         while not server.may_answer.wait(0.01):
             if select.select([self.connection], [], [], 0)[0]:
                 server.hang_ups += 1
                 return
+        status, body, headers = server.answer(question)
         with suppress(OSError):
-            self.send_response(server.status)
+            self.send_response(status)
+            for name, value in headers.items():
+                self.send_header(name, value)
             self.send_header("Location", f"{server.url}/elsewhere")
             self.end_headers()
-            self.wfile.write(server.body)
+            self.wfile.write(body)
 
     def log_message(self, *_):
         pass

@@ -11,3 +11,7 @@ class StoreError(RuntimeError):
 
 class HelperError(RuntimeError):
     """The helper model gave no usable summary. The message says why, and quotes nothing of the conversation."""
+
+
+class HelperBusyError(HelperError):
+    """The helper's server has said when to ask again."""
