@@ -98,6 +98,13 @@ def test_a_fact_comes_back_until_it_is_forgotten(agent):
     assert "nothing to forget" in agent.ask("forget", key="rounding")
 
 
+def test_an_agent_is_told_that_a_secret_was_masked(agent):
+    token = "ghp_" + "a1B2" * 9
+    assert "masked" in agent.ask("remember", key="deploy", value=f"Use {token}", session_id="masks")
+    assert "deploy: Use REDACTED" in agent.ask("get_context", mode="chat", session_id="masks")
+    assert "masked" in agent.ask("search_code", query=token)
+
+
 def test_a_fact_that_is_outranked_is_not_reported_as_stored(agent, root):
     with DaemonClient(root) as client:
         client.request("caretd/memory/set", {"sessionId": "ranks", "key": "style", "value": "tabs", "priority": 5})

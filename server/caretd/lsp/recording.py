@@ -12,6 +12,7 @@ from caretd.answers.errors import BadRequestError
 from caretd.lsp.connection import Connection
 from caretd.lsp.wire import Json
 from caretd.memory.errors import StoreError
+from caretd.memory.masking import MASKED
 from caretd.traces.trace import CONTEXT, Trace, new_request_id
 
 _FORGET = "caretd/memory/forget"
@@ -38,20 +39,22 @@ async def recorded(connection: Connection, method: str, handler: Callable[..., A
     except Exception as error:
         _record(connection, method, params, started, {}, f"a fault in caretd: {type(error).__name__}")
         raise
-    if method != CONTEXT:  # which records its own answers, with their stages
-        _record(connection, method, params, started, result or {})
+    # A context records its own answers, with their stages.
+    if method != CONTEXT and _record(connection, method, params, started, result or {}) and result:
+        return result | {"warnings": list(dict.fromkeys([*result.get("warnings", ()), MASKED]))}
     return result
 
 
 def _record(
     connection: Connection, method: str, params: Any, started: float, result: Json, error: str | None = None
-) -> None:
+) -> bool:
+    """Whether a secret was masked."""
     if (folder := next(iter(connection.folders), None)) is None:
-        return
+        return False
     # What was forgotten must not be named, and diagnostics and pins may be those of a secret file.
     fields: Json = {} if method == _FORGET else msgspec.to_builtins(params)
     asked = {name: value for name, value in fields.items() if value is not None and name not in ("diagnostics", "pins")}
     stage_ms = {"total": round(1000 * (time.monotonic() - started), 3)}
     trace = Trace(new_request_id(), time.time(), method, asked, result, stage_ms, has_text=True, error=error)
     # One folder's log is not told when another's rules come to deny a file.
-    folder.traces.add(trace if len(connection.folders) == 1 else trace.without_text(), folder.config.trace_text)
+    return folder.traces.add(trace if len(connection.folders) == 1 else trace.without_text(), folder.config.trace_text)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import gc
-import logging
 import os
 import signal
 import sys
@@ -12,6 +11,7 @@ import threading
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from caretd.lsp.log import start_log
 from caretd.lsp.server import serve
 from caretd.session.hub import Hub
 from caretd_index.workers.pipes import take_input, take_output
@@ -19,7 +19,7 @@ from caretd_index.workers.pipes import take_input, take_output
 
 def run_hub(main: Callable[[Hub], Awaitable[None]]) -> None:
     """Until `main` returns or the hub is told to stop."""
-    logging.basicConfig(format="%(asctime)s %(name)s: %(message)s")
+    start_log()
     os.umask(0o077)
     sys.setswitchinterval(0.001)  # a scan on its thread must not hold up a request
     gc.set_threshold(20_000, 10, 100)

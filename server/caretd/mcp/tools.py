@@ -158,7 +158,8 @@ def remember(
     receipt = daemon.request("caretd/memory/set", params)
     if not receipt["stored"]:
         raise ToolError(f"Not stored: {receipt['note']}. Call again with another key, or call forget first.")
-    return f"Remembered: {receipt['note']}." if "note" in receipt else "Remembered."
+    remarks = "; ".join(filter(None, [receipt.get("note"), *receipt.get("warnings", ())]))
+    return f"Remembered: {remarks}." if remarks else "Remembered."
 
 
 def forget(

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import cast
 
 from caretd.memory.limits import MOST_ENTITIES
+from caretd.memory.masking import is_mask
 from caretd.memory.records import Entity, EntityKind, Speaker, Turn
 from caretd.memory.trimming import CODE_BLOCK
 
@@ -65,7 +66,7 @@ def entities_in(text: str) -> dict[str, EntityKind]:
         if kind == "quoted":
             name = name.strip().removesuffix("()")
             kind = inner.lastgroup if (inner := _ENTITY.fullmatch(name)) else "symbol"
-        if name:
+        if name and not is_mask(name):
             found.setdefault(name, cast(EntityKind, kind))
     return found
 

@@ -106,3 +106,4 @@ class Receipt(NamedTuple):
     version: int
     stored: bool = True
     note: str = ""
+    is_masked: bool = False  # whether it held a secret

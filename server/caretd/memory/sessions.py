@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sqlite3
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -15,6 +16,7 @@ from caretd.memory.database import Database
 from caretd.memory.errors import RefusedError, StoreError
 from caretd.memory.facts import put_fact
 from caretd.memory.limits import check_length, check_name, storable
+from caretd.memory.masking import Masker, masked_name
 from caretd.memory.meaning import Meaning
 from caretd.memory.ownership import Ownership
 from caretd.memory.records import OBSERVED, Entity, Fact, Fold, Head, KeyPoint, Receipt, Session, Speaker, Turn
@@ -72,7 +74,10 @@ class Sessions:
         """`summary` is the client's own, of everything up to and including this turn. An empty one withdraws it."""
         check_length("text", text, limits.LONGEST_TURN)
         check_length("summary", summary or "", limits.LONGEST_SUMMARY)
-        kept = storable(trimmed(text, limits.LONGEST_KEPT_TURN))
+        masker = _masker_for(session_id)
+        # Before it is trimmed, since only its whole may show a part to be secret.
+        kept = storable(trimmed(masker.text(text), limits.LONGEST_KEPT_TURN))
+        summary = summary and masker.quotes_in(masker.text(summary))
         with self._writing(session_id, if_version) as (rows, before, now):
             head = append_turn(rows, before, role, kept, now, meaning)._replace(version=before.version + 1)
             if summary is not None:
@@ -80,9 +85,9 @@ class Sessions:
                 head = head._replace(client_summary=storable(summary.strip()), summarised_turns=covered)
             rows.put_head(head, now)
         if head.turn_count == before.turn_count:
-            return Receipt(head.version, False, "the turn is filler")
-        is_trimmed = len(text) > limits.LONGEST_KEPT_TURN
-        return Receipt(head.version, True, f"trimmed to {len(kept):,} characters" if is_trimmed else "")
+            return Receipt(head.version, False, "the turn is filler", bool(masker.secrets))
+        note = f"trimmed to {len(kept):,} characters" if len(text) > limits.LONGEST_KEPT_TURN else ""
+        return Receipt(head.version, True, note, bool(masker.secrets))
 
     def set_fact(
         self,
@@ -99,19 +104,22 @@ class Sessions:
         """`value` is any JSON. `fingerprints` are those of the symbols that the fact is about."""
         check_name("key", key)
         check_name("source", source)
-        encoded = encoded_value(value)
+        masker = _masker_for(session_id)
+        encoded, stored_key, source = encoded_value(value, key, masker), masker.name(key), masker.name(source)
         if not abs(priority) <= limits.HIGHEST_PRIORITY:
             raise RefusedError(f"priority: must be from -{limits.HIGHEST_PRIORITY:,} to {limits.HIGHEST_PRIORITY:,}")
         if ttl_seconds is not None and not 0 < ttl_seconds <= limits.LONGEST_TTL:
             raise RefusedError(f"ttlSeconds: must be more than 0 and at most {limits.LONGEST_TTL:,}")
         with self._writing(session_id, if_version) as (rows, head, now):
             expires_at = None if ttl_seconds is None else now + ttl_seconds
+            if stored_key != key and (in_clear := rows.fact(key)):  # from an earlier release
+                rows.replace(Fact, [in_clear], [in_clear._replace(key=stored_key)])
             fact = Fact(
-                key, encoded, source, priority, now, expires_at, 1, 0, head.topic, json.dumps(fingerprints or {})
+                stored_key, encoded, source, priority, now, expires_at, 1, 0, head.topic, json.dumps(fingerprints or {})
             )
             stored, note = put_fact(rows, fact)
             rows.put_head(head._replace(version=head.version + stored), now)
-        return Receipt(head.version + stored, stored, note)
+        return Receipt(head.version + stored, stored, note, bool(masker.secrets))
 
     def forget(self, session_id: str, key: str | None = None, *, if_version: int | None = None) -> Receipt:
         """Erase one fact, or all but the session's id and version, which must go on rising for `if_version`."""
@@ -123,7 +131,7 @@ class Sessions:
                 self._last_questions.pop(session_id, None)
                 self._failed_calls.pop(session_id, None)
                 head = Head(head.version)
-            elif fact := rows.fact(key):
+            elif fact := rows.fact(key) or rows.fact(masked_name(key)):
                 rows.delete(Fact, [fact])
             else:
                 return Receipt(head.version, False, "the session has no such key")
@@ -133,9 +141,9 @@ class Sessions:
     def put_fold(self, session_id: str, summary: str, last: Turn) -> None:
         """Not stored if the turn was forgotten meanwhile. The version stays, or a client's `if_version` would fail."""
         with self._database.writing() as connection:
-            rows = Rows(connection, session_id)
+            rows = _rows_of(connection, session_id)
             if last in rows.all(Turn) and last.number > rows.fold().last_turn:
-                rows.put_fold(Fold(last.number, storable(summary)))
+                rows.put_fold(Fold(last.number, storable(Masker().text(summary))))
 
     def pin_mode(self, session_id: str, mode: str | None) -> None:
         with self._writing(session_id, None) as (rows, head, now):
@@ -146,7 +154,7 @@ class Sessions:
         check_name("sessionId", session_id)
         now = self.clock()
         with self._database.reading() as connection:
-            rows = connection and Rows(connection, session_id)
+            rows = connection and _rows_of(connection, session_id)
             if not rows or not (head := rows.head()):
                 return Session(Head())
             is_idle = not rows.head(now - limits.SESSION_LIFE)
@@ -173,8 +181,12 @@ class Sessions:
     def last_question(self, session_id: str) -> LastQuestion | None:
         return self._last_questions.get(session_id)
 
-    def note_question(self, session_id: str, mode: str, names: Iterable[str]) -> None:
-        _note(self._last_questions, session_id, LastQuestion(mode, tuple(names), self.clock()))
+    def note_question(self, session_id: str, mode: str, names: Iterable[str], question: str = "") -> None:
+        """A name that is a secret is left out, since the next question's trace would quote it."""
+        masker = Masker()
+        masker.text(question)
+        harmless = tuple(name for name in names if masker.quotes_in(name) == name)
+        _note(self._last_questions, session_id, LastQuestion(mode, harmless, self.clock()))
 
     def failed_calls(self, session_id: str) -> list[FailedCall]:
         """The oldest first."""
@@ -182,7 +194,9 @@ class Sessions:
         return [call for call in self._failed_calls.get(session_id, ()) if call.failed_at >= since]
 
     def note_failed_call(self, session_id: str, reply: str, problems: Iterable[str]) -> None:
-        reply, why = (storable(trimmed(text, _LONGEST_FAILED_CALL)) for text in (reply.strip(), "\n".join(problems)))
+        masker = Masker()
+        texts = masker.text(reply.strip()), masker.quotes_in("\n".join(problems))
+        reply, why = (storable(trimmed(text, _LONGEST_FAILED_CALL)) for text in texts)
         others = [call for call in self.failed_calls(session_id) if call.reply != reply]
         _note(self._failed_calls, session_id, [*others, FailedCall(reply, why, self.clock())][-_MOST_FAILED_CALLS:])
 
@@ -208,7 +222,7 @@ class Sessions:
         with self._database.writing() as connection:
             now = self.clock()
             delete_expired(connection, now, now - limits.SESSION_LIFE)
-            rows = Rows(connection, session_id)
+            rows = _rows_of(connection, session_id)
             head = rows.head() or Head()
             if if_version is not None and if_version != head.version:
                 raise RefusedError(
@@ -219,6 +233,19 @@ class Sessions:
             yield rows, head, now
 
 
+def _rows_of(connection: sqlite3.Connection, session_id: str) -> Rows:
+    """An id that holds a secret is stored masked, unless an earlier release has stored it in clear."""
+    in_clear, masked = Rows(connection, session_id), masked_name(session_id)
+    return in_clear if masked == session_id or in_clear.head() else Rows(connection, masked)
+
+
+def _masker_for(session_id: str) -> Masker:
+    check_name("sessionId", session_id)
+    masker = Masker()
+    masker.name(session_id)
+    return masker
+
+
 def _note(notes: dict[str, _Noted], session_id: str, note: _Noted) -> None:
     notes.pop(session_id, None)
     notes[session_id] = note
@@ -226,13 +253,12 @@ def _note(notes: dict[str, _Noted], session_id: str, note: _Noted) -> None:
         notes.pop(next(iter(notes)), None)
 
 
-def encoded_value(value: object) -> str:
-    if isinstance(value, str):
-        check_length("value", value, limits.LONGEST_VALUE)
+def encoded_value(value: object, key: str, masker: Masker) -> str:
     try:
-        encoded = storable(json.dumps(value, ensure_ascii=False, allow_nan=False))
+        encoded = json.dumps(value, ensure_ascii=False, allow_nan=False)
+        check_length("value", value if isinstance(value, str) else encoded, limits.LONGEST_VALUE)
+        return storable(json.dumps(masker.json(value, key), ensure_ascii=False))
+    except RefusedError:
+        raise
     except (TypeError, ValueError, RecursionError) as error:
         raise RefusedError(f"value: must be JSON ({error})") from error
-    if not isinstance(value, str):
-        check_length("value", encoded, limits.LONGEST_VALUE)
-    return encoded

@@ -10,7 +10,9 @@ from pathlib import Path
 
 import msgspec
 
+from caretd.memory.masking import Masker, masked_name
 from caretd.traces.journal import Journal
+from caretd.traces.masking import with_masked_request, with_masked_result
 from caretd.traces.trace import Json, Trace
 
 _MOST_BYTES_ON_DISK = 16 << 20
@@ -34,24 +36,29 @@ class TraceLog:
         self._last_modes: dict[str | None, str] = {}
         self._disk_failing = False
 
-    def record(self, method: str, params: Json, result: Json, stage_ms: dict[str, float], keep_text: bool) -> None:
+    def record(self, method: str, params: Json, result: Json, stage_ms: dict[str, float], keep_text: bool) -> bool:
         """An answer that has a mode, which may differ from that of its session's previous one."""
         switched_from = self._switch(params.get("sessionId"), result["mode"])
         stages = {stage: round(ms, 3) for stage, ms in stage_ms.items()}
         trace = Trace(result["requestId"], time.time(), method, params, result, stages, True, switched_from)
-        self.add(trace, keep_text)
+        return self.add(trace, keep_text)
 
-    def add(self, trace: Trace, keep_text: bool) -> None:
-        """A trace that cannot be written is lost; its request does not fail."""
+    def add(self, trace: Trace, keep_text: bool) -> bool:
+        """Whether a secret was masked. A trace that cannot be written is lost; its request does not fail."""
+        masker = Masker()
         try:
-            whole = _encode(trace)
+            if len(_encode(trace.params)) > _MOST_BYTES_IN_MEMORY:  # its text could be kept nowhere, so is not masked
+                trace = trace.without_text()
+            trace = with_masked_request(trace, masker)
+            if len(whole := _encode(trace)) <= _MOST_BYTES_IN_MEMORY:
+                self._remember(whole)
+            stored = trace if keep_text and len(whole) <= self._longest_line else trace.without_text()
+            line = _encode(with_masked_result(stored))
         except (UnicodeEncodeError, RecursionError):  # a client may send half of a surrogate pair, or any nesting
-            return
-        if len(whole) <= _MOST_BYTES_IN_MEMORY:
-            self._remember(whole)
-        line = whole if keep_text and len(whole) <= self._longest_line else _encode(trace.without_text())
+            return False
         if len(line) <= self._longest_line:
             self._write(lambda: self._journal.append(line))
+        return bool(masker.secrets)
 
     def newest_first(self) -> Iterator[Trace]:
         return self._traces(holding=b"")
@@ -66,7 +73,9 @@ class TraceLog:
     def forget_session(self, session_id: str) -> None:
         """Remove a session's traces, which hold its questions and may quote its memory."""
         self._last_modes.pop(session_id, None)
-        self._edit(_encode(session_id), lambda trace: None if trace.session_id == session_id else trace)
+        spellings = {session_id, masked_name(session_id)}
+        for spelling in spellings:
+            self._edit(_encode(spelling), lambda trace: None if trace.session_id in spellings else trace)
 
     def close(self) -> None:
         self._recent.clear()

@@ -37,6 +37,7 @@ from caretd.lsp.wire import (
     WirePin,
     WireRange,
 )
+from caretd.memory.masking import MASKED
 from caretd.session.editor import Cursor, Located
 from caretd.session.folder import Folder
 from caretd.session.freshness import fresh_answer
@@ -142,7 +143,8 @@ async def _answer(connection: Connection, params: ContextParams) -> Json:
     if params.trace:
         stage_ms = {"buffers": waited_ms, **result.stage_ms, "total": 1000 * (time.monotonic() - started)}
         repeatable = _repeatable(connection, folder, params, request, None if refusal == DENIED else located)
-        folder.traces.record(CONTEXT, repeatable, answer, stage_ms, folder.config.trace_text)
+        if folder.traces.record(CONTEXT, repeatable, answer, stage_ms, folder.config.trace_text):
+            answer["warnings"].append(MASKED)
     return answer
 
 

@@ -15,6 +15,7 @@ from caretd.features.context.routing.router import AUTO, check_mode
 from caretd.lsp.wire import Json, Wire
 from caretd.memory.errors import RefusedError
 from caretd.memory.limits import LONGEST_NAME, LONGEST_VALUE, MOST_TURNS, VERBATIM_TURNS
+from caretd.memory.masking import MASKED
 from caretd.memory.meaning import embed_later, meaning_of
 from caretd.memory.records import Fact, Receipt, Speaker
 from caretd.memory.sessions import Sessions
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from caretd.lsp.connection import Connection
 
 _INDEX_PATIENCE_SECONDS = 3
+_UNTRACKED = "the index is not ready, so set the fact again later if it should go stale with the code that it names"
 _QUEUES: WeakKeyDictionary[Sessions, asyncio.Lock] = WeakKeyDictionary()
 
 
@@ -80,16 +82,18 @@ async def add_turn(connection: Connection, params: AddTurnParams) -> Json:
         )
         embed_later(folder.semantic.sentences, [params.text])
         folder.summariser.note_turn(params.session_id)
-    return _receipt(receipt)
+    return _receipt(receipt, [])
 
 
 async def set_fact(connection: Connection, params: SetParams) -> Json:
     async with _in_order(connection) as sessions:
         folder = connection.folder()
         # A symbol that is not indexed yet cannot be watched for changes.
+        is_early = True
         with suppress(TimeoutError):
             async with asyncio.timeout(_INDEX_PATIENCE_SECONDS):
                 await folder.workspace.wait_until_ready()
+                is_early = False
         snapshot = await connection.snapshot(folder)
         receipt = await asyncio.to_thread(
             sessions.set_fact,
@@ -102,7 +106,7 @@ async def set_fact(connection: Connection, params: SetParams) -> Json:
             if_version=params.if_version,
             fingerprints=fingerprints_of(snapshot, params.key[:LONGEST_NAME], str(params.value)[:LONGEST_VALUE]),
         )
-    return _receipt(receipt)
+    return _receipt(receipt, [_UNTRACKED] if receipt.stored and is_early else [])
 
 
 async def get(connection: Connection, params: GetParams) -> Json:
@@ -149,8 +153,11 @@ async def _in_order(connection: Connection) -> AsyncIterator[Sessions]:
             raise BadRequestError(str(error)) from error
 
 
-def _receipt(receipt: Receipt) -> Json:
-    return {"version": receipt.version, "stored": receipt.stored} | ({"note": receipt.note} if receipt.note else {})
+def _receipt(receipt: Receipt, warnings: list[str]) -> Json:
+    remarks = {"note": receipt.note, "warnings": [MASKED, *warnings] if receipt.is_masked else warnings}
+    return {"version": receipt.version, "stored": receipt.stored} | {
+        name: each for name, each in remarks.items() if each
+    }
 
 
 def _item(snapshot: Snapshot, fact: Fact) -> Json:

@@ -117,7 +117,7 @@ def route(
     refers_back = _refers_back(question, request, names)
     referents = _referents(sessions, request, last if age <= _REFERENT_SECONDS else None) if refers_back else []
     referents = [name for name in referents if name not in names]
-    sessions.note_question(request.session_id, mode, (names + referents)[:_MOST_REFERENTS])
+    sessions.note_question(request.session_id, mode, (names + referents)[:_MOST_REFERENTS], request.query)
     if referents:
         reason += f"; it refers back to {', '.join(f'`{name}`' for name in referents)}"
     return Route(mode, basis, reason, " ".join([request.query, *referents]), refers_back, understanding.meaning)
