@@ -1,9 +1,13 @@
+import asyncio
 import os
 from pathlib import Path
 
 import pytest
 
-from tests.support.lsp import LspError
+from caretd.lsp.connection import Connection
+from caretd.lsp.requests import memory as requests
+from caretd.session.hub import Hub
+from tests.support.lsp import LspError, wait_until
 
 FILES = {"limits.py": "def retry_delay(attempt):\n    return 2**attempt\n"}
 
@@ -50,6 +54,18 @@ def test_a_fact_goes_stale_with_an_unsaved_edit(project, connect):
     assert not memory(client, "get")["items"][0]["stale"]
     client.open("limits.py", "def retry_delay(attempt):\n    return 1\n")
     assert memory(client, "get")["items"][0]["stale"]
+
+
+async def test_a_fact_that_is_set_before_its_symbol_is_indexed_is_tracked_afterwards(project, monkeypatch):
+    monkeypatch.setattr(requests, "_INDEX_PATIENCE_SECONDS", 0)
+    connection = Connection(hub := Hub(), peer=None)
+    sessions = connection.add_folder(project(FILES)).sessions
+    try:
+        await requests.set_fact(connection, requests.SetParams("s", "delay", "retry_delay doubles"))
+        await asyncio.to_thread(wait_until, lambda: "retry_delay" in sessions.fact("s", "delay").fingerprints)
+        assert sessions.read("s").head.version == 1
+    finally:
+        await hub.close()
 
 
 def test_forget_leaves_nothing_in_the_state_folder_or_the_traces(project, connect):

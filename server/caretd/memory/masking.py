@@ -30,10 +30,9 @@ class Masker:
 
     def text(self, text: str, name: str = "") -> str:
         """`name` is what the text is the value of. `db_password` tells that a word is secret, though not a sentence."""
-        lead = f'{name} = "' if name and _ONE_WORD.fullmatch(text) else ""
         masked = mask_plain_text(text)
-        if lead and masked == text:
-            masked = mask_plain_text(f'{lead}{text}"')[len(lead) : -1]
+        if masked == text and (assignment := _assignment(name, text)):
+            masked = mask_plain_text(assignment)[-len(text) - 1 : -1]
         if masked != text:
             hidden = (text[mask.start() : mask.end()] for mask in _MASK.finditer(masked))
             self.secrets.update(each for each in hidden if not is_mask(each))
@@ -43,14 +42,12 @@ class Masker:
         return name if self.text(name) == name else masked_name(name)
 
     def json(self, value: Any, name: str = "") -> Any:
-        if isinstance(value, str):
-            return self.text(value, name)
-        if isinstance(value, list | tuple):
-            return [self.json(each, name) for each in value]
-        if isinstance(value, dict):
-            label = str(value.get("key", value.get("name", "")))[:LONGEST_NAME]
-            return {self.name(key): self.json(each, label if key == "value" else key) for key, each in value.items()}
-        return value
+        """One search of all its strings comes first, since most have no secret and a search of each is slow."""
+        strings: set[tuple[str, str]] = set()
+        _mapped(value, name, lambda text, name: strings.add((text, name)), lambda key: strings.add((key, "")))
+        forms = (form for text, name in strings for form in (text, _assignment(name, text)))
+        together = "\n\0\n".join(dict.fromkeys(forms))
+        return value if mask_plain_text(together) == together else _mapped(value, name, self.text, self.name)
 
     def quotes_in(self, value: Any) -> Any:
         """A reason or an error may quote a secret out of its setting: alone, in lower case, or in part."""
@@ -59,12 +56,12 @@ class Masker:
         longest_first = sorted(self.secrets, key=len, reverse=True)[:MAX_SECRETS_SOUGHT]
         lowered = "\n".join(longest_first).lower()[:MAX_LENGTH_SOUGHT]
 
-        def mask(text: str) -> str:
+        def mask(text: str, _name: str) -> str:
             for secret in longest_first:
                 text = text.replace(secret, _LABEL)
             return _WORD.sub(lambda word: _LABEL if word[0].lower() in lowered else word[0], text)
 
-        return _with_strings(value, mask)
+        return _mapped(value, "", mask, str)
 
 
 @lru_cache(maxsize=1024)
@@ -80,10 +77,20 @@ def is_mask(name: str) -> bool:
     return bool(_MASK.fullmatch(name))
 
 
-def _with_strings(value: Any, change: Callable[[str], str]) -> Any:
-    """Keys are left as they are."""
+def _assignment(name: str, text: str) -> str:
+    return f'{name} = "{text}"' if name and _ONE_WORD.fullmatch(text) else ""
+
+
+def _mapped(value: Any, name: str, of_string: Callable[[str, str], object], of_key: Callable[[str], object]) -> Any:
+    """Each string is given with its name, which for the `value` of a pair is the pair's `key` or `name`."""
     if isinstance(value, str):
-        return change(value)
+        return of_string(value, name)
     if isinstance(value, list | tuple):
-        return [_with_strings(each, change) for each in value]
-    return {key: _with_strings(each, change) for key, each in value.items()} if isinstance(value, dict) else value
+        return [_mapped(each, name, of_string, of_key) for each in value]
+    if not isinstance(value, dict):
+        return value
+    label = str(value.get("key", value.get("name", "")))[:LONGEST_NAME] if "value" in value else ""
+    return {
+        of_key(key): _mapped(each, (label or name) if key == "value" else key, of_string, of_key)
+        for key, each in value.items()
+    }

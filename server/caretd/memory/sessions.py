@@ -145,6 +145,14 @@ class Sessions:
             if last in rows.all(Turn) and last.number > rows.fold().last_turn:
                 rows.put_fold(Fold(last.number, storable(Masker().text(summary))))
 
+    def add_fingerprints(self, session_id: str, fact: Fact, fingerprints: dict[str, list[str]]) -> None:
+        """For the symbols that were not indexed when it was set. The version stays."""
+        if (merged := json.dumps(fingerprints | json.loads(fact.fingerprints))) != fact.fingerprints:
+            with self._database.writing() as connection:
+                rows = _rows_of(connection, session_id)
+                if (now := rows.fact(fact.key)) and now.created_at == fact.created_at:
+                    rows.put(Fact, [now._replace(fingerprints=merged)])
+
     def pin_mode(self, session_id: str, mode: str | None) -> None:
         with self._writing(session_id, None) as (rows, head, now):
             rows.put_head(head._replace(pinned_mode=mode), now)
@@ -167,6 +175,10 @@ class Sessions:
                 return Session(head, facts=live)
             turns, points, entities = tuple(rows.all(Turn)), tuple(rows.all(KeyPoint)), tuple(rows.all(Entity))
             return Session(head, turns, points, entities, live, rows.fold())
+
+    def fact(self, session_id: str, key: str) -> Fact | None:
+        with self._database.reading() as connection:
+            return _rows_of(connection, session_id).fact(masked_name(key)) if connection else None
 
     def ids(self) -> list[str]:
         """The latest to be written first."""

@@ -15,6 +15,7 @@ from caretd.traces.journal import Journal
 from caretd.traces.masking import with_masked_request, with_masked_result
 from caretd.traces.trace import Json, Trace
 
+MAX_PARAMS_BYTES = 256 << 10  # past this the text is left out, since masking it would hold up other requests
 _MOST_BYTES_ON_DISK = 16 << 20
 _MOST_BYTES_IN_MEMORY = 4 << 20
 _MOST_IN_MEMORY = 50
@@ -47,7 +48,7 @@ class TraceLog:
         """Whether a secret was masked. A trace that cannot be written is lost; its request does not fail."""
         masker = Masker()
         try:
-            if len(_encode(trace.params)) > _MOST_BYTES_IN_MEMORY:  # its text could be kept nowhere, so is not masked
+            if len(_encode(trace.params)) > MAX_PARAMS_BYTES:
                 trace = trace.without_text()
             trace = with_masked_request(trace, masker)
             if len(whole := _encode(trace)) <= _MOST_BYTES_IN_MEMORY:

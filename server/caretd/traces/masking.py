@@ -15,7 +15,7 @@ def with_masked_request(trace: Trace, masker: Masker) -> Trace:
     """Code in the result stays as the model saw it, unless it repeats a secret of the request."""
     params = masker.json(trace.params)
     if trace.session_id:
-        params["sessionId"] = masked_name(trace.session_id)
+        params = params | {"sessionId": masked_name(trace.session_id)}
     result = masker.json(trace.result) if trace.method in _ECHOING else trace.result
     error = trace.error and masker.text(trace.error)
     return structs.replace(trace, params=params, result=masker.quotes_in(result), error=masker.quotes_in(error))

@@ -124,7 +124,7 @@ async def _answer(connection: Connection, params: ContextParams) -> Json:
         if refusal
         else []
     )
-    answer = packed_on_wire(connection, folder, packed) | {
+    answer: Json = packed_on_wire(connection, folder, packed) | {
         "requestId": new_request_id(),
         "budget": result.budget,
         "encoding": result.encoding,

@@ -13,7 +13,7 @@ from msgspec import Meta
 from caretd.answers.errors import BadRequestError
 from caretd.features.context.routing.router import AUTO, check_mode
 from caretd.lsp.wire import Json, Wire
-from caretd.memory.errors import RefusedError
+from caretd.memory.errors import RefusedError, StoreError
 from caretd.memory.limits import LONGEST_NAME, LONGEST_VALUE, MOST_TURNS, VERBATIM_TURNS
 from caretd.memory.masking import MASKED
 from caretd.memory.meaning import embed_later, meaning_of
@@ -25,9 +25,9 @@ from caretd_index.indexing.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from caretd.lsp.connection import Connection
+    from caretd.session.folder import Folder
 
 _INDEX_PATIENCE_SECONDS = 3
-_UNTRACKED = "the index is not ready, so set the fact again later if it should go stale with the code that it names"
 _QUEUES: WeakKeyDictionary[Sessions, asyncio.Lock] = WeakKeyDictionary()
 
 
@@ -82,18 +82,16 @@ async def add_turn(connection: Connection, params: AddTurnParams) -> Json:
         )
         embed_later(folder.semantic.sentences, [params.text])
         folder.summariser.note_turn(params.session_id)
-    return _receipt(receipt, [])
+    return _receipt(receipt)
 
 
 async def set_fact(connection: Connection, params: SetParams) -> Json:
     async with _in_order(connection) as sessions:
         folder = connection.folder()
         # A symbol that is not indexed yet cannot be watched for changes.
-        is_early = True
         with suppress(TimeoutError):
             async with asyncio.timeout(_INDEX_PATIENCE_SECONDS):
                 await folder.workspace.wait_until_ready()
-                is_early = False
         snapshot = await connection.snapshot(folder)
         receipt = await asyncio.to_thread(
             sessions.set_fact,
@@ -106,7 +104,17 @@ async def set_fact(connection: Connection, params: SetParams) -> Json:
             if_version=params.if_version,
             fingerprints=fingerprints_of(snapshot, params.key[:LONGEST_NAME], str(params.value)[:LONGEST_VALUE]),
         )
-    return _receipt(receipt, [_UNTRACKED] if receipt.stored and is_early else [])
+    if receipt.stored and not snapshot.complete:
+        connection.hub.tasks.start(_track_once_indexed(folder, params.session_id, params.key))
+    return _receipt(receipt)
+
+
+async def _track_once_indexed(folder: Folder, session_id: str, key: str) -> None:
+    await folder.workspace.wait_until_ready()
+    with suppress(StoreError):  # memory's own status reports it
+        if fact := await asyncio.to_thread(folder.sessions.fact, session_id, key):
+            fingerprints = fingerprints_of(folder.workspace.snapshot({}), fact.key, fact.value_text)
+            await asyncio.to_thread(folder.sessions.add_fingerprints, session_id, fact, fingerprints)
 
 
 async def get(connection: Connection, params: GetParams) -> Json:
@@ -153,8 +161,8 @@ async def _in_order(connection: Connection) -> AsyncIterator[Sessions]:
             raise BadRequestError(str(error)) from error
 
 
-def _receipt(receipt: Receipt, warnings: list[str]) -> Json:
-    remarks = {"note": receipt.note, "warnings": [MASKED, *warnings] if receipt.is_masked else warnings}
+def _receipt(receipt: Receipt) -> Json:
+    remarks = {"note": receipt.note, "warnings": receipt.is_masked and [MASKED]}
     return {"version": receipt.version, "stored": receipt.stored} | {
         name: each for name, each in remarks.items() if each
     }
