@@ -13,8 +13,9 @@ from msgspec import Meta
 from caretd.answers.errors import BadRequestError
 from caretd.features.context.routing.router import AUTO, check_mode
 from caretd.lsp.wire import Json, Wire
-from caretd.memory.errors import RefusedError
+from caretd.memory.errors import RefusedError, StoreError
 from caretd.memory.limits import LONGEST_NAME, LONGEST_VALUE, MOST_TURNS, VERBATIM_TURNS
+from caretd.memory.masking import MASKED
 from caretd.memory.meaning import embed_later, meaning_of
 from caretd.memory.records import Fact, Receipt, Speaker
 from caretd.memory.sessions import Sessions
@@ -24,6 +25,7 @@ from caretd_index.indexing.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from caretd.lsp.connection import Connection
+    from caretd.session.folder import Folder
 
 _INDEX_PATIENCE_SECONDS = 3
 _QUEUES: WeakKeyDictionary[Sessions, asyncio.Lock] = WeakKeyDictionary()
@@ -102,7 +104,17 @@ async def set_fact(connection: Connection, params: SetParams) -> Json:
             if_version=params.if_version,
             fingerprints=fingerprints_of(snapshot, params.key[:LONGEST_NAME], str(params.value)[:LONGEST_VALUE]),
         )
+    if receipt.stored and not snapshot.complete:
+        connection.hub.tasks.start(_track_once_indexed(folder, params.session_id, params.key))
     return _receipt(receipt)
+
+
+async def _track_once_indexed(folder: Folder, session_id: str, key: str) -> None:
+    await folder.workspace.wait_until_ready()
+    with suppress(StoreError):  # memory's own status reports it
+        if fact := await asyncio.to_thread(folder.sessions.fact, session_id, key):
+            fingerprints = fingerprints_of(folder.workspace.snapshot({}), fact.key, fact.value_text)
+            await asyncio.to_thread(folder.sessions.add_fingerprints, session_id, fact, fingerprints)
 
 
 async def get(connection: Connection, params: GetParams) -> Json:
@@ -150,7 +162,10 @@ async def _in_order(connection: Connection) -> AsyncIterator[Sessions]:
 
 
 def _receipt(receipt: Receipt) -> Json:
-    return {"version": receipt.version, "stored": receipt.stored} | ({"note": receipt.note} if receipt.note else {})
+    remarks = {"note": receipt.note, "warnings": receipt.is_masked and [MASKED]}
+    return {"version": receipt.version, "stored": receipt.stored} | {
+        name: each for name, each in remarks.items() if each
+    }
 
 
 def _item(snapshot: Snapshot, fact: Fact) -> Json:
