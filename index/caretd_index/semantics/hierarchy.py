@@ -225,7 +225,7 @@ def may_reopen(definition: Definition) -> bool:
         return language is not None and language.modules.global_types
     if language and language.rules.additions is Additions.REOPENING:
         return symbol.kind in TYPE_KINDS
-    return not _IN_PARTS.isdisjoint(symbol.signature.partition(symbol.name)[0].split())
+    return not _IN_PARTS.isdisjoint(symbol.signature.partition(symbol.name or " ")[0].split())
 
 
 def are_one(one: Definition, other: Definition) -> bool:

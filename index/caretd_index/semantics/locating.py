@@ -41,6 +41,10 @@ class Locator:
         """The files whose top-level names it sees without an import."""
         return self._memo.plain(("neighbours", document), partial(self._find_neighbours, document))
 
+    def sees(self, rules: ModuleRules, user: str, declarer: str) -> bool:
+        """Whether one file sees the global names of another."""
+        return self._ask(("sees", user, declarer), lambda snapshot: rules.sees(snapshot.layout, user, declarer))
+
     def in_standard_library(self, module: Module) -> Sequence[Document] | None:
         """None while they are being loaded."""
         language = module.importer.language

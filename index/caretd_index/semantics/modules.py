@@ -258,14 +258,14 @@ class Modules:
         return next((self.meaning(passer, name) for passer in passers), ())
 
     def _global(self, document: Document, name: str) -> Entities:
-        language, layout = document.language, self.snapshot.layout
+        language = document.language
         if language is None or not language.modules.has_globals:
             return ()
         found = [
             definition
             for definition in self.definitions(name)
             if _is_of_family(definition, language) and is_top_level(definition) and not definition.symbol.private
-            if language.modules.sees(layout, document.path, definition.document.path)
+            if self.locator.sees(language.modules, document.path, definition.document.path)
         ]
         return sorted(found, key=lambda definition: -_closeness(document, definition))
 
