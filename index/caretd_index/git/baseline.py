@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import TypeVar
 
 import msgspec
 
 from caretd_index.git import jobs
 from caretd_index.git.changes import FileChange, NoChangesError, TextChange, TextChanges
 from caretd_index.indexing.document import Document
-from caretd_index.indexing.jobs import parse_texts
+from caretd_index.indexing.jobs import parse_texts, tokenise_texts
+from caretd_parsers.syntax.tokens import Token
 from caretd_index.indexing.loader import groups_of, run_job
 from caretd_index.indexing.snapshot import UNTITLED, Snapshot
 from caretd_index.indexing.workspace import Workspace
 from caretd_index.workers.worker import WorkerError
 from caretd_parsers.model.facts import FileFacts
 
+Result = TypeVar("Result")
+Version = tuple[str, str]  # a path and a text
+
 MOST_FILES = 2000
+_MAX_KEPT = 100  # versions, from one request to the next
 
 _READ_TOGETHER = 200
 _PARSED = msgspec.msgpack.Decoder(tuple[str, FileFacts])
@@ -29,7 +37,8 @@ class Baseline:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._texts: dict[tuple[str, str], str] = {}  # by path and blob
-        self._documents: dict[tuple[str, str], Document] = {}  # by path and text
+        self._documents: dict[Version, Document] = {}
+        self._tokens: dict[Version, list[Token]] = {}
 
     async def changes(self, snapshot: Snapshot, base: str = "HEAD") -> TextChanges:
         try:
@@ -41,18 +50,30 @@ class Baseline:
         current = (snapshot.document(change.path) for change in changes)
         known = self._documents | {(document.path, document.text): document for document in current if document}
         wanted = [(path, text) for path, *texts in changes for text in texts if text is not None]
-        for group in groups_of([entry for entry in wanted if entry not in known], lambda entry: len(entry[1])):
-            try:
-                encoded = await run_job(self._workspace.loader.pool, parse_texts, group)
-            except WorkerError as error:
-                raise NoChangesError(f"a version of {group[0][0]} cannot be parsed: {error}") from None
-            known |= {
-                entry: Document(entry[0], *_PARSED.decode(parsed)) for entry, parsed in zip(group, encoded, strict=True)
-            }
+        missing = [entry for entry in wanted if entry not in known]
+        parsed = await self._in_workers(parse_texts, missing)
+        known |= {entry: Document(entry[0], *_PARSED.decode(parsed[entry])) for entry in missing}
         self._documents = {entry: known[entry] for entry in wanted}
+        pairs = [[None if text is None else known[path, text] for text in texts] for path, *texts in changes]
+        compared = [(each.path, each.text) for pair in pairs if all(pair) for each in pair if each]
+        tokens = self._tokens | await self._in_workers(tokenise_texts, [e for e in compared if e not in self._tokens])
+        self._tokens = {entry: tokens[entry] for entry in compared} if len(compared) <= _MAX_KEPT else {}
+        self._documents = self._documents if len(wanted) <= _MAX_KEPT else {}
         return [
-            FileChange(*(None if text is None else known[path, text] for text in texts)) for path, *texts in changes
+            FileChange(old, new, tokens[old.path, old.text], tokens[new.path, new.text]) if old and new else FileChange(old, new)
+            for old, new in pairs
         ]
+
+    async def _in_workers(
+        self, job: Callable[[Sequence[Version]], list[Result]], versions: Sequence[Version]
+    ) -> dict[Version, Result]:
+        groups = list(groups_of(versions, lambda version: len(version[1])))
+        loader = self._workspace.loader
+        try:  # the live parser is warm, and one group holds no keystroke up for long
+            results = await asyncio.gather(*(run_job(loader.pool if groups[1:] else loader.live, job, g) for g in groups))
+        except WorkerError as error:
+            raise NoChangesError(f"a version of a changed file cannot be parsed: {error}") from None
+        return dict(zip(versions, chain.from_iterable(results), strict=True))
 
     async def _changes(self, snapshot: Snapshot, base: str) -> TextChanges:
         workspace, pool = self._workspace, self._workspace.loader.pool

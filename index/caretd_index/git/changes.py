@@ -8,6 +8,7 @@ from typing import NamedTuple
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Edit
 from caretd_parsers.syntax.linediff import shared_runs
+from caretd_parsers.syntax.tokens import Token
 
 
 class NoChangesError(Exception):
@@ -27,12 +28,16 @@ class TextChanges(NamedTuple):
 
 
 class FileChange(NamedTuple):
+    """Both versions of a file, with their tokens if it has both."""
+
     old: Document | None
     new: Document | None
+    old_tokens: Sequence[Token] = ()
+    new_tokens: Sequence[Token] = ()
 
     @property
     def path(self) -> str:
-        return next(document.path for document in self if document)
+        return next(document.path for document in (self.old, self.new) if document)
 
 
 def edits_between(path: str, old: str, new: str) -> Iterator[Edit]:

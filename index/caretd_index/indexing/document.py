@@ -30,6 +30,7 @@ from caretd_parsers.model.facts import (
     Kind,
     Symbol,
 )
+from caretd_parsers.syntax.lexing import Lexical, Literals
 from caretd_parsers.model.occurrences import Occurrence, Rows
 
 _GENERATED_HEADER = re.compile(r"@generated|do not edit|auto-?generated|automatically generated", re.IGNORECASE)
@@ -164,6 +165,20 @@ class Document:
         region = self.facts.region_at(line, column)
         return self.offset(*divmod(region.start, 1 << COLUMN_BITS)) if region else 0
 
+    def lexical_at(self, line: int, column: int) -> Lexical:
+        """Whether a place lies in code, a string or a comment. Only its chunk is read, and only once."""
+        region = self.facts.region_at(line, column) if self.summary.has_regions else None
+        language = language_named(region.language) if region else self.language
+        if language is None or language.is_data or (self.summary.has_regions and not region):
+            return Lexical.TEXT
+        chunks = self.facts.chunks
+        at = bisect_right(chunks, line, key=lambda chunk: chunk.start)
+        start = max(self.offset(chunks[at - 1].start if at else 0), self.code_start(line, column))
+        if start not in self._literals:
+            end = self.offset(chunks[at].start) if at < len(chunks) else len(self.text)
+            self._literals[start] = Literals(language, self.text[start:end])
+        return self._literals[start].at(self.offset(line, column) - start)
+
     def is_in_template(self, line: int, column: int) -> bool:
         """Of a component: anywhere but in its scripts."""
         if not (self.language and self.language.has_components):
@@ -233,6 +248,10 @@ class Document:
     def own_postings(self) -> Segment:
         """For a buffer, which the workspace's postings do not cover. Its file number is 0."""
         return Segment.of({0: postings_of(self.text, self.facts)})
+
+    @cached_property
+    def _literals(self) -> dict[int, Literals]:
+        return {}
 
     @cached_property
     def _line_starts(self) -> array[int]:

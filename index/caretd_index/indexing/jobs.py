@@ -21,6 +21,7 @@ from caretd_index.vfs.saved_text import SavedText, read_saved_text
 from caretd_parsers import language_named, language_of, parse, reparse
 from caretd_parsers.model.facts import FileFacts
 from caretd_parsers.syntax.notebooks import is_notebook
+from caretd_parsers.syntax.tokens import Token, tokens_of
 
 _SAVED = msgspec.msgpack.Decoder(tuple[str, FileFacts])
 _MOST_BASES = 3
@@ -68,6 +69,10 @@ def _analyse(path: str, text: str) -> Analysis:
 def parse_texts(texts: Sequence[tuple[str, str]]) -> list[bytes]:
     """The encoded result of `parse_file` for each path and text."""
     return [msgspec.msgpack.encode(parse_file(path, text)) for path, text in texts]
+
+
+def tokenise_texts(texts: Sequence[tuple[str, str]]) -> list[list[Token]]:
+    return [tokens_of(language_of(path, text), text) for path, text in texts]
 
 
 def parse_libraries(files: Sequence[str]) -> list[bytes]:

@@ -47,6 +47,10 @@ def is_test(path: str) -> bool:
     return _TEST_PATH.search(path) is not None
 
 
+def is_prose(path: str) -> bool:
+    return path.lower().endswith((".md", ".markdown")) or _PROSE_PATH.search(path) is not None
+
+
 def _judge(document: Document) -> Purpose:
     if _GENERATED_PATH.search(document.path) or document.summary.is_marked_generated:
         return Purpose.GENERATED

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import islice
-from typing import Protocol
+from functools import cached_property
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +31,15 @@ class Edit:
     start: int
     end: int  # equal to `start` when lines were only removed
     removed: int
+
+
+class Coverage(NamedTuple):
+    """What the index knows to be missing from it. Every answer that this could change must say so."""
+
+    root: str = ""
+    skipped: Collection[str] = ()  # files that may be read but are not indexed, so they are searched on the disk
+    unlisted: Mapping[str, str] = {}  # files and folders that could not be looked into, and why
+    has_broken_manifests: bool = False  # so that imports may have been led astray
 
 
 Search = Callable[[InstalledFiles], tuple[Sequence[str], Sequence[str]]]  # files, and those that add to their types
@@ -68,7 +78,9 @@ class Snapshot:
         installed: Installed | None = None,
         name: str = "",
         prefix: str = "",
+        coverage: Callable[[], Coverage] = Coverage,
     ) -> None:
+        self._coverage = coverage
         self.tables, self.saved = tables, tables.revision_for(self)
         self.buffers = buffers or {}  # the most recently used last
         self.edits = edits  # the newest last
@@ -81,6 +93,11 @@ class Snapshot:
         self.is_actual = True  # false for one that shows other versions of some files
         self._origin: Snapshot | None = None
         self._layout: FileLayout | None = None
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        """It is gathered when first wanted, since no keystroke wants it."""
+        return self._coverage()
 
     @property
     def layout(self) -> FileLayout:

@@ -13,15 +13,22 @@ from caretd_index.text.terms import IDENTIFIER, Field
 from caretd_parsers.model.occurrences import Occurrence, Role
 
 
-def lines_with(snapshot: Snapshot, name: str) -> list[tuple[Document, list[int]]]:
-    """The lines of code that may hold the name, by path."""
-    hits = snapshot.find(Field.MENTION, [_longest_word(name)])
+def lines_holding(snapshot: Snapshot, word: str) -> list[tuple[Document, Sequence[int]]]:
+    """The lines of any file that may hold the word, by path. The postings have no numbers and no operators."""
+    if not _longest_word(word):
+        found = (document for document in snapshot.documents() if word in document.text)
+        return sorted(((each, range(each.line_count)) for each in found), key=lambda entry: entry[0].path)
+    hits = snapshot.find(Field.MENTION, [_longest_word(word)])
     places = np.unique(hits.files.astype(np.uint64) << np.uint64(32) | hits.places)
     lines: dict[int, list[int]] = {}
     for place in places.tolist():
         lines.setdefault(place >> 32, []).append(place & 0xFFFFFFFF)
-    found = ((snapshot.numbered(file), numbers) for file, numbers in lines.items())
-    return sorted((entry for entry in found if entry[0].language), key=lambda entry: entry[0].path)
+    return sorted(((snapshot.numbered(file), each) for file, each in lines.items()), key=lambda entry: entry[0].path)
+
+
+def lines_with(snapshot: Snapshot, name: str) -> list[tuple[Document, Sequence[int]]]:
+    """Those of `lines_holding` that are in source files."""
+    return [entry for entry in lines_holding(snapshot, name) if entry[0].language] if _longest_word(name) else []
 
 
 def documents_with(snapshot: Snapshot, name: str) -> list[Document]:

@@ -20,11 +20,17 @@ Place = tuple[Document, int, int, int]  # a line, a column and a length
 
 
 class Reached(NamedTuple):
+    """A symbol that a walk has come to, and how."""
+
     symbol: Definition | Document  # a document stands for the code at its top level
     depth: int
     certainty: Certainty  # that of the weakest step on the way
     source: Target  # the step before
     places: tuple[Place, ...] = ()  # of the calls
+
+    @property
+    def document(self) -> Document:
+        return self.symbol if isinstance(self.symbol, Document) else self.symbol.document
 
 
 class Walk:

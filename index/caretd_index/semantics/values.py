@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from enum import StrEnum
+from enum import Enum, auto
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -26,18 +26,18 @@ class Site(NamedTuple):
         return self.document.is_in_template(self.line, self.column or 0)
 
 
-class Gap(StrEnum):
+class Gap(Enum):
     """Why resolution could not tell."""
 
-    UNTYPED = "the source does not give the receiver's type"
-    LIBRARY = "the receiver comes from a library that is not read"
-    NO_SUCH_MEMBER = "the receiver's type is not seen to have this member"
-    UNDECLARED = "no declaration of the name is in scope"
-    IMPORT = "the import could not be followed"
-    AMBIGUOUS = "several declarations fit"
-    CIRCULAR = "it is defined in terms of itself"
-    LIMIT = "it is too deep or too wide to follow"
-    SYNTAX = "the code here could not be read"
+    UNTYPED = auto()  # the receiver
+    LIBRARY = auto()  # the receiver comes from one that is not read
+    NO_SUCH_MEMBER = auto()
+    UNDECLARED = auto()
+    IMPORT = auto()  # it could not be followed
+    AMBIGUOUS = auto()
+    CIRCULAR = auto()
+    LIMIT = auto()
+    SYNTAX = auto()
 
 
 class Unknown(Struct, frozen=True, cache_hash=True):

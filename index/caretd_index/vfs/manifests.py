@@ -19,8 +19,15 @@ def _check_go_module(text: str) -> None:
         raise ValueError("there is no `module` line")
 
 
+def _check_package(text: str) -> None:
+    if not text.strip():  # TypeScript takes an empty tsconfig.json, but npm no empty package.json
+        raise ValueError("it is empty")
+    parse_manifest(text)
+
+
 _PARSERS: dict[re.Pattern[str], Callable[[str], object]] = {
-    re.compile(r"[jt]sconfig.*\.json|package\.json"): parse_manifest,
+    re.compile(r"[jt]sconfig.*\.json"): parse_manifest,
+    re.compile(r"package\.json"): _check_package,
     re.compile(r"Cargo\.toml"): tomllib.loads,
     re.compile(r"go\.mod"): _check_go_module,
 }

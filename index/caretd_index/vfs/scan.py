@@ -19,6 +19,7 @@ from caretd_index.vfs.watcher import Watcher
 
 MOST_FILES = 500_000
 DEEPEST_FOLDER = 100
+NOT_A_FILE = "not a regular file"
 
 
 @dataclass
@@ -92,7 +93,7 @@ def _oddity(path: str, status: os.stat_result) -> str:
     if is_link(status):
         return LINK
     if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
-        return "not a regular file"
+        return NOT_A_FILE
     if path.count("/") >= DEEPEST_FOLDER:
         return f"deeper than the limit of {DEEPEST_FOLDER} folders"
     return "" if path.encode("utf-8", "replace").decode() == path else "its name is not valid Unicode"

@@ -70,8 +70,11 @@ def counted(number: int, noun: str) -> str:
 
 
 def numbered_line(document: Document, line: int, column: int) -> str:
+    return numbered_text(document.line(line), line, column)
+
+
+def numbered_text(whole: str, line: int, column: int) -> str:
     """Of a long line, the part around the column."""
-    whole = document.line(line)
     text = whole.strip()
     if len(text) > _LONGEST_LINE:
         start = max(0, min(column - (len(whole) - len(whole.lstrip())) - _LONGEST_LINE // 3, len(text) - _LONGEST_LINE))

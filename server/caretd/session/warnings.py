@@ -8,27 +8,23 @@ from caretd.session.editor import Editor
 from caretd.session.folder import Folder
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.purposes import Purpose, purpose_of
-from caretd_index.vfs.manifests import BROKEN_MANIFEST
+from caretd_index.vfs.gate import NESTED
 from caretd_index.vfs.masking import shows_mask
 
 _MOST_FILES = 3  # of one kind, since a warning takes room in an agent's answer
-_MATTERING = (Purpose.SOURCE, Purpose.PROSE, Purpose.UNPARSED)  # a test's manifest may be broken on purpose
 
 
 def warnings_of(folder: Folder, editor: Editor) -> list[str]:
-    workspace, documents = folder.workspace, folder.workspace.tables.documents
+    workspace = folder.workspace
     out_of_step = [
         f"{where.path}: its text may differ from the editor's, since a change was lost ({why}); save or reopen it"
         for where, why in editor.out_of_step.items()
         if where.folder is folder
     ]
-    broken = [
-        f"{path}: {doubt}"
-        for path, doubt in workspace.loader.doubts.items()
-        if doubt.startswith(BROKEN_MANIFEST) and path in documents and purpose_of(documents[path]) in _MATTERING
-    ]
+    broken = [f"{path}: {doubt}" for path, doubt in workspace.broken_manifests.items()]
+    unlisted = [f"{path or '.'} is not read: {why}" for path, why in workspace.coverage().unlisted.items() if why != NESTED]
     lagging = [f"{path}: {why}" for path, why in workspace.lagging().items()]
-    return [*filter(None, [folder.live_config.error]), *_few(out_of_step), *_few(broken), *_few(lagging)]
+    return [*filter(None, [folder.live_config.error]), *_few(out_of_step), *_few(broken), *_few(unlisted), *_few(lagging)]
 
 
 def _few(warnings: list[str]) -> list[str]:

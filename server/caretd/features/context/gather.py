@@ -28,6 +28,7 @@ from caretd.features.context.sources.tool import offer_tools
 from caretd.features.repo_map.candidates import offer_map
 from caretd.features.search.candidates import offer_search
 from caretd.memory.sessions import Sessions
+from caretd_index.ide import Analysis
 from caretd_index.indexing.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ async def offered_by(source: Source, given: SourceInput) -> Iterable[Candidate]:
         case "search":
             return await offer_search(snapshot, route.query, given.services.semantic) if route.query.strip() else ()
         case "map":
-            central, is_whole = await offer_map(snapshot, [request.path] if request.path else [*snapshot.buffers])
+            central, is_whole = await offer_map(Analysis(snapshot), [request.path] if request.path else [*snapshot.buffers])
             if not is_whole:
                 given.unfinished.add(source)
             return central

@@ -1,88 +1,62 @@
-"""Subtypes, supertypes, callers and callees: for `caretd/hierarchy`."""
+"""Subtypes, supertypes, callers and callees, as text."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from caretd.answers.excerpts import whole_statements
 from caretd.answers.listing import Listing, counted, numbered_line
-from caretd.features.navigation.subjects import Subject, described, label_of, targets_of
-from caretd_index.indexing.document import Definition, Document
-from caretd_index.indexing.purposes import is_test
-from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.references.relatives import Relatives
-from caretd_index.references.targets import Certainty, Target, documents_of, name_of
-from caretd_index.references.walks import Direction, Reached, Walk
-from caretd_index.semantics.facade import Semantics
-from caretd_index.workers.pacing import finish
+from caretd.features.navigation.wording import CHOOSE_ONE, after_a_miss, described, implicit_calls, label_of, remark_on
+from caretd_index.ide import Certainty, Definition, Direction, Hierarchy, Reached, Target, is_test, name_of
 
 _NAMED_TARGETS = 8
 _CALLS_SHOWN = 3  # in each caller
 
 
-class Hierarchy(NamedTuple):
-    """That in one folder."""
-
-    semantics: Semantics
-    targets: list[Target]
-    reached: list[Reached]
-    remarks: list[str]
-
-    def documents(self) -> set[Document]:
-        return {document_of(each) for each in self.reached} | documents_of(self.targets)
-
-
 class Entry(NamedTuple):
-    semantics: Semantics
+    """A symbol that was reached in one of a client's folders."""
+
+    prefix: str
     reached: Reached
 
 
-async def find_hierarchy(snapshot: Snapshot, subject: Subject, direction: Direction, depth: int) -> Hierarchy:
-    semantics = Semantics(snapshot.without_libraries())
-    targets, remark = targets_of(semantics, subject)
-    walk = Walk(semantics, direction)
-    await finish(walk.run(targets, depth))
-    remarks = [remark] if remark else []
-    if walk.unresolved_calls:
-        remarks.append(
-            f"Not listed: {counted(walk.unresolved_calls, 'call')} of a common name on a receiver of unknown type."
-        )
-    if direction == "supertypes":
-        bases = {
-            name for t in targets if isinstance(t, Definition) for name in Relatives(semantics).library_bases_of(t)
-        }
-        remarks += [f"It also inherits from outside the workspace: {', '.join(sorted(bases))}."] * bool(bases)
-    return Hierarchy(semantics, targets, list(walk.reached.values()), remarks)
-
-
-def document_of(reached: Reached) -> Document:
-    return reached.symbol if isinstance(reached.symbol, Document) else reached.symbol.document
-
-
 def in_order(entry: Entry) -> tuple[int, bool, Certainty, str, int]:
-    reached, document = entry.reached, document_of(entry.reached)
+    reached, document = entry.reached, entry.reached.document
     number = reached.symbol.number if isinstance(reached.symbol, Definition) else -1
-    return reached.depth, is_test(document.path), reached.certainty, entry.semantics.snapshot.path_of(document), number
+    return reached.depth, is_test(document.path), reached.certainty, document.path_under(entry.prefix), number
+
+
+def _remarks(prefix: str, found: Hierarchy, direction: Direction) -> Iterator[str]:
+    yield remark_on(prefix, found.targets)
+    if found.unresolved_calls:
+        yield f"Not listed: {counted(found.unresolved_calls, 'call')} of a common name on a receiver of unknown type."
+    if found.library_bases:
+        yield f"It also inherits from outside the workspace: {', '.join(found.library_bases)}."
+    yield from implicit_calls(found.targets) if direction == "callers" else ()
+    mentions = [each for each in found.mentions.found if each.may_be_code or not found.targets.found]
+    yield from after_a_miss(prefix, found.targets, found.mentions._replace(found=mentions))
 
 
 class HierarchyListing(Listing[Entry]):
-    def __init__(self, folders: Sequence[Hierarchy], direction: Direction) -> None:
-        super().__init__(sorted((Entry(each.semantics, one) for each in folders for one in each.reached), key=in_order))
+    """What was reached, by depth. Each folder is under its prefix."""
+
+    def __init__(self, folders: Mapping[str, Hierarchy], direction: Direction) -> None:
+        super().__init__(sorted((Entry(p, one) for p, each in folders.items() for one in each.reached), key=in_order))
         self.noun = direction
-        self._targets = [described(each.semantics, target) for each in folders for target in each.targets]
-        speaking = [each for each in folders if each.targets] or folders[:1]
-        self.remarks = [remark for each in speaking for remark in each.remarks]
+        self._targets = [described(prefix, target) for prefix, each in folders.items() for target in each.targets.found]
+        speaking = [entry for entry in folders.items() if entry[1].targets.found] or list(folders.items())[:1]
+        self.remarks = [remark for entry in speaking for remark in _remarks(*entry, direction) if remark]
 
     def head(self, shown: Sequence[Entry]) -> Iterator[str]:
         if self._targets:
             yield (
-                f"{counted(len(self.entries), self.noun[:-1]) if self.entries else f'No {self.noun}'} of "
+                f"{counted(len(self.entries), self.noun[:-1]) if self.entries else f'No resolved {self.noun}' if self.remarks else f'No {self.noun}'} of "
                 + "; ".join(self._targets[:_NAMED_TARGETS])
             )
         if unnamed := self._targets[_NAMED_TARGETS:]:
-            yield f"(and of {counted(len(unnamed), 'more definition')}; qualify the name to choose one)"
+            yield f"(and of {counted(len(unnamed), 'more definition')}; {CHOOSE_ONE})"
         yield from self.remarks
 
     def body(self, shown: Sequence[Entry]) -> Iterator[str]:
@@ -98,9 +72,9 @@ def rows_of(
     entries: Sequence[Entry], *, names_sources: bool, shows_calls: bool, to_mend: Collection[Target] = ()
 ) -> Iterator[str]:
     """Grouped by file. A caller shows its calls, whole if they are `to_mend`. Anything else shows its signature."""
-    for document, group in groupby(entries, lambda entry: document_of(entry.reached)):
+    for document, group in groupby(entries, lambda entry: entry.reached.document):
         in_file = list(group)
-        yield label_of(in_file[0].semantics, document)
+        yield label_of(in_file[0].prefix, document)
         for _, reached in in_file:
             source = (
                 reached.source.symbol.qualified_name
@@ -120,7 +94,7 @@ def rows_of(
             calls = list({place[:2]: place for place in reached.places}.values())
             most = len(calls) if reached.source in to_mend else _CALLS_SHOWN
             for place, line, column, _ in calls[:most]:
-                elsewhere = "" if place is document else f"{label_of(in_file[0].semantics, place)}:"
+                elsewhere = "" if place is document else f"{label_of(in_file[0].prefix, place)}:"
                 yield f"  {elsewhere}{numbered_line(place, line, column)}"
                 if reached.source in to_mend and (statement := whole_statements(place, line, line + 1)):
                     yield from (f"  {numbered_line(place, more, 0)}" for more in range(line + 1, statement[1]))

@@ -10,29 +10,18 @@ from caretd.answers.listing import counted
 from caretd.answers.ranked import layout_of, lines_shown, pack_ranked, with_remark
 from caretd.answers.result import Packed
 from caretd.config.settings import Config
-from caretd.features.navigation.naming import definitions_named
-from caretd.features.navigation.subjects import no_such_name
-from caretd_index.indexing.document import Definition
-from caretd_index.indexing.purposes import is_test
-from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.references.relatives import Relatives
-from caretd_index.references.targets import Certainty
-from caretd_index.references.uses import Use, UseSearch
-from caretd_index.semantics.facade import Semantics
-from caretd_index.workers.pacing import finish
+from caretd.features.navigation.wording import after_a_miss, remark_on
+from caretd_index.ide import Analysis, Certainty, Definition, Miss, Use, is_test
 
 _MOST_DEFINITIONS = 20
 _MOST_USES = 40
 
 
 async def symbol_context(
-    snapshot: Snapshot, name: str, budget: int, config: Config, format: str = "markdown"
+    analysis: Analysis, name: str, budget: int, config: Config, format: str = "markdown"
 ) -> Packed:
-    semantics = Semantics(snapshot.without_libraries())
-    every = [each for found in definitions_named(semantics, name) for each in semantics.declarations_of(found)]
-    every = list(dict.fromkeys(every))
+    every, found, targets, mentions = await analysis.lookup(name, _MOST_DEFINITIONS)
     definitions = every[:_MOST_DEFINITIONS]
-    found = await finish(UseSearch(Relatives(semantics), definitions).uses()) if definitions else []
     uses = sorted(
         found, key=lambda use: (use.certainty is Certainty.POSSIBLE, is_test(use.document.path), use.certainty)
     )
@@ -41,19 +30,19 @@ async def symbol_context(
     candidates = [_declaration(definition, room) for definition in definitions]
     candidates += (_use(use, definitions[use.targets[0]]) for use in uses[:_MOST_USES])
 
-    layout = layout_of(format, config, snapshot.prefix)
+    layout = layout_of(format, config, analysis.prefix)
 
     async def pack(room: int) -> tuple[Packed, str]:
         packed = await pack_ranked(candidates, room, layout)
-        return packed, _what_is_left(packed, every, uses)
+        return packed, _what_is_left(packed, every, uses, len(mentions.found) if every else 0)
 
     packed = await with_remark(pack, budget, layout)
-    return replace(
-        packed, total=len(every) + len(uses), warnings=packed.warnings if every else (no_such_name(semantics, name),)
-    )
+    missed = [remark_on(analysis.prefix, targets._replace(miss=targets.miss or Miss.UNKNOWN_NAME))]
+    missed += after_a_miss(analysis.prefix, targets, mentions)
+    return replace(packed, total=len(every) + len(uses), warnings=packed.warnings if every else (" ".join(missed),))
 
 
-def _what_is_left(packed: Packed, definitions: list[Definition], uses: list[Use]) -> str:
+def _what_is_left(packed: Packed, definitions: list[Definition], uses: list[Use], mentions: int) -> str:
     lines = lines_shown(packed)
     shown = [each for each in definitions if (each.document, each.symbol.line) in lines]
     bodies = {(each.document, line) for each in shown for line in range(each.symbol.start, each.symbol.end)}
@@ -65,6 +54,7 @@ def _what_is_left(packed: Packed, definitions: list[Definition], uses: list[Use]
         f"{counted(hidden, 'line')} of the definition left out, which `read` gives" * bool(hidden),
         f"{len(seen)} of {len(uses)} uses, and `references` gives all" * (len(seen) < len(uses)),
         f"{unsure} of the uses shown may mean something else" * bool(unsure),
+        f"{counted(mentions, 'mention')} of the name, which `references` gives" * bool(mentions),
     ]
     return "; ".join(filter(None, parts))
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from caretd.answers.candidate import Excerpt, sizes_of
-from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.repo_map.centrality import Central, central_definitions
+from caretd_index.ide import Analysis, Central
 from caretd_index.workers.pacing import step_aside
 from caretd_parsers.model.facts import Kind
 
@@ -20,9 +19,9 @@ _VALUE_KINDS = frozenset({Kind.ALIAS, Kind.VARIABLE, Kind.CONSTANT})
 _VALUE_WORTH = 0.3
 
 
-async def offer_map(snapshot: Snapshot, focus: Sequence[str]) -> tuple[list[Excerpt], bool]:
+async def offer_map(analysis: Analysis, focus: Sequence[str]) -> tuple[list[Excerpt], bool]:
     """The few that other files use most, and whether the graph was whole. A long tail would only be padding."""
-    ranking = await central_definitions(snapshot, focus, _MOST_ENTRIES, PATIENCE)
+    ranking = await analysis.central_definitions(focus, _MOST_ENTRIES, PATIENCE)
     return await excerpts_of([entry for entry in ranking.best if entry.users]), ranking.is_whole
 
 

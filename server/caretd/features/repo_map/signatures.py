@@ -9,8 +9,7 @@ from caretd.answers.ranked import layout_of, pack_ranked, with_remark
 from caretd.answers.result import Packed
 from caretd.config.settings import Config
 from caretd.features.repo_map.candidates import PATIENCE, excerpts_of
-from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.repo_map.centrality import central_definitions
+from caretd_index.ide import Analysis
 
 MOST_SIGNATURES = 3000
 
@@ -19,12 +18,12 @@ _SPARE_SIGNATURES = 40  # short ones fill the last of the room
 
 
 async def map_context(
-    snapshot: Snapshot, focus: Sequence[str], budget: int, config: Config, format: str = "markdown"
+    analysis: Analysis, focus: Sequence[str], budget: int, config: Config, format: str = "markdown"
 ) -> Packed:
     """An item for each file, the most central first. `focus` holds paths of files or folders."""
     most = min(MOST_SIGNATURES, budget // _FEWEST_TOKENS_EACH + _SPARE_SIGNATURES)
-    ranking = await central_definitions(snapshot, focus, most, None if snapshot.complete else PATIENCE)
-    excerpts, layout = await excerpts_of(ranking.best), layout_of(format, config, snapshot.prefix)
+    ranking = await analysis.central_definitions(focus, most, None if analysis.is_complete else PATIENCE)
+    excerpts, layout = await excerpts_of(ranking.best), layout_of(format, config, analysis.prefix)
 
     async def pack(room: int) -> tuple[Packed, str]:
         packed = await pack_ranked(excerpts, room, layout, by_file=True)

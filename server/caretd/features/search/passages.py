@@ -9,19 +9,23 @@ from typing import TYPE_CHECKING
 from caretd.answers.candidate import Excerpt
 from caretd.answers.errors import BadRequestError
 from caretd.answers.ranked import Layout, layout_of, lines_shown, pack_ranked, with_remark
+from caretd.answers.render.renderer import one_line
 from caretd.answers.result import Packed
 from caretd.config.settings import Config
 from caretd.features.search.excerpts import excerpts_of
-from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.search.engine import Page, search
+from caretd.features.navigation.wording import mentions_in_brief
+from caretd_index.ide import Analysis, Subject
+from caretd_index.search.engine import Page
 from caretd_index.search.query import Query, read_query
 
 if TYPE_CHECKING:
     from caretd_index.embeddings.service import Embeddings
 
+_MAX_NAME = 200
+
 
 async def search_context(
-    snapshot: Snapshot,
+    analysis: Analysis,
     text: str,
     page: Page,
     budget: int,
@@ -33,10 +37,10 @@ async def search_context(
     if not text.strip():
         raise BadRequestError("query: give some words or a name to search for")
     query = read_query(text)
-    found = await search(snapshot, query, page, semantic)
-    layout, excerpts = layout_of(format, config, snapshot.prefix), excerpts_of(found)
+    found = await analysis.search(query, page, semantic)
+    layout, excerpts = layout_of(format, config, analysis.prefix), excerpts_of(found)
     if not found.total:
-        return replace(await pack_ranked((), budget, layout), total=0, warnings=_why_none(snapshot, query, page))
+        return replace(await pack_ranked((), budget, layout), total=0, warnings=await _why_none(analysis, text, query, page))
 
     async def pack(room: int) -> tuple[Packed, str]:
         packed, shown = await _unbroken(excerpts, room, layout)
@@ -66,9 +70,17 @@ def _what_is_left(page: Page, shown: int, offered: int, total: int) -> str:
     return f"{shown} of {total} matches; there are no more" if page.offset else ""
 
 
-def _why_none(snapshot: Snapshot, query: Query, page: Page) -> tuple[str, ...]:
-    if not page.scope.is_everything and not any(document in page.scope for document in snapshot.documents()):
-        return ("No indexed file fits the paths and the language that were given.",)
+async def _why_none(analysis: Analysis, text: str, query: Query, page: Page) -> tuple[str, ...]:
+    """With what to try next."""
+    if not page.scope.is_everything:
+        if not analysis.has_files_in(page):
+            return ("No indexed file fits the paths and the language that were given.",)
+        if elsewhere := (await analysis.search(query, Page(1), None)).total:
+            return (f"Nothing matches in these paths and this language. Without them there are {elsewhere} matches.",)
+    targets, _, mentions = await analysis.references(Subject(text.strip().strip('"')[:_MAX_NAME]))
+    advice = "Try other words, or the map for an overview."
     if query.phrases:
-        return ("Nothing has the quoted text as written. Without quotes, its words and format strings match too.",)
-    return ()
+        advice = "Nothing has the quoted text as written. Without quotes, its words and format strings match too."
+    elif targets.alternatives:
+        advice = f"Did you mean {', '.join(f'`{one_line(each)}`' for each in targets.alternatives)}?"
+    return (advice if query.phrases else f"No indexed file matches. {advice}", *mentions_in_brief(analysis.prefix, mentions))

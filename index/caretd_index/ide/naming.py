@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import heapq
 import re
+from posixpath import basename
 
 from caretd_index.indexing.document import Definition, Document, keyed
 from caretd_index.indexing.purposes import is_test
@@ -107,6 +108,19 @@ def matching_symbols(snapshot: Snapshot, query: str, limit: int) -> list[Definit
 
     names = heapq.nsmallest(limit, filter(in_order.match, snapshot.names()), key=closeness)
     return [definition for name in names for definition in sorted(snapshot.definitions(name), key=prominence)][:limit]
+
+
+def similar_paths(snapshot: Snapshot, path: str) -> list[str]:
+    """Files that do exist: those of that name in other folders, those inside it, or else those of a like name."""
+    name, paths = basename(path.rstrip("/")).lower(), sorted(document.path for document in snapshot.documents())
+    names = difflib.get_close_matches(name, {basename(each).lower() for each in paths}, _MOST_SUGGESTIONS, 0.7)
+    inside = [each for each in paths if each.startswith(f"{path.rstrip('/')}/")]
+    alike = [each for each in paths if basename(each).lower() in ([name] if name in names else names)]
+    return (inside or sorted(alike, key=lambda each: -difflib.SequenceMatcher(None, each, path).ratio()))[:_MOST_SUGGESTIONS]
+
+
+def last_word(name: str) -> str:
+    return _words_of(name)[-1]
 
 
 def prominence(definition: Definition) -> tuple[bool, bool, bool]:

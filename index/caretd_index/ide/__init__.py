@@ -1,0 +1,23 @@
+"""The one way in for features: an `Analysis` of a snapshot, and the types of its results."""
+
+from caretd_index.ide.analysis import Analysis, Declarations, Hierarchy, Lookup, References
+from caretd_index.ide.reading import Body, Readable
+from caretd_index.ide.subjects import Miss, Subject, Targets
+from caretd_index.impact.changed import Change, Changed, FileReport, ImportChange
+from caretd_index.impact.report import Impact, Leftover, TestToRun
+from caretd_index.indexing.document import Definition, Document
+from caretd_index.indexing.purposes import is_test
+from caretd_index.references.mentions import Mention, Mentions, Namesake, Relevance
+from caretd_index.references.targets import Certainty, LibraryName, Target, declared_on, name_of
+from caretd_index.references.uses import Use
+from caretd_index.references.walks import Direction, Reached
+from caretd_index.repo_map.centrality import Central
+from caretd_index.semantics.facade import Local
+from caretd_index.semantics.values import Gap
+
+__all__ = [
+    "Analysis", "Body", "Central", "Certainty", "Change", "Changed", "Declarations", "Definition", "Direction",
+    "Document", "FileReport", "Gap", "Hierarchy", "Impact", "ImportChange", "Leftover", "LibraryName", "Local",
+    "Lookup", "Mention", "Mentions", "Miss", "Namesake", "Reached", "Readable", "References", "Relevance", "Subject",
+    "Target", "Targets", "TestToRun", "Use", "declared_on", "is_test", "name_of",
+]  # fmt: skip

@@ -1,0 +1,115 @@
+"""The impact of some changed files."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from caretd_index.git.changes import FileChange
+from caretd_index.impact.changed import Change, Changed, FileReport, compare
+from caretd_index.impact.spread import Spread
+from caretd_index.impact.testing import Test, holds_tests
+from caretd_index.indexing.document import Definition
+from caretd_index.indexing.purposes import is_test
+from caretd_index.indexing.snapshot import Snapshot
+from caretd_index.references.mentions import Mention, find_mentions
+from caretd_index.references.relatives import Relatives
+from caretd_index.references.targets import Certainty
+from caretd_index.references.walks import Reached
+from caretd_index.repo_map.dependents import dependents_of
+from caretd_index.semantics.facade import Semantics
+from caretd_index.workers.pacing import finish
+from caretd_parsers.model.facts import Kind
+
+MAX_NAMES = 100  # that are looked for in the text
+
+_BREAKING = (Change.REMOVED, Change.SIGNATURE)
+
+
+class TestToRun(NamedTuple):
+    """A test that a change reaches."""
+
+    test: Test
+    depth: int | None  # None where only its file is known to depend on the change
+    certainty: Certainty
+
+
+class Leftover(NamedTuple):
+    """The mentions of a name that is gone or has changed, which no resolution can follow."""
+
+    name: str
+    change: Change
+    mentions: Sequence[Mention]
+
+
+class Impact(NamedTuple):
+    """What has changed, what that affects, and how far the search got."""
+
+    files: list[FileReport]
+    affected: list[Reached]
+    tests: list[TestToRun]
+    leftovers: list[Leftover]
+    unsearched: Mapping[str, str]
+    unfollowed_guesses: int  # possible users whose own users are not listed
+    unfollowed: int  # symbols whose users are not listed, since the search reached its bound
+    unsought: int  # names past `MAX_NAMES`
+
+    @property
+    def changed(self) -> list[Changed]:
+        return [each for file in self.files for each in file.symbols]
+
+
+async def impact_of(snapshot: Snapshot, changes: Sequence[FileChange], depth: int) -> Impact:
+    files = await finish(map(compare, changes))
+    changed, saved = [each for file in files for each in file.symbols], snapshot.without_libraries()
+    after = saved.with_versions({file.path: file.new for file in changes})
+    losing = {(each.before or each.definition).document for each in changed if each.change in _BREAKING}
+    relatives = Relatives(Semantics(after))
+    spread = Spread(relatives, Relatives(Semantics(after.with_versions({each.path: each for each in losing}))), depth)
+    await finish(spread.run(files))
+    names = _names_to_seek(files, spread.unused)
+    leftovers, unsearched = list[Leftover](), dict(snapshot.coverage.unlisted)
+    for name, (change, targets) in list(names.items())[:MAX_NAMES]:
+        mentions = await find_mentions(relatives.xrefs, [name], targets, spread.uses)
+        found = mentions.found if change is Change.REMOVED else [each for each in mentions.found if each.may_be_code]
+        leftovers += [Leftover(name, change, found)] if found else []
+        unsearched |= mentions.unsearched
+    tests = await _tests_of(spread, saved, after)
+    counts = spread.unfollowed_guesses, spread.cut_off, max(len(names) - MAX_NAMES, 0)
+    return Impact(files, list(spread.affected.values()), tests, leftovers, unsearched, *counts)
+
+
+def _names_to_seek(files: Sequence[FileReport], unused: set[Definition]) -> dict[str, tuple[Change, list[Definition]]]:
+    """Each with the symbols that had it, the removed ones first. A symbol that has only moved is not gone."""
+    changed = [each for file in files for each in file.symbols]
+    added = {each.definition.symbol.qualified_name for each in changed if each.change is Change.ADDED}
+    gone = {each.definition for each in changed if each.change is Change.REMOVED}
+    names: dict[str, tuple[Change, list[Definition]]] = {}
+    for wanted in (*_BREAKING, Change.BODY):
+        for definition, change, _ in changed:
+            symbol = definition.symbol
+            is_moved = change is Change.REMOVED and symbol.qualified_name in added
+            is_unnamed = symbol.kind in (Kind.EXTENSION, Kind.CONSTRUCTOR) or symbol.local
+            is_settled = change is Change.BODY and (definition not in unused or is_test(definition.document.path))
+            if change is wanted and not (is_moved or is_unnamed or is_settled or definition.parent in gone):
+                names.setdefault(symbol.name, (change, []))[1].append(definition)
+        for key, change in (each for file in files for each in file.keys if wanted is Change.REMOVED):
+            names |= {key.rpartition(".")[2]: (change, [])} if change is wanted else {}
+    return names
+
+
+async def _tests_of(spread: Spread, saved: Snapshot, after: Snapshot) -> list[TestToRun]:
+    tests = [TestToRun(test, *how) for test, how in spread.tests.items()]
+    nearest: dict[str, int] = {}
+    for test, (depth, _) in spread.tests.items():
+        nearest[test.path] = min(depth, nearest.get(test.path, depth))
+    whole = {each.test.path for each in tests if not each.test.name}
+    tests = [
+        each._replace(depth=nearest[each.test.path]) if each.test.path in whole else each
+        for each in tests
+        if not (each.test.name and each.test.path in whole)
+    ]
+    for path in await dependents_of(saved, spread.unfollowed):
+        if path not in nearest and (document := after.document(path)) and holds_tests(document):
+            tests.append(TestToRun(Test(path), None, Certainty.POSSIBLE))
+    return sorted(tests, key=lambda each: (each.depth is None, each.depth or 0, each.certainty, each.test))

@@ -1,0 +1,162 @@
+"""Accounts for each line that holds a word and is no use: a namesake if resolution showed that, or else a mention."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from caretd_index.indexing.document import Definition, Document
+from caretd_index.indexing.purposes import Purpose, is_prose, purpose_of
+from caretd_index.indexing.snapshot import Snapshot
+from caretd_index.references.occurrences import lines_holding
+from caretd_index.references.targets import LibraryName, Target, documents_of
+from caretd_index.references.uses import Use
+from caretd_index.references.xrefs import CrossReferences, Xref
+from caretd_index.semantics.facade import Local
+from caretd_index.vfs.grep import grep
+from caretd_index.workers.pacing import finish
+from caretd_parsers import language_of
+from caretd_parsers.model.expressions import Keyword, Member, named_by
+from caretd_parsers.syntax.lexing import Lexical
+
+
+class Relevance(IntEnum):
+    """How likely a mention is to break when its symbol changes, the likeliest first."""
+
+    CODE = 0  # also strings, templates and settings
+    TEST = 1
+    GENERATED = 2  # also what is too large to index
+    PROSE = 3  # also comments
+
+
+class Mention(NamedTuple):
+    """A word that stands where no resolution judged it."""
+
+    relevance: Relevance
+    path: str
+    line: int
+    column: int
+    length: int
+    kind: Lexical
+    text: str  # of its line, masked; empty where that is too long to mask
+    document: Document | None  # None in a file that is not indexed
+
+    @property
+    def may_be_code(self) -> bool:
+        return self.relevance is not Relevance.PROSE
+
+
+class Namesake(NamedTuple):
+    """A word that means something else."""
+
+    document: Document
+    line: int
+    column: int
+    length: int
+
+
+class Mentions(NamedTuple):
+    """One entry for each line, and the files that could not be searched."""
+
+    found: Sequence[Mention] = ()
+    namesakes: Sequence[Namesake] = ()
+    unsearched: Mapping[str, str] = {}  # the cause, by path
+
+    def documents(self) -> set[Document]:
+        return {mention.document for mention in self.found if mention.document}
+
+    def in_unread_code(self) -> Mentions:
+        """Those in source files that are not indexed, which may declare anything."""
+        unread = [each for each in self.found if each.document is None and _is_source(each.path)]
+        return Mentions(unread, (), self.unsearched)
+
+
+async def find_mentions(
+    xrefs: CrossReferences, words: Sequence[str], targets: Sequence[Target], uses: Collection[Use]
+) -> Mentions:
+    snapshot = xrefs.semantics.snapshot
+    if not words:
+        return Mentions()
+    judge = _Judge(xrefs, targets, uses)
+    await finish(step for word in words for step in judge.read(word))
+    skipped = [path for path in snapshot.coverage.skipped if not snapshot.document(path)]
+    matches, unread = await asyncio.to_thread(grep, snapshot.coverage.root, skipped, words) if skipped else ([], {})
+    for path, line, column, length, text in matches:
+        relevance = Relevance.PROSE if is_prose(path) else Relevance.GENERATED
+        kind = Lexical.CODE if _is_source(path) else Lexical.TEXT
+        judge.mentions.append(Mention(relevance, path, line, column, length, kind, text, None))
+    judge.mentions.sort(key=lambda mention: mention[:3])
+    return Mentions(judge.mentions, judge.namesakes, {**snapshot.coverage.unlisted, **unread})
+
+
+class _Judge:
+    def __init__(self, xrefs: CrossReferences, targets: Sequence[Target], uses: Collection[Use]) -> None:
+        self.mentions: list[Mention] = []
+        self.namesakes: list[Namesake] = []
+        self._xrefs, self._snapshot = xrefs, xrefs.semantics.snapshot
+        self._families = {each.language.family for each in documents_of(targets) if each.language}
+        self._is_of_library = any(isinstance(target, LibraryName) for target in targets)
+        self._ids = {xrefs.semantics.canonical(each).id for each in targets if isinstance(each, Definition)}
+        self._settled: dict[Document, set[int]] = {}  # the lines that are accounted for
+        declared = (_place_of(each) for each in targets if not isinstance(each, LibraryName))
+        for document, line in (*((use.document, use.line) for use in uses), *declared):
+            self._settled.setdefault(document, set()).add(line)
+
+    def read(self, word: str) -> Iterator[None]:
+        pattern = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
+        for document, lines in lines_holding(self._snapshot, word):
+            settled = self._settled.setdefault(document, set())
+            if unsettled := [line for line in lines if line not in settled]:
+                is_code = document.language and (self._is_of_library or document.language.family in self._families)
+                xrefs = (yield from self._xrefs.of(document, word)) if is_code else None
+                known = None if xrefs is None else {(each.line, each.column): each for each in xrefs}
+                settled.update(line for line in unsettled if self._judge(document, line, pattern, known))
+            yield None
+
+    def _judge(
+        self, document: Document, line: int, word: re.Pattern[str], xrefs: Mapping[tuple[int, int], Xref] | None
+    ) -> bool:
+        """Whether the line holds the word."""
+        text, other = document.line(line), None
+        for found in word.finditer(text):
+            column, length = found.start(), len(found[0])
+            if xrefs is None or not self._means_another(document, line, found, xrefs.get((line, column))):
+                kind = Lexical.CODE if xrefs and (line, column) in xrefs else document.lexical_at(line, column)
+                self.mentions.append(Mention(_relevance(document, kind), document.path, line, column, length, kind, text, document))
+                return True
+            other = other or Namesake(document, line, column, length)
+        self.namesakes += [other] if other else []
+        return other is not None
+
+    def _means_another(self, document: Document, line: int, found: re.Match[str], xref: Xref | None) -> bool:
+        column, name = found.start(), found[0]
+        if xref is None:
+            if declared := document.declared_at(line, column, name):  # a further declaration of a target is worth seeing
+                return self._xrefs.semantics.canonical(declared).id not in self._ids
+            is_variable = found.string[column - 1 : column] == "$" and document.lexical_at(line, column) is Lexical.CODE
+            return is_variable or any((b.line, b.column) == (line, column) for b in document.facts.bindings_by_name()[name])
+        resolved, named = xref.resolved, named_by(xref.expression)
+        if resolved.symbols or resolved.is_local:
+            return xref.declares not in self._ids
+        if isinstance(named, Keyword) or self._snapshot.coverage.has_broken_manifests:
+            return False  # as in an ORM's `Q(isbn=1)`, or after an import that may have been led astray
+        return not (isinstance(named, Member) and (resolved.gap or not resolved.external))
+
+
+def _place_of(target: Definition | Local) -> tuple[Document, int]:
+    return target.document, target.symbol.line if isinstance(target, Definition) else target.binding.line
+
+
+def _relevance(document: Document, kind: Lexical) -> Relevance:
+    purpose = purpose_of(document)
+    if kind is Lexical.COMMENT or purpose in (Purpose.PROSE, Purpose.CHANGELOG):
+        return Relevance.PROSE
+    return {Purpose.GENERATED: Relevance.GENERATED, Purpose.TEST: Relevance.TEST}.get(purpose, Relevance.CODE)
+
+
+def _is_source(path: str) -> bool:
+    language = language_of(path)
+    return language is not None and not language.is_data

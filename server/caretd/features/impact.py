@@ -1,0 +1,197 @@
+"""An impact as text. Its lists share the budget, and each says what it leaves out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import groupby
+from typing import Any, TypeVar
+
+from caretd.answers.counting import Count
+from caretd.answers.listing import Listing, counted
+from caretd.answers.render.renderer import one_line
+from caretd.features.navigation.hierarchy import Entry, in_order, rows_of
+from caretd.features.navigation.mentions import mentions_text
+from caretd.features.navigation.wording import label_of, not_searched
+from caretd_index.ide import Certainty, Change, Changed, FileReport, Impact, Leftover, TestToRun
+
+Part = TypeVar("Part")
+
+_NAMED_TESTS = 3  # in each file
+_NAMED_FILES = 8
+_NAMED_KEYS = 12
+_LEAST_ROOM = 40  # for the mentions of one name
+_SHARES = (0.25, 0.3, 0.2, 0.25)  # of the budget for the changes, users, mentions and tests, unless the others leave more
+_RANKS = {change: rank for rank, change in enumerate(Change)}
+_VERBS = {Change.REMOVED: "removed", Change.ADDED: "added"}
+
+
+def impact_text(
+    impact: Impact, prefix: str, against: str, unread: Sequence[str], budget: int, count: Count
+) -> tuple[str, int]:
+    if not (any(file.change for file in impact.files) or unread):
+        verdict = "No code differs" if not impact.unsearched else "No file that could be read differs in its code"
+        lines = [f"{verdict} {against}.", _reformatted(impact, prefix), *not_searched(prefix, impact.unsearched)]
+        text = "".join(f"{line}\n" for line in lines if line)
+        return (text, count(text)) if count(text) <= budget else ("", 0)
+
+    def page(listing: Listing[Any], room: int) -> str:
+        return listing.page(0, len(listing.entries), room, count).text
+
+    parts: list[Callable[[int], str]] = [
+        partial(page, _Changed(impact, prefix, against, unread)),
+        partial(page, _Affected(impact, prefix)),
+        partial(_leftovers_text, impact.leftovers, prefix, budget, count),
+        partial(page, _Tests(impact, prefix)),
+    ]
+    room = budget
+    while True:
+        texts = [part(int(max(room, 0) * share)) for part, share in zip(parts, _SHARES, strict=True)]
+        for at in (1, 0, 2, 3):
+            texts[at] = parts[at](max(0, room - sum(map(count, texts)) + count(texts[at])))
+        if (tokens := count(text := "".join(texts))) <= budget:
+            return text, tokens
+        room -= tokens - budget
+
+
+def gaps_of(impact: Impact) -> list[str]:
+    """Where the search stopped short."""
+    sentences = {
+        "The users of {} possible users are not listed, since there are too many to follow.": impact.unfollowed_guesses,
+        "The change is too large to follow whole: the users of {} symbols are not listed.": impact.unfollowed,
+        "Strings and templates were not searched for {} more names.": impact.unsought,
+    }
+    return [sentence.format(number) for sentence, number in sentences.items() if number]
+
+
+def _leftovers_text(leftovers: Sequence[Leftover], prefix: str, budget: int, count: Count, room: int) -> str:
+    shown, text = leftovers[: room // _LEAST_ROOM], ""
+    rest = f"\n({counted(len(leftovers) - len(shown), 'more changed name')} with mentions; a larger budget gives them)\n"
+    rest = rest if len(shown) < len(leftovers) and count(rest) <= room else ""
+    for at, (name, change, mentions) in enumerate(shown):
+        title = f"{'Still naming the removed' if change is Change.REMOVED else 'Mentions of'} `{one_line(name)}`,"
+        share = (room - count(text + rest)) // (len(shown) - at)
+        text += mentions_text(title, [each._replace(path=prefix + each.path) for each in mentions], share, budget, count)
+    return text + rest
+
+
+class _Part(Listing[Part]):
+    def foot(self, offset: int, shown: int) -> str:
+        total = len(self.entries)
+        return f"({shown} of {total} {self.noun}; a larger budget gives more)" if shown < total else ""
+
+
+class _Changed(_Part[Changed | FileReport]):
+    """Removals and changed signatures first, since the end is what gets cut."""
+
+    noun = "changes"
+
+    def __init__(self, impact: Impact, prefix: str, against: str, unread: Sequence[str]) -> None:
+        # What is inside an added or removed symbol goes without saying.
+        changed = impact.changed
+        whole = {each.definition for each in changed if each.change in _VERBS}
+        files = (each for each in impact.files if each.imports or each.keys or each.differs_outside)
+        super().__init__(sorted([*(each for each in changed if each.definition.parent not in whole), *files], key=_rank))
+        self._impact, self._prefix, self._unread = impact, prefix, unread
+        self._title = f"Changed {against}: {counted(len(changed), 'symbol')}, in {counted(len(impact.files) + len(unread), 'file')}"
+
+    def head(self, shown: Sequence[Changed | FileReport]) -> Iterator[str]:
+        yield self._title
+        yield _files("Changed, and binary or not indexed", self._unread)
+        yield _reformatted(self._impact, self._prefix)
+        yield from not_searched(self._prefix, self._impact.unsearched)
+
+    def body(self, shown: Sequence[Changed | FileReport]) -> Iterator[str]:
+        by_file: dict[str, list[Changed | FileReport]] = {}
+        for each in shown:
+            document = each.definition.document if isinstance(each, Changed) else each.document
+            by_file.setdefault(label_of(self._prefix, document), []).append(each)
+        for label, entries in by_file.items():
+            yield label
+            for each in entries:
+                yield from _symbol_rows(each) if isinstance(each, Changed) else _file_rows(each)
+
+
+def _rank(entry: Changed | FileReport) -> float:
+    if isinstance(entry, Changed):
+        return _RANKS[entry.change]
+    is_loss = Change.REMOVED in (entry.change, *(change for _, change in (*entry.imports, *entry.keys)))
+    return _RANKS[Change.SIGNATURE] + 0.5 if is_loss or entry.keys else _RANKS[Change.BODY] + 0.5
+
+
+def _symbol_rows(changed: Changed) -> Iterator[str]:
+    symbol, change, before = changed.definition.symbol, changed.change, changed.before
+    yield f"  {'was at ' * (change is Change.REMOVED)}{symbol.line + 1}: {one_line(symbol.qualified_name)}, {change}"
+    if before and change is Change.SIGNATURE:
+        yield f"    was {before.symbol.signature}\n    now {symbol.signature}"
+
+
+def _file_rows(file: FileReport) -> Iterator[str]:
+    for noun, entries in (("imports", file.imports), ("keys", file.keys)):
+        for change, group in groupby(sorted(entries, key=lambda each: _RANKS[each[1]]), lambda each: each[1]):
+            yield _files(f"  {noun} {_VERBS.get(change, 'changed')}", [name for name, _ in group], _NAMED_KEYS)
+    if file.differs_outside:
+        yield f"  the file is {_VERBS[file.change]}" if file.change in _VERBS else "  changed outside any symbol"
+
+
+def _reformatted(impact: Impact, prefix: str) -> str:
+    return _files("Only comments or layout differ", [prefix + each.document.path for each in impact.files if not each.change])
+
+
+class _Affected(_Part[Entry]):
+    noun = "affected symbols"
+
+    def __init__(self, impact: Impact, prefix: str) -> None:
+        super().__init__(sorted((Entry(prefix, reached) for reached in impact.affected), key=in_order))
+        self._has_several, self._gaps = len(impact.changed) != 1, gaps_of(impact)
+        self._to_mend = {each.definition for each in impact.changed if each.change is Change.SIGNATURE}
+        self._is_sure = not (impact.leftovers or impact.unsearched or self._gaps or any(f.keys or f.differs_outside for f in impact.files))
+
+    def head(self, shown: Sequence[Entry]) -> Iterator[str]:
+        yield "" if self.entries else "\nNothing uses what has changed." if self._is_sure else "\nNo use of what has changed is resolved."
+        yield from self._gaps
+
+    def body(self, shown: Sequence[Entry]) -> Iterator[str]:
+        for depth, group in groupby(shown, lambda entry: entry.reached.depth):
+            level = list(group)
+            if depth == 1:
+                following = [
+                    entry
+                    for entry in level
+                    if not entry.reached.places and entry.reached.certainty is Certainty.DISPATCH
+                ]
+                yield "\nOverrides and overridden members, which must follow:" if following else ""
+                yield from rows_of(following, names_sources=True, shows_calls=False)
+                level = [entry for entry in level if entry.reached.places or entry.reached.certainty is not Certainty.DISPATCH]
+            yield f"\n{'Direct users' if depth == 1 else f'Users at depth {depth}'}:" if level else ""
+            yield from rows_of(
+                level, names_sources=depth > 1 or self._has_several, shows_calls=depth == 1, to_mend=self._to_mend
+            )
+
+
+class _Tests(_Part[list[TestToRun]]):
+    noun = "test files"
+
+    def __init__(self, impact: Impact, prefix: str) -> None:
+        by_file: dict[str, list[TestToRun]] = {}
+        for each in impact.tests:
+            by_file.setdefault(each.test.path, []).append(each)
+        super().__init__(list(by_file.values()))
+        self._prefix = prefix
+
+    def head(self, shown: Sequence[list[TestToRun]]) -> Iterator[str]:
+        yield "\nTests to run, the nearest first:" if self.entries else "\nNo test is seen to reach what has changed."
+
+    def body(self, shown: Sequence[list[TestToRun]]) -> Iterator[str]:
+        for is_by_file, files in groupby(shown, lambda tests: tests[0].depth is None):
+            yield "These only depend on a file that is affected:" if is_by_file else ""
+            for tests in files:
+                names = [one_line(each.test.name) for each in tests if each.test.name]
+                more = f" and {len(names) - _NAMED_TESTS} more" if names[_NAMED_TESTS:] else ""
+                path = one_line(self._prefix + tests[0].test.path)
+                yield f"  {path}{': ' if names else ''}{', '.join(names[:_NAMED_TESTS])}{more}"
+
+
+def _files(title: str, names: Sequence[str], most: int = _NAMED_FILES) -> str:
+    more = f" and {len(names) - most} more" if names[most:] else ""
+    return f"{title}: {', '.join(map(one_line, names[:most]))}{more}" if names else ""
