@@ -54,7 +54,7 @@ def test_every_installed_host_is_set_up_once_and_then_restored(home):
     assert "usage: caretd mcp" in home.run(entry["command"], *entry["args"], "--help").stdout
     assert "find_references" in (home.project / "AGENTS.md").read_text()
 
-    assert home.setup("--yes").count("set up already") == 8
+    assert home.setup("--yes").count("set up already") == 10
     assert home.files() == after
     home.setup("--remove", "--yes")
     assert home.files() == before
@@ -109,6 +109,41 @@ def test_a_bad_file_is_left_alone_and_stops_no_other_host(home, content, cause):
     assert (home.folder / ".codex/config.toml").exists()
 
 
+def test_a_command_that_succeeds_but_registers_nothing_is_a_failure(home):
+    program = home.write("bin/claude", "#!/bin/sh\n")
+    program.chmod(0o755)
+    home.variables["PATH"] = str(program.parent)
+    said = home.setup("claude", "--yes", status=1)
+    assert "has no entry" in said
+    assert "claude: done" not in said
+
+
+def test_an_entry_that_opencode_2_wrote_is_updated_and_removed_where_it_is(home):
+    first = home.write(".config/opencode/opencode.json", "{}")
+    servers = {"caretd": {"type": "local", "command": ["old"]}, "other": {}}
+    second = home.write(".config/opencode/opencode.jsonc", json.dumps({"mcp": {"servers": servers}}))
+    home.setup("opencode", "--yes")
+    assert json.loads(second.read_text())["mcp"]["servers"]["caretd"]["command"][-1] == "mcp"
+    home.setup("opencode", "--remove", "--yes")
+    assert (first.read_text(), json.loads(second.read_text())) == ("{}", {"mcp": {"servers": {"other": {}}}})
+
+
+def test_each_vs_code_profile_with_its_own_servers_is_set_up(home):
+    profiles = [
+        {"name": "Work", "location": "-5a1f", "useDefaultFlags": {"settings": True}},
+        {"name": "Old", "location": {"$mid": 1, "scheme": "file", "path": "/c:/Code/User/profiles/77b"}},
+        {"name": "Shared", "location": "3c", "useDefaultFlags": {"mcp": True}},
+    ]
+    user = home.write(".config/Code/User/globalStorage/storage.json", json.dumps({"userDataProfiles": profiles}))
+    home.write(".config/Code/User/profiles/-5a1f/mcp.json", COMMENTED.replace("SECTION", "servers"))
+    before, user = home.files(), user.parent.parent
+    home.setup("vscode", "--yes")
+    having = {file.parent for file in user.rglob("mcp.json") if "caretd" in parse_manifest(file.read_text())["servers"]}
+    assert having == {user, user / "profiles/-5a1f", user / "profiles/77b"}
+    home.setup("vscode", "--remove", "--yes")
+    assert home.files() == before
+
+
 def test_a_repositorys_link_does_not_lead_the_section_elsewhere(home):
     profile = home.write(".profile", "mine\n")
     (home.project / "AGENTS.md").symlink_to(profile)
@@ -148,3 +183,12 @@ def test_an_edit_changes_one_member_in_any_layout(data):
     after = parse_manifest(jsonc.without_member(added, ("mcp", "caretd")))
     others = {key: value for key, value in before.get("mcp", {}).items() if key != "caretd"}
     assert {"mcp": {}} | after == before | {"mcp": others}
+
+
+@given(st.lists(st.tuples(_GAPS, _VALUES, _GAPS), max_size=3), _GAPS)
+def test_an_edit_changes_one_item_in_any_layout(items, gap):
+    text = '{"a": 1, "list": [' + ",".join(map("".join, items)) + gap + "]}"
+    before = parse_manifest(text)["list"]
+    added = jsonc.with_item(text, "list", 'C:\\"ours"')
+    assert parse_manifest(added)["list"] == ['C:\\"ours"', *before]
+    assert parse_manifest(jsonc.without_member(added, ("list", 'C:\\"ours"'))).get("list", []) == before

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from pathlib import Path
 
 from tests.support.lsp import CARETD
 
@@ -14,7 +15,7 @@ class Home:
         self.variables = {"HOME": str(self.folder), "PATH": path or os.devnull}
 
     def write(self, path, content):
-        file = self.folder / path
+        file = Path(os.path.normpath(self.folder / path))
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
         return file

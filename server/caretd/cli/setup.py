@@ -10,8 +10,9 @@ from pathlib import Path
 
 from caretd.setup import guidance, registering
 from caretd.setup.entry import entry_for_this_installation
-from caretd.setup.hosts import hosts_for
-from caretd.setup.steps import SetupError, Step
+from caretd.setup.hosts import Host, hosts_for
+from caretd.setup.instructions import Instructions
+from caretd.setup.steps import Plan, SetupError
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -23,18 +24,23 @@ def run(arguments: argparse.Namespace) -> int:
     if not names:
         print(f"caretd setup: no assistant was found; name one of {', '.join(hosts)}", file=sys.stderr)
         return 1
-    for_host = registering.steps_to_remove if arguments.remove else registering.steps_to_add
-    plans: dict[str, Callable[[], list[Step]]] = {name: partial(for_host, hosts[name]) for name in names}
-    # Other hosts still use the section when only some are removed.
-    keeps_section = arguments.remove and any(registering.is_registered(hosts[name]) for name in hosts.keys() - names)
-    if not (keeps_section or Path.home().resolve().is_relative_to(arguments.root)):
-        plans["AGENTS.md"] = partial(
-            guidance.steps_to_remove if arguments.remove else guidance.steps_to_add, arguments.root
-        )
-    return max([_carry_out(name, plan, arguments) for name, plan in plans.items()])
+    status = max([_set_up(name, hosts[name], arguments) for name in names])
+    instructions = Instructions(arguments.root, hosts)
+    registered = [name for name, host in hosts.items() if registering.is_registered(host)]
+    if arguments.remove:
+        plans = guidance.plans_to_remove(instructions, [name for name in registered if name not in names])
+    else:
+        is_in_project = not Path.home().resolve().is_relative_to(arguments.root)
+        plans = guidance.plans_to_add(instructions, names, registered) if is_in_project else {}
+    return max([status, *(_carry_out(name, plan, arguments) for name, plan in plans.items())])
 
 
-def _carry_out(name: str, plan: Callable[[], list[Step]], arguments: argparse.Namespace) -> int:
+def _set_up(name: str, host: Host, arguments: argparse.Namespace) -> int:
+    plan = partial(registering.steps_to_remove if arguments.remove else registering.steps_to_add, host)
+    return _carry_out(name, plan, arguments, partial(registering.check, host, is_wanted=not arguments.remove))
+
+
+def _carry_out(name: str, plan: Plan, arguments: argparse.Namespace, check: Callable[[], None] = lambda: None) -> int:
     """One host's fault does not stop the others."""
     try:
         steps = plan()
@@ -46,6 +52,7 @@ def _carry_out(name: str, plan: Callable[[], list[Step]], arguments: argparse.Na
             return 0
         for step in steps:
             step.take()
+        check()
     except EOFError:
         print(f"\ncaretd setup: {name}: nothing is changed without an answer; pass --yes", file=sys.stderr)
         return 1

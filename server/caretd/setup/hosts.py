@@ -5,24 +5,36 @@ from __future__ import annotations
 import json
 import os
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import platformdirs
 
 from caretd.setup.entry import ServerEntry
+from caretd.setup.vscode import profile_folders
 
 NAME = "caretd"
 
 
+class Table(NamedTuple):
+    """A table of servers in one of a host's files."""
+
+    file: Path
+    keys: tuple[str, ...]
+
+
 class Host(NamedTuple):
+    """A program that runs an agent, and starts the MCP servers that its settings name."""
+
     program: str
     folder: Path  # which exists once the host has run
-    file: Path
-    section: str
+    table: Table  # where a new entry goes
     value: dict[str, Any]
     add: tuple[str, ...] = ()  # its program's arguments
     remove: tuple[str, ...] = ()
+    merged: tuple[Table, ...] = ()  # all that it reads, if there are several
+    profiles: Callable[[Path], list[Path]] = lambda folder: []  # the folders that have such a file of their own
 
     def executable(self) -> str | None:
         """Windows also looks in the working folder, which may be a cloned repository."""
@@ -42,15 +54,14 @@ def hosts_for(entry: ServerEntry) -> dict[str, Host]:
     codex, continued = _folder("CODEX_HOME", home / ".codex"), _folder("CONTINUE_GLOBAL_DIR", home / ".continue")
     gemini, opencode = _folder("GEMINI_CLI_HOME", home) / ".gemini", _folder("XDG_CONFIG_HOME", home / ".config")
     opencode /= "opencode"
-    opencode_files = [opencode / "opencode.json", opencode / "opencode.jsonc"]
+    opencode_files = [opencode / name for name in ("opencode.json", "opencode.jsonc")]
     vscode = platformdirs.user_config_path("Code", appauthor=False, roaming=True) / "User"
     for_user = ("--scope", "user")
     return {
         "claude": Host(
             "claude",
             _folder("CLAUDE_CONFIG_DIR", home / ".claude"),
-            _folder("CLAUDE_CONFIG_DIR", home) / ".claude.json",
-            "mcpServers",
+            Table(_folder("CLAUDE_CONFIG_DIR", home) / ".claude.json", ("mcpServers",)),
             typed,
             ("mcp", "add-json", *for_user, NAME, json.dumps(typed)),
             ("mcp", "remove", *for_user, NAME),
@@ -58,32 +69,30 @@ def hosts_for(entry: ServerEntry) -> dict[str, Host]:
         "codex": Host(
             "codex",
             codex,
-            codex / "config.toml",
-            "mcp_servers",
+            Table(codex / "config.toml", ("mcp_servers",)),
             plain,
             ("mcp", "add", NAME, *variables, "--", *entry.command),
             ("mcp", "remove", NAME),
         ),
-        "cursor": Host("cursor", home / ".cursor", home / ".cursor" / "mcp.json", "mcpServers", plain),
+        "cursor": Host("cursor", home / ".cursor", Table(home / ".cursor" / "mcp.json", ("mcpServers",)), plain),
         "gemini": Host(
             "gemini",
             gemini,
-            gemini / "settings.json",
-            "mcpServers",
+            Table(gemini / "settings.json", ("mcpServers",)),
             plain,
             ("mcp", "add", *for_user, *variables, NAME, program, "--", *arguments),
             ("mcp", "remove", *for_user, NAME),
         ),
+        # `mcp add` takes other flags in version 2, where it writes `mcp.servers`. Every version reads `mcp`.
         "opencode": Host(
             "opencode",
             opencode,
-            next(filter(Path.is_file, opencode_files), opencode_files[0]),
-            "mcp",
+            Table(next(filter(Path.is_file, opencode_files), opencode_files[0]), ("mcp",)),
             local,
-            ("mcp", "add", NAME, *variables, "--", *entry.command),
+            merged=tuple(Table(file, keys) for file in opencode_files for keys in (("mcp",), ("mcp", "servers"))),
         ),
-        "vscode": Host("code", vscode, vscode / "mcp.json", "servers", typed),
-        "continue": Host("cn", continued, continued / "mcpServers" / f"{NAME}.json", "mcpServers", plain),
+        "vscode": Host("code", vscode, Table(vscode / "mcp.json", ("servers",)), typed, profiles=profile_folders),
+        "continue": Host("cn", continued, Table(continued / "mcpServers" / f"{NAME}.json", ("mcpServers",)), plain),
     }
 
 

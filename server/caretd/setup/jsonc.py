@@ -1,10 +1,10 @@
-"""Adds and removes one member of a JSON object in place, so that comments and layout stay as they are."""
+"""Adds and removes one member of a JSON object or array in place, so that comments and layout stay as they are."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 _TOKEN = re.compile(r"""//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\])*"|[][{}:,]|[^][{}:,"/\s]+)""", re.DOTALL)
@@ -12,35 +12,54 @@ _INDENT = re.compile(r'^([ \t]+)"', re.MULTILINE)
 
 
 class _Member(NamedTuple):
-    key: str
+    key: str  # in an array, the string itself
     start: int
     value: int
     end: int
     comma: int | None  # the one that follows
 
 
-def with_member(text: str, path: tuple[str, str], value: Any) -> str:
+def with_member(text: str, path: Sequence[str], value: Any) -> str:
     """`text` is valid, and its lines end with "\\n"."""
-    section, key = path
     text = text if any(_tokens(text, 0)) else f"{text}{{}}\n"
-    top = next(_tokens(text, 0)).start()
-    holder = _find(text, top, section)
-    if holder is None:
-        return _inserted(text, top, 1, section, {key: value})
-    if present := _find(text, holder.value, key):
-        return text[: present.value] + _written(text, 2, value) + text[present.end :]
-    return _inserted(text, holder.value, 2, key, value)
+    found = _along(text, path)
+    if len(found) == len(path):
+        return text[: found[-1].value] + _written(text, len(path), value) + text[found[-1].end :]
+    key, *inner = path[len(found) :]
+    for each in reversed(inner):
+        value = {each: value}
+    depth = len(found) + 1
+    return _inserted(text, _brace_of(text, found), depth, f"{json.dumps(key)}: {_written(text, depth, value)}")
 
 
-def without_member(text: str, path: tuple[str, str]) -> str:
-    """The member exists. A section that is left with nothing in it goes too, and so does such a document."""
-    section, key = path
-    top = next(_tokens(text, 0)).start()
-    (holder,) = (member for member in _members(text, top) if member.key == section)
-    rest = _removed(text, holder.value, key)
-    is_emptied = not rest[holder.value + 1 : holder.end - 1 - (len(text) - len(rest))].strip()
-    rest = _removed(text, top, section) if is_emptied else rest
+def with_item(text: str, key: str, item: str) -> str:
+    """Adds a string to the array under `key`."""
+    found = any(_tokens(text, 0)) and _along(text, [key])
+    return _inserted(text, found[0].value, 2, _written(text, 2, item)) if found else with_member(text, [key], [item])
+
+
+def without_member(text: str, path: Sequence[str]) -> str:
+    """The member exists. What is left with nothing in it goes too, and so does such a document."""
+    holders = _along(text, path[:-1])
+    rest = _removed(text, _brace_of(text, holders), path[-1])
+    if holders and not rest[holders[-1].value + 1 : holders[-1].end - 1 - (len(text) - len(rest))].strip():
+        return without_member(text, path[:-1])
     return "" if "".join(rest.split()) == "{}" else rest
+
+
+def _along(text: str, path: Sequence[str]) -> list[_Member]:
+    """The members on the way, as far as they exist."""
+    found: list[_Member] = []
+    for key in path:
+        member = next((member for member in _members(text, _brace_of(text, found)) if member.key == key), None)
+        if member is None:
+            break
+        found.append(member)
+    return found
+
+
+def _brace_of(text: str, way: list[_Member]) -> int:
+    return way[-1].value if way else next(_tokens(text, 0)).start()
 
 
 def _tokens(text: str, start: int) -> Iterator[re.Match[str]]:
@@ -50,20 +69,17 @@ def _tokens(text: str, start: int) -> Iterator[re.Match[str]]:
 def _members(text: str, brace: int) -> Iterator[_Member]:
     depth, own = 0, list[re.Match[str]]()
     for token in _tokens(text, brace + 1):
-        if depth == 0 and token[0] in ",}":
+        if depth == 0 and token[0] in ",}]":
             if own:
                 comma = token.start() if token[0] == "," else None
-                yield _Member(json.loads(own[0][0]), own[0].start(), own[2].start(), own[-1].end(), comma)
-            if token[0] == "}":
+                key = json.loads(own[0][0]) if own[0][0].startswith('"') else ""
+                yield _Member(key, own[0].start(), own[2 if text[brace] == "{" else 0].start(), own[-1].end(), comma)
+            if token[0] != ",":
                 return
             own = []
         else:
             depth += (token[0] in "{[") - (token[0] in "}]")
             own.append(token)
-
-
-def _find(text: str, brace: int, key: str) -> _Member | None:
-    return next((member for member in _members(text, brace) if member.key == key), None)
 
 
 def _indent_of(text: str) -> str:
@@ -75,11 +91,11 @@ def _written(text: str, depth: int, value: Any) -> str:
     return json.dumps(value, indent=indent, ensure_ascii=False).replace("\n", "\n" + indent * depth)
 
 
-def _inserted(text: str, brace: int, depth: int, key: str, value: Any) -> str:
+def _inserted(text: str, brace: int, depth: int, member: str) -> str:
     """As the first member, since that changes no other line."""
     indent, rest = _indent_of(text), text[brace + 1 :]
-    ending = "," if any(_members(text, brace)) else f"\n{indent * (depth - 1)}" * rest.startswith("}")
-    return f"{text[: brace + 1]}\n{indent * depth}{json.dumps(key)}: {_written(text, depth, value)}{ending}{rest}"
+    ending = "," if any(_members(text, brace)) else f"\n{indent * (depth - 1)}" * rest.startswith(("}", "]"))
+    return f"{text[: brace + 1]}\n{indent * depth}{member}{ending}{rest}"
 
 
 def _removed(text: str, brace: int, key: str) -> str:

@@ -2,66 +2,91 @@
 
 from __future__ import annotations
 
-import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import tomlkit
 
 from caretd.setup import jsonc
-from caretd.setup.hosts import NAME, Host
-from caretd.setup.steps import Command, Rewrite, SetupError, Step, text_of
-from caretd_parsers.languages.javascript.manifests import parse_manifest
+from caretd.setup.hosts import NAME, Host, Table
+from caretd.setup.steps import Command, Rewrite, SetupError, Step, settings_in, text_of
 
 
 def steps_to_add(host: Host) -> list[Step]:
-    text = text_of(host.file)
-    present = _entry_in(host, text)
-    if present is None and host.add and (program := host.executable()):
+    present = _entries_in(host.merged or [host.table])
+    if not present and host.add and (program := host.executable()):
         return [Command((program, *host.add))]
     # An entry is updated in the file, since the hosts' commands would drop what the user has added to it.
-    value = dict(present or {}) | host.value
-    for key in ("env", "environment"):
-        if present and isinstance(present.get(key), dict):
-            value[key] = present[key] | host.value.get(key, {})
-    if value == present:
-        return []
-    return [Rewrite(host.file, text, _with_entry(host, text, value))]
+    entries = (present or {host.table: {}}) | {table: _entry_in(table) or {} for table in _of_profiles(host)}
+    updated = {table: _updated(entry, host.value) for table, entry in entries.items()}
+    return _rewrites({table: entry for table, entry in updated.items() if entry != entries[table]})
 
 
 def steps_to_remove(host: Host) -> list[Step]:
-    text = text_of(host.file)
-    if _entry_in(host, text) is None:
-        return []
-    if host.remove and (program := host.executable()):
+    present = _entries_of(host)
+    if present and host.remove and (program := host.executable()):
         return [Command((program, *host.remove))]
-    return [Rewrite(host.file, text, _without_entry(host, text))]
+    return _rewrites(dict.fromkeys(present))
 
 
 def is_registered(host: Host) -> bool:
     with suppress(SetupError, OSError):
-        return _entry_in(host, text_of(host.file)) is not None
+        return bool(_entries_of(host))
     return False
 
 
-def _entry_in(host: Host, text: str) -> Mapping[str, Any] | None:
-    try:
-        settings = tomllib.loads(text) if _is_toml(host) else parse_manifest(text)
-    except (ValueError, RecursionError) as error:
-        raise SetupError(f"{host.file} does not parse, so it is left alone: {error}") from None
-    servers = settings.get(host.section, {})
-    if not (isinstance(servers, dict) and isinstance(servers.get(NAME, {}), dict)):
-        raise SetupError(f"{host.file} is left alone: `{host.section}` is not a table of servers")
-    entry: Mapping[str, Any] | None = servers.get(NAME)
-    return entry
+def check(host: Host, *, is_wanted: bool) -> None:
+    """A host's command may succeed and yet write to another place, as after a change of its flags."""
+    if bool(_entries_of(host)) != is_wanted:
+        outcome = "has no entry" if is_wanted else "still has an entry"
+        raise SetupError(f"{host.program} reported success, but {host.table.file} {outcome} for {NAME}")
 
 
-def _with_entry(host: Host, text: str, value: dict[str, Any]) -> str:
-    if not _is_toml(host):
-        return jsonc.with_member(text, (host.section, NAME), value)
+def _of_profiles(host: Host) -> list[Table]:
+    return [host.table._replace(file=folder / host.table.file.name) for folder in host.profiles(host.folder)]
+
+
+def _entries_of(host: Host) -> dict[Table, Mapping[str, Any]]:
+    return _entries_in([host.table, *host.merged, *_of_profiles(host)])
+
+
+def _entries_in(tables: Iterable[Table]) -> dict[Table, Mapping[str, Any]]:
+    return {table: entry for table in tables if (entry := _entry_in(table)) is not None}
+
+
+def _entry_in(table: Table) -> Mapping[str, Any] | None:
+    found = settings_in(table.file)
+    for key in (*table.keys, NAME):
+        if key not in found:
+            return None
+        if not isinstance(found := found[key], dict):
+            raise SetupError(f"{table.file} is left alone: `{'.'.join(table.keys)}` is not a table of servers")
+    return found
+
+
+def _updated(entry: Mapping[str, Any], ours: dict[str, Any]) -> dict[str, Any]:
+    variables = [key for key in ("env", "environment") if isinstance(entry.get(key), dict)]
+    return dict(entry) | ours | {key: entry[key] | ours.get(key, {}) for key in variables}
+
+
+def _rewrites(entries: Mapping[Table, dict[str, Any] | None]) -> list[Step]:
+    """One for each file, which profiles may share through a link. An entry of None is removed."""
+    rewrites: dict[Path, Rewrite] = {}
+    for (file, _), table in {(table.file.resolve(), table.keys): table for table in entries}.items():
+        old, entry = text_of(file), entries[table]
+        text = rewrites[file].new if file in rewrites else old
+        new = _without_entry(table, text) if entry is None else _with_entry(table, text, entry)
+        rewrites[file] = Rewrite(table.file, old, new)
+    return list(rewrites.values())
+
+
+def _with_entry(table: Table, text: str, value: dict[str, Any]) -> str:
+    if not _is_toml(table):
+        return jsonc.with_member(text, (*table.keys, NAME), value)
     document = tomlkit.parse(text)
-    servers = document.setdefault(host.section, tomlkit.table(is_super_table=True))
+    servers = document.setdefault(table.keys[0], tomlkit.table(is_super_table=True))
     if NAME in servers:
         servers[NAME].update({key: value[key] for key in value if servers[NAME].get(key) != value[key]})
     else:
@@ -69,19 +94,19 @@ def _with_entry(host: Host, text: str, value: dict[str, Any]) -> str:
     return tomlkit.dumps(document)
 
 
-def _without_entry(host: Host, text: str) -> str:
-    if not _is_toml(host):
-        return jsonc.without_member(text, (host.section, NAME))
+def _without_entry(table: Table, text: str) -> str:
+    if not _is_toml(table):
+        return jsonc.without_member(text, (*table.keys, NAME))
     document: Any = tomlkit.parse(text)
-    servers = document[host.section]
+    servers = document[table.keys[0]]
     # tomlkit counts the comments under a table as its own, though they are mostly about the next one.
     below = tomlkit.dumps({NAME: servers[NAME]}).splitlines()
     if any(line.lstrip().startswith("#") for line in below):
-        raise SetupError(f"{host.file} has comments in or under [{host.section}.{NAME}]; remove that table by hand")
+        raise SetupError(f"{table.file} has comments in or under [{table.keys[0]}.{NAME}]; remove that table by hand")
     del servers[NAME]
     rest = tomlkit.dumps(document).rstrip("\n")
     return rest and f"{rest}\n"
 
 
-def _is_toml(host: Host) -> bool:
-    return host.file.suffix == ".toml"
+def _is_toml(table: Table) -> bool:
+    return table.file.suffix == ".toml"

@@ -8,9 +8,13 @@ import shlex
 import shutil
 import subprocess
 import tempfile
+import tomllib
+from collections.abc import Callable
 from difflib import unified_diff
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from caretd_parsers.languages.javascript.manifests import parse_manifest
 
 _COMMAND_SECONDS = 120
 
@@ -42,6 +46,7 @@ class Rewrite(NamedTuple):
     file: Path
     old: str
     new: str  # empty to delete the file
+    inside: Path | None = None  # the folders inside this one go with their last file
 
     def __str__(self) -> str:
         """With no lines of context, which could hold another server's key."""
@@ -55,7 +60,11 @@ class Rewrite(NamedTuple):
             raise SetupError(f"{self.file} has changed meanwhile; run this again")
         file = self.file.resolve()
         if not (self.new or self.file.is_symlink()):
-            return file.unlink()
+            file.unlink()
+            for folder in file.parents:
+                if self.inside in folder.parents and not any(folder.iterdir()):
+                    folder.rmdir()
+            return
         saved = file.read_bytes() if file.exists() else b""
         encoding = "utf-8-sig" if saved.startswith(codecs.BOM_UTF8) else "utf-8"
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -65,10 +74,10 @@ class Rewrite(NamedTuple):
                 shutil.copymode(file, staged)
             stream.write(self.new)
         staged.replace(file)
-        return None
 
 
 Step = Command | Rewrite
+Plan = Callable[[], list[Step]]  # worked out when its turn comes, from the files as they are then
 
 
 def text_of(file: Path) -> str:
@@ -78,3 +87,11 @@ def text_of(file: Path) -> str:
         return ""
     except UnicodeDecodeError:
         raise SetupError(f"{file} is not UTF-8") from None
+
+
+def settings_in(file: Path) -> dict[str, Any]:
+    """From TOML, or JSON with comments."""
+    try:
+        return (tomllib.loads if file.suffix == ".toml" else parse_manifest)(text_of(file))
+    except (ValueError, RecursionError) as error:
+        raise SetupError(f"{file} does not parse, so it is left alone: {error}") from None
