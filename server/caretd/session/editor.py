@@ -19,6 +19,7 @@ from caretd_index.indexing.document import Document
 from caretd_index.indexing.edits import EditHistory
 from caretd_index.indexing.snapshot import UNTITLED, Edit, Snapshot
 from caretd_parsers.syntax.linediff import shared_runs
+from caretd_parsers.syntax.notebooks import is_notebook
 
 InAFile = TypeVar("InAFile", Diagnostic, Pin)
 
@@ -144,7 +145,9 @@ class Editor:
             for edit in history.edits
             if (own, edit.path) in paths
         ]
-        refused = {path: why for path in files if (why := Located(folder, path).refusal())}
+        refused = {
+            path: why for path, file in files.items() if (why := Located(folder, path).refusal() or _as_json(file))
+        }
         parsing = {
             path: (file.buffer, file.buffer.parsed((file.folder or folder).workspace))
             for path, file in files.items()
@@ -157,6 +160,12 @@ class Editor:
             if buffer.refusal:
                 refused[path] = buffer.refusal
         return Overlay(documents, tuple(edit for edit in edits if edit.path not in refused), refused)
+
+
+def _as_json(file: OpenFile) -> str:
+    """Such a buffer holds a notebook's outputs, and its positions are not those of the cells. The saved file serves."""
+    is_json = is_notebook(file.buffer.path) and file.buffer.lines[0].lstrip("\ufeff \t").startswith("{")
+    return "the editor has this notebook open as JSON, not as cells" if is_json else ""
 
 
 def _under(path: str, document: Document, saved: Document | None) -> Document:

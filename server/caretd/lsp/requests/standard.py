@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from caretd.features.navigation.declarations import find_declarations
 from caretd.features.navigation.hierarchy import find_hierarchy
 from caretd.features.navigation.references import entries_of, find_references
+from caretd.lsp.cells import CellLines
 from caretd.lsp.connection import Connection
 from caretd.lsp.subjects import TargetParams, in_folders, lsp_kind, readable_document, symbol_on_wire
 from caretd.lsp.wire import Json, Position, TextDocument, Uri, Wire, WireRange
@@ -29,9 +31,11 @@ _ANY_DEPTH = 1000
 
 class DocumentParams(Wire):
     text_document: TextDocument
+    cell: Uri | None = None  # the one that the client named
 
 
-class PlaceParams(DocumentParams):
+class PlaceParams(Wire):
+    text_document: TextDocument
     position: Position
 
 
@@ -47,6 +51,7 @@ class HierarchyItem(Wire):
     uri: Uri
     selection_range: WireRange
     kind: int
+    cell: Uri | None = None
 
 
 class ItemParams(Wire):
@@ -81,13 +86,19 @@ async def document_symbols(connection: Connection, params: DocumentParams) -> li
     located = connection.locate(params.text_document.uri)
     if located is None or located.refusal():  # editors ask about every file that they show
         return []
+    cell = connection.notebooks.cell_named(params.cell)
     document = await readable_document(located, await connection.overlay(located.folder))
 
-    def tree(each: Definition) -> Json:
-        item = _item(symbol_on_wire(connection, located.folder, each), each.symbol.signature)
-        return {key: item[key] for key in item.keys() - {"uri"}} | {"children": [*map(tree, each.children)]}
+    def trees(definitions: Iterable[Definition]) -> Iterator[Json]:
+        for each in definitions:
+            item = _item(symbol_on_wire(connection, located.folder, each), each.symbol.signature)
+            del item["uri"]
+            if cell is None or cell.holds(item):
+                yield item | (cell.own_ranges(item) if cell else {}) | {"children": [*trees(each.children)]}
+            else:  # its body may go on in the cell
+                yield from trees(each.children)
 
-    return [*map(tree, document.children())]
+    return [*trees(document.children())]
 
 
 async def prepare_calls(connection: Connection, params: PlaceParams) -> list[Json] | None:
@@ -99,11 +110,33 @@ async def prepare_types(connection: Connection, params: PlaceParams) -> list[Jso
 
 
 async def incoming_calls(connection: Connection, params: ItemParams) -> list[Json]:
-    return await _calls(connection, params, "callers", "from")
+    """The calls' ranges are in the caller's document, so a notebook's top level is a caller for each of its cells."""
+    folder, found = await _next_to(connection, params.item, "callers")
+    calls = []
+    for reached in found:
+        caller = _reached_item(connection, folder, reached)
+        by_cell: dict[CellLines | None, list[Json]] = {}
+        for call in _call_ranges(connection, reached):
+            cell = connection.notebooks.cell_holding({"uri": caller["uri"], "range": call})
+            cell = cell if cell and cell.uri else None
+            by_cell.setdefault(cell, []).append(cell.own_range(call) if cell else call)
+        calls += [
+            {"from": cell.place_of(caller) if cell else caller, "fromRanges": ranges}
+            for cell, ranges in (by_cell or {None: []}).items()
+        ]
+    return calls
 
 
 async def outgoing_calls(connection: Connection, params: ItemParams) -> list[Json]:
-    return await _calls(connection, params, "callees", "to")
+    cell = connection.notebooks.cell_named(params.item.cell)
+    folder, found = await _next_to(connection, params.item, "callees")
+    return [
+        {
+            "to": _reached_item(connection, folder, reached),
+            "fromRanges": [cell.own_range(call) if cell else call for call in _call_ranges(connection, reached)],
+        }
+        for reached in found
+    ]
 
 
 async def supertypes(connection: Connection, params: ItemParams) -> list[Json]:
@@ -126,15 +159,8 @@ async def _prepared(connection: Connection, params: PlaceParams, kinds: frozense
     return [_item(symbol, symbol["qualifiedName"]) for symbol in symbols if symbol["kind"] in kinds] or None
 
 
-async def _calls(connection: Connection, params: ItemParams, direction: Direction, end: str) -> list[Json]:
-    folder, found = await _next_to(connection, params.item, direction)
-    return [
-        {
-            end: _reached_item(connection, folder, reached),
-            "fromRanges": [connection.positions.name_on_wire(*place) for place in reached.places],
-        }
-        for reached in found
-    ]
+def _call_ranges(connection: Connection, reached: Reached) -> list[Json]:
+    return [connection.positions.name_on_wire(*place) for place in reached.places]
 
 
 async def _next_to(connection: Connection, item: HierarchyItem, direction: Direction) -> tuple[Folder, list[Reached]]:
