@@ -105,6 +105,15 @@ def test_an_agent_is_told_that_a_secret_was_masked(agent):
     assert "masked" in agent.ask("search_code", query=token)
 
 
+def test_a_whole_session_is_forgotten_only_when_that_is_said(agent):
+    agent.ask("remember", key="tabs", value="Indent with tabs")
+    for arguments in ({}, {"key": ""}, {"key": None, "everything": False}, {"key": "other", "everything": True}):
+        assert "everything: true" in agent.refusal("forget", **arguments)
+    assert "Indent with tabs" in agent.ask("get_context", mode="chat")
+    assert agent.ask("forget", key="", everything=True) == "Forgotten."
+    assert "Indent with tabs" not in agent.ask("get_context", mode="chat")
+
+
 def test_a_fact_that_is_outranked_is_not_reported_as_stored(agent, root):
     with DaemonClient(root) as client:
         client.request("caretd/memory/set", {"sessionId": "ranks", "key": "style", "value": "tabs", "priority": 5})
@@ -165,3 +174,11 @@ def test_an_answer_during_indexing_says_so_within_budget(project, monkeypatch):
     assert text.startswith("(Indexing is under way")
     assert "def step_" in text
     assert count_tokens(text) <= 200
+
+
+def test_notes_that_do_not_fit_are_not_dropped_in_silence(root, monkeypatch):
+    monkeypatch.setattr(gateway.Gateway, "_notes_on_the_index", lambda self: ["First.", "Long. " * 300])
+    door = gateway.Gateway(root)
+    text = door.answer("caretd/repoMap", {}, None)
+    door.close()
+    assert text.startswith("(First.)\n(A warning needs more budget.)\n")

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from select import select
 from typing import Any, TypeVar
 
 from caretd.daemon.address import DaemonError, Registration, registration_of, socket_path
@@ -19,6 +20,7 @@ from caretd.daemon.pulse import last_beat
 Result = TypeVar("Result")
 
 _LOOK_SECONDS = 1.0
+_POLL_SECONDS = 0.05
 _IDLE_SECONDS = 6  # of silence from a daemon that has no pulse
 _BUSY_SECONDS = 60  # of silence from one that has, as while it starts or packs a huge answer
 _PING = framed({"id": "ping", "method": "caretd/_ping"})  # unknown, so the event loop itself replies
@@ -34,13 +36,14 @@ class Channel(io.RawIOBase):
 
     def __init__(self, connection: socket.socket, registration: Registration | None) -> None:
         self.socket, self.registration = connection, registration
+        self.while_reading: Callable[[], None] | None = None  # called often while nothing comes
         connection.settimeout(_LOOK_SECONDS)
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        return self._patiently(partial(self.socket.recv_into, buffer), on_silence=partial(self.send, _PING))
+        return self._patiently(partial(self._receive, buffer), on_silence=partial(self.send, _PING))
 
     def send(self, data: bytes) -> None:
         rest = memoryview(data)
@@ -54,6 +57,14 @@ class Channel(io.RawIOBase):
     def close(self) -> None:
         self.socket.close()
         super().close()
+
+    def _receive(self, buffer: Any) -> int:
+        deadline = time.monotonic() + _LOOK_SECONDS
+        while self.while_reading and not select([self.socket], [], [], min(_POLL_SECONDS, _LOOK_SECONDS))[0]:
+            self.while_reading()
+            if time.monotonic() > deadline:
+                raise TimeoutError
+        return self.socket.recv_into(buffer)
 
     def _patiently(self, attempt: Callable[[], Result], on_silence: Callable[[], None] | None = None) -> Result:
         started = beating = time.monotonic()

@@ -15,7 +15,9 @@ from caretd.daemon.forwarder import attach_message
 from caretd.daemon.launch import connect, log_file
 from caretd.daemon.messages import framed, read_body
 
+INVALID_PARAMS = -32602
 UNREACHABLE = -32099
+CANCELLED = -32800
 
 _ATTEMPTS = 3
 _END_OF_LINE = 2**31 - 1
@@ -30,8 +32,9 @@ class RequestError(Exception):
 class Client:
     """Columns count code points. It opens no documents, so it reads through the editor that was active last."""
 
-    def __init__(self, root: Path, *further: Path) -> None:
-        self.root, self._further = root, further
+    def __init__(self, root: Path, *further: Path, is_cancelled: Callable[[], bool] = lambda: False) -> None:
+        """`is_cancelled` is polled by the thread that waits for a reply."""
+        self.root, self._further, self._is_cancelled = root, further, is_cancelled
         self.starts_daemon = True
         self._streams: tuple[io.BufferedReader, Channel] | None = None
         self._last_id = 0
@@ -53,7 +56,7 @@ class Client:
                     self._open()
                     if attempt and method != "caretd/status":  # or it would answer from half an index
                         self._poll(None)
-                return self._exchange(method, params)
+                return self._ask(method, params)
             except (EOFError, ConnectionError):
                 self.close()
             except DaemonError as error:
@@ -73,7 +76,7 @@ class Client:
     def _poll(
         self, on_progress: Callable[[int, int], None] | None, ask: Callable[[str, Any], Any] | None = None
     ) -> Any:
-        while (status := (ask or self._exchange)("caretd/status", {}))["state"] != "ready":
+        while (status := (ask or self._ask)("caretd/status", {}))["state"] != "ready":
             if on_progress:
                 on_progress(status["progress"]["done"], status["progress"]["total"])
             time.sleep(0.02)
@@ -88,6 +91,21 @@ class Client:
         capabilities = {"general": {"positionEncodings": ["utf-32"]}}
         folders = [{"uri": root.as_uri(), "name": root.name} for root in (self.root, *self._further)]
         self._exchange("initialize", {"workspaceFolders": folders, "capabilities": capabilities})
+
+    def _ask(self, method: str, params: Any) -> Any:
+        """A cancelled request's reply is still awaited, so that the stream stays in step."""
+        assert self._streams
+        channel = self._streams[1]
+
+        def pass_on_cancellation() -> None:
+            if self._is_cancelled():
+                channel.while_reading = None
+                channel.send(framed({"method": "$/cancelRequest", "params": {"id": self._last_id}}))
+
+        if self._is_cancelled():
+            raise RequestError(CANCELLED, "the request was cancelled")
+        channel.while_reading = pass_on_cancellation
+        return self._exchange(method, params)
 
     def _exchange(self, method: str, params: Any) -> Any:
         assert self._streams

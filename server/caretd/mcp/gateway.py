@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+import asyncio
 import re
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from anyio.from_thread import check_cancelled
 from mcp.server.mcpserver.exceptions import ToolError
 
-from caretd.daemon.client import UNREACHABLE, Client, RequestError, place_params
+from caretd.daemon.client import INVALID_PARAMS, UNREACHABLE, Client, RequestError, place_params
 from caretd.paths import real_path
 
 USUAL_BUDGET = 2000
 LARGEST_USUAL_ANSWER = 9500  # bytes: Codex cuts a tool's answer at about 10 KB
 
-_INVALID_PARAMS = -32602
 _READY_SECONDS = 20.0  # assistants give up on a tool after about a minute
 _POLL_SECONDS = 0.05
 _STILL_INDEXING = "Indexing is under way, so this may be incomplete. Call again shortly."
+_MORE_NOTES = "(A warning needs more budget.)\n"
 _NO_FILES = "The workspace is {}, where caretd reads no file. For another, start it as `caretd mcp --root DIR`."
 _ARGUMENTS = {
     "textDocument": "path", "position": "line", "sessionId": "session_id", "ttlSeconds": "ttl_seconds",
@@ -29,9 +32,9 @@ _FIELD = re.compile(rf"^({'|'.join(_ARGUMENTS)})[\w.]*")
 
 
 class Gateway:
-    def __init__(self, root: Path, *further: Path) -> None:
+    def __init__(self, root: Path, *further: Path, is_cancelled: Callable[[], bool] = lambda: False) -> None:
         self._root, self._has_one_root = root, not further
-        self._client = Client(root, *further)
+        self._client = Client(root, *further, is_cancelled=is_cancelled)
         self._lock = threading.Lock()  # tools run in threads, and a client carries one request at a time
 
     def answer(
@@ -58,7 +61,7 @@ class Gateway:
         except RequestError as error:
             if error.code == UNREACHABLE:
                 raise ToolError(f"caretd cannot be reached: {error.message}.") from error
-            if error.code != _INVALID_PARAMS:
+            if error.code != INVALID_PARAMS:
                 raise ToolError(f"{error.message}. Call again; if it fails again, run `caretd doctor`.") from error
             problem = _FIELD.sub(lambda field: _ARGUMENTS[field[1]], error.message)
             raise ToolError(f"{problem.rstrip('.')}. Correct that and call again.") from error
@@ -90,7 +93,7 @@ class Gateway:
     def _noted(
         self, method: str, params: dict[str, Any], budget: int, notes: list[str], when_empty: str, when_no_cursor: str
     ) -> str:
-        """Text within `budget`, after any notes on it. Notes that would take over half of it are left out."""
+        """Text within `budget`, after the notes on it, which may take half."""
         result = self.request(method, {**params, "budget": budget})
         entries = (*result.get("items", ()), *result.get("dropped", ()))
         notes = [
@@ -99,12 +102,10 @@ class Gateway:
             "" if any(entry["source"] == "cursor" for entry in entries) else when_no_cursor,
             "" if result["text"] else when_empty,
         ]
-        preface = "".join(f"({' '.join(note.split())})\n" for note in notes if note)
         # No token is shorter than a byte, so this is safe in any encoding and needs no vocabulary here.
+        preface = _preface(notes, budget // 2)
         most_tokens = len(preface.encode())
-        if most_tokens > budget // 2:
-            preface = ""
-        elif result["tokens"] + most_tokens > budget:
+        if result["tokens"] + most_tokens > budget:
             result = self.request(method, {**params, "budget": budget - most_tokens})
         return f"{preface}{result['text']}"
 
@@ -115,3 +116,19 @@ class Gateway:
                 return [_STILL_INDEXING]
             time.sleep(_POLL_SECONDS)
         return [_NO_FILES.format(self._root)] if self._has_one_root and not status["files"] else []
+
+
+def _preface(notes: list[str], room: int) -> str:
+    """In `room` bytes: the first notes, and a word of those that are left out."""
+    lines = [f"({' '.join(note.split())})\n" for note in notes if note]
+    choices = ("".join(lines[:kept]) + _MORE_NOTES * (kept < len(lines)) for kept in range(len(lines), -1, -1))
+    return next((text for text in choices if len(text.encode()) <= room), "")
+
+
+def is_call_cancelled() -> bool:
+    """Whether the host has cancelled the call that this thread runs."""
+    try:
+        check_cancelled()
+    except asyncio.CancelledError:
+        return True
+    return False

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +9,7 @@ from typing import Annotated
 from mcp.server.mcpserver import Context, ListRoots, Resolve
 from mcp.types import ListRootsResult
 
-from caretd.mcp.gateway import Gateway
+from caretd.mcp.gateway import Gateway, is_call_cancelled
 from caretd.paths import path_of_uri
 from caretd.places import find_root
 
@@ -25,10 +24,10 @@ class Gateways:
 
     def to(self, uris: Iterable[str]) -> Gateway:
         """The root that the server was started in comes first, and paths are relative to the first."""
-        offered = dict.fromkeys(find_root(path) for path in map(path_of_uri, uris) if path and os.path.isdir(path))
+        offered = dict.fromkeys(find_root(path) for path in map(path_of_uri, uris) if path)
         roots = tuple(sorted(offered, key=lambda root: root != self._root)) or (self._root,)
         if roots not in self._open:
-            self._open[roots] = Gateway(*roots)
+            self._open[roots] = Gateway(*roots, is_cancelled=is_call_cancelled)
         return self._open[roots]
 
     def close(self) -> None:

@@ -11,6 +11,7 @@ from mcp.server import MCPServer
 from mcp.types import Tool, ToolAnnotations
 
 from caretd.mcp import tools
+from caretd.mcp.lenient_roots import LenientRoots
 from caretd.mcp.roots import Gateways
 
 _INSTRUCTIONS = (
@@ -40,7 +41,12 @@ def serve(gateways: Gateways) -> None:
             yield gateways
 
     server = _Server(
-        "caretd", instructions=_INSTRUCTIONS, version=version("caretd"), log_level="WARNING", lifespan=lifespan
+        "caretd",
+        instructions=_INSTRUCTIONS,
+        version=version("caretd"),
+        log_level="WARNING",
+        lifespan=lifespan,
+        middleware=[LenientRoots()],
     )
 
     def add(tool: Callable[..., str], title: str, hints: ToolAnnotations) -> None:

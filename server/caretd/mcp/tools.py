@@ -164,11 +164,14 @@ def remember(
 
 def forget(
     daemon: Daemon,
-    key: Annotated[str | None, Field(min_length=1, description="Omit to delete the whole session.")] = None,
+    key: Annotated[str | None, Field(description="The fact's key.")] = None,
+    everything: Annotated[bool | None, Field(description="Delete the whole session, which others may share.")] = None,
     session_id: Annotated[_Session, Field(min_length=1)] = _DEFAULT_SESSION,
 ) -> str:
     """Delete a stored fact for good."""
-    receipt = daemon.request("caretd/memory/forget", {"sessionId": session_id, "key": key})
+    if bool(key) == bool(everything):
+        raise ToolError("Nothing was deleted. Give either key for one fact, or everything: true for the whole session.")
+    receipt = daemon.request("caretd/memory/forget", {"sessionId": session_id, "key": key or None})
     if receipt["forgotten"]:
         return "Forgotten."
     return "There was nothing to forget. get_context in chat mode shows the stored keys."
