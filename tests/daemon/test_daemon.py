@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import stat
 import subprocess
 
@@ -84,6 +85,18 @@ def test_an_idle_daemon_leaves(root, monkeypatch):
         daemon = psutil.Process(client.wait_until_ready()["pid"])
         assert client.request("caretd/status")["pid"] == daemon.pid
     wait_until(lambda: has_ended(daemon))
+    assert not lock_path(root).exists()
+
+
+@posix_only  # Windows does not delete a folder that is watched
+def test_a_deleted_workspaces_daemon_ends_itself_and_stop_reaches_it_meanwhile(root, project, connect):
+    second = project({"other.py": ""}, "second")
+    daemons = [psutil.Process(connect(each, daemon=True).status()["pid"]) for each in (root, second)]
+    shutil.rmtree(root)
+    shutil.rmtree(second)
+    assert caretd("stop", "--root", second).returncode == 0
+    assert has_ended(daemons[1])
+    wait_until(lambda: has_ended(daemons[0]))
     assert not lock_path(root).exists()
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import re
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -45,10 +44,10 @@ class _Target(argparse.Action):
             parser.error(str(error))
 
 
-def _folder(text: str) -> Path:
-    if not os.path.isdir(text):
-        raise argparse.ArgumentTypeError(f"{text} is not a folder")
-    return Path(text).resolve()
+def _path(text: str) -> Path:
+    if not text:  # as from a variable that is not set
+        raise argparse.ArgumentTypeError("it is empty")
+    return Path(text)
 
 
 def _natural(text: str) -> int:
@@ -61,13 +60,13 @@ def command_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="caretd", description="What a model should see, for a cursor and a budget.")
     parser.add_argument("--version", action="version", version=f"caretd {__version__}")
     root_help = "the workspace (default: the nearest folder upward with .git or caretd.toml)"
-    parser.add_argument("--root", type=_folder, metavar="DIR", help=root_help)
+    parser.add_argument("--root", type=_path, metavar="DIR", help=root_help)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
     def command(name: str, job: str, *, module: str = "", json: bool = False) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=job, description=job)
         added.set_defaults(module=module or name)
-        added.add_argument("--root", type=_folder, metavar="DIR", default=argparse.SUPPRESS, help=root_help)
+        added.add_argument("--root", type=_path, metavar="DIR", default=argparse.SUPPRESS, help=root_help)
         if json:
             added.add_argument("--json", action="store_true", help="print the whole result as JSON")
         return added

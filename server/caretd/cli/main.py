@@ -11,18 +11,20 @@ from pathlib import Path
 from caretd.cli.flags import FilePosition, command_parser
 from caretd.cli.streams import prepare_output
 from caretd.daemon.address import DaemonError
-from caretd.daemon.client import RequestError
+from caretd.daemon.client import INVALID_PARAMS, RequestError
 from caretd.paths import real_path
 from caretd.places import find_root, is_project
 
-_INVALID_PARAMS = -32602
 _LIBRARY_FOLDERS = frozenset({"site-packages", "node_modules", ".cargo", "gems"})  # their tool may be a checkout
 
 
 def main(argv: list[str] | None = None) -> int:
     if argv is None and sys.getfilesystemencoding() != "utf-8" and os.name == "posix":
         _start_again_in_utf8()
-    arguments = command_parser().parse_args(argv)
+    parser = command_parser()
+    arguments = parser.parse_args(argv)
+    if arguments.root and arguments.command != "stop" and not os.path.isdir(arguments.root):
+        parser.error(f"argument --root: {arguments.root} is not a folder")
     prepare_output()
     arguments.is_root_chosen = bool(arguments.root)
     try:
@@ -37,7 +39,7 @@ def main(argv: list[str] | None = None) -> int:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 0
         print(f"caretd {arguments.command}: {error}", file=sys.stderr)
-        is_wrong_call = isinstance(error, RequestError) and error.code == _INVALID_PARAMS and not error.data
+        is_wrong_call = isinstance(error, RequestError) and error.code == INVALID_PARAMS and not error.data
         return 2 if is_wrong_call else 1
     except KeyboardInterrupt:
         return 130
@@ -46,7 +48,10 @@ def main(argv: list[str] | None = None) -> int:
 
 def default_root(place: FilePosition | None) -> Path:
     """A file in another project, or in a nested checkout, is looked at in its own workspace."""
-    root = find_root(Path.cwd())
+    try:
+        root = find_root(Path.cwd())
+    except FileNotFoundError:
+        raise OSError("the current folder has been deleted; go to another, or name one with --root") from None
     own = find_root(real_path(place.file).parent) if place else root
     if own == root or (place and _LIBRARY_FOLDERS.intersection(real_path(place.file).parts)):
         return root

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import hmac
+import logging
 import os
 from contextlib import closing, suppress
 from pathlib import Path
@@ -16,6 +17,9 @@ from caretd.lsp.server import serve
 from caretd.places import find_root
 from caretd.session.hub import Hub
 
+_log = logging.getLogger(__name__)
+
+_MAX_MISSES = 2
 _IDLE_SECONDS = 600
 _CHECK_SECONDS = 2
 _PASSWORD_SECONDS = 30
@@ -36,6 +40,7 @@ class _Daemon:
         self._hub.on_folders_changed = self._follow_folders
         self._hub.tasks.start(self._answer_for(self._root, self._listener))
         self._hub.tasks.start(self._end_when_reinstalled())
+        self._hub.tasks.start(self._end_when_deleted())
         idle_seconds = float(os.environ.get("CARETD_IDLE_SECONDS") or _IDLE_SECONDS)
         while True:
             self._client_left.clear()
@@ -52,6 +57,16 @@ class _Daemon:
             self._pulse.note_loop_runs()
             await asyncio.sleep(_CHECK_SECONDS)
         await asyncio.sleep(_CHECK_SECONDS)
+        self._hub.stopping.set()
+
+    async def _end_when_deleted(self) -> None:
+        """Not at the first look, since a tool may be replacing the folder, nor while a client has another one open."""
+        misses = 0
+        while misses < _MAX_MISSES:
+            await asyncio.sleep(_CHECK_SECONDS)
+            roots = {self._root, *self._hub.folders}
+            misses = 0 if await asyncio.to_thread(any, map(os.path.isdir, roots)) else misses + 1
+        _log.warning("%s is gone, so its daemon ends", self._root)
         self._hub.stopping.set()
 
     def _follow_folders(self) -> None:
