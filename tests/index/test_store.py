@@ -161,7 +161,9 @@ async def test_a_disk_that_takes_no_more_keeps_what_is_stored(tmp_path, owner):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert kept.status()["state"] == "failed"
-    assert await found(kept, owner) == 200
+    assert await found(await started(tmp_path, owner), owner) == 200
+    await kept.flush()
+    assert await found(await started(tmp_path, owner), owner) == 300
 
 
 async def test_a_file_that_was_denied_between_runs_is_erased(tmp_path, owner):

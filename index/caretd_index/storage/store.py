@@ -163,9 +163,11 @@ class Store:
         if listing is not None:
             self._analyses.has_lost_rows |= bool(self._stored.keys() - erased - listing.keys())
             self._stored = {key: listing[key] for key in [*self._stored, *listing] if key in listing}
-        elif refused:  # what cannot be purged must not stay
-            self._analyses.discard()
-            self._stored = {}
+        else:
+            self._unwritten = rows | self._unwritten  # for the next write, when there may be room
+            if refused:  # what cannot be purged must not stay
+                self._analyses.discard()
+                self._stored = {}
         return bool(refused)
 
     async def _refused(self, held: Listing, live: Collection[str]) -> set[str]:

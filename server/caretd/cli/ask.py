@@ -61,9 +61,9 @@ def _question(arguments: argparse.Namespace) -> tuple[str, dict[str, Any]]:
 
 
 def _piped() -> str:
-    from caretd.cli.piped import piped_text  # slow to import
+    from caretd.cli.piped import piped_query  # slow to import
 
-    return piped_text()
+    return piped_query()
 
 
 def _why_empty(arguments: argparse.Namespace, answer: dict[str, Any]) -> str:

@@ -7,18 +7,18 @@ import platform
 import shutil
 import sys
 import sysconfig
-import tempfile
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from caretd import __version__
+from caretd.cli.writable import try_writing
 from caretd.daemon.client import Client, RequestError
 from caretd.daemon.first_release import old_daemons
 from caretd.daemon.launch import log_file
 from caretd.daemon.split import other_cache_folders
-from caretd.places import cache_folder, make_private, state_folder, user_config_file
+from caretd.places import cache_folder, state_folder, user_config_file
 from caretd_index.libraries.python import FROM_EDITOR
 from caretd_parsers.grammar.modules import HomeKind
 from caretd_parsers.registry import all_languages
@@ -112,8 +112,7 @@ def _installation() -> Iterator[Finding]:
 
 def _folder(part: str, folder: Path, variable: str) -> Finding:
     try:
-        with tempfile.TemporaryFile(dir=make_private(folder), buffering=0) as probe:
-            probe.write(b"caretd")
+        try_writing(folder)
         free = shutil.disk_usage(folder).free
     except OSError as error:
         return Finding("fault", part, f"{folder}: {error.strerror}", f"Make it writable, or set {variable} elsewhere.")

@@ -30,9 +30,9 @@ def _question(arguments: argparse.Namespace) -> tuple[str, dict[str, Any]]:
     if arguments.command == "impact":
         if arguments.base != "-":
             return "caretd/impact", {"base": arguments.base, "depth": arguments.depth}
-        from caretd.cli.piped import piped_text  # slow to import
+        from caretd.cli.piped import piped_diff  # slow to import
 
-        return "caretd/impact", {"diff": piped_text(), "depth": arguments.depth}
+        return "caretd/impact", {"diff": piped_diff(), "depth": arguments.depth}
     target: dict[str, Any] = {"name": arguments.name}
     if place := arguments.place:
         target = place_params(arguments.root, place.file.absolute(), place.line, place.column)

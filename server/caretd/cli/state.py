@@ -5,10 +5,13 @@ from __future__ import annotations
 import argparse
 import json
 import sys
+from pathlib import Path
 from typing import Any
 
 from caretd.cli.waiting import wait_until_ready
+from caretd.cli.writable import try_writing
 from caretd.daemon.client import Client
+from caretd.places import cache_folder
 
 _MOST_LISTED = 20
 
@@ -16,18 +19,42 @@ _MOST_LISTED = 20
 def run(arguments: argparse.Namespace) -> int:
     with Client(arguments.root) as client:
         if arguments.command == "index":
-            wait_until_ready(client)
-            client.request("caretd/_flush")
+            return _index(client)
         status = client.request("caretd/status")
-    if arguments.command == "index":
-        print(f"Indexed {_counts(status)}; {status['skippedCount']:,} skipped.", file=sys.stderr)
-        if "error" in status["config"]:
-            print(f"caretd index: {status['config']['error']}", file=sys.stderr)
-    elif arguments.json:
+    if arguments.json:
         print(json.dumps(status, indent=2, ensure_ascii=False))
     else:
         _print_status(status)
     return 0
+
+
+def _index(client: Client) -> int:
+    wait_until_ready(client)
+    client.request("caretd/_flush")
+    status = client.request("caretd/status")
+    if cause := _why_not_stored(status["store"], cache_folder(client.root)):
+        print(f"caretd index: the index was not stored: {cause}", file=sys.stderr)
+    else:
+        print(f"Indexed {_counts(status)}; {status['skippedCount']:,} skipped.", file=sys.stderr)
+    if status["semantic"]["state"] in ("embedding", "failed"):
+        print(f"Search by meaning: {': '.join(status['semantic'].values())}.", file=sys.stderr)
+    if "error" in status["config"]:
+        print(f"caretd index: {status['config']['error']}", file=sys.stderr)
+    return 1 if cause else 0
+
+
+def _why_not_stored(store: dict[str, str], folder: Path) -> str:
+    if store["state"] not in ("failed", "off"):
+        return ""
+    # A daemon that could not claim its cache does not try again.
+    remedy = "; then run `caretd stop`" if store["state"] == "off" else ""
+    try:
+        try_writing(folder)
+    except OSError as error:
+        return f"{folder}: {error.strerror}. Make it writable, or set CARETD_CACHE_DIR elsewhere{remedy}"
+    if store["state"] == "off":
+        return f"{folder} is held by another caretd, or was not writable when the daemon started; run `caretd stop`"
+    return f"{folder}: {store['detail']}"
 
 
 def _counts(status: dict[str, Any]) -> str:

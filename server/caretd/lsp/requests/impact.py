@@ -13,7 +13,7 @@ from caretd.features.impact.text import impact_text
 from caretd.features.navigation.hierarchy import Entry, in_order
 from caretd.lsp.connection import Connection
 from caretd.lsp.subjects import frame_for, symbol_on_wire
-from caretd.lsp.wire import Json, Uri, Wire
+from caretd.lsp.wire import MAX_DIFF_CHARACTERS, Json, Uri, Wire
 from caretd.session.folder import Folder
 from caretd_index.git.baseline import MOST_FILES
 from caretd_index.git.changes import NoChangesError, TextChanges
@@ -26,7 +26,7 @@ _DEFAULT_DEPTH = 2
 
 class ImpactParams(Wire):
     base: Annotated[str, Meta(max_length=1000)] | None = None
-    diff: Annotated[str, Meta(max_length=8_000_000)] | None = None
+    diff: Annotated[str, Meta(max_length=MAX_DIFF_CHARACTERS)] | None = None
     depth: Annotated[int, Meta(ge=0, le=1000)] | None = None
     budget: Budget | None = None
     folder: Uri | None = None
