@@ -14,12 +14,14 @@ from socketserver import BaseRequestHandler, ThreadingTCPServer
 import pytest
 
 from tests.search.models import static_model
+from tests.support.lsp import caretd, wait_until
 
 
 class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
         token, folder = self.headers["Authorization"], self.server.folder
         self.server.tokens.add(token)
+        self.server.may_answer.wait()
         status, headers = 200, {"X-Repo-Commit": "c" * 40}
         if "private" in self.path and not token:
             status, headers, body = 401, {"X-Error-Code": "RepoNotFound"}, b""
@@ -55,11 +57,14 @@ class Socks5(BaseRequestHandler):
 def hub(tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.folder, server.tokens = tmp_path / "model", set()
+        server.may_answer = threading.Event()
+        server.may_answer.set()
         server.folder.mkdir()
         static_model(server.folder)
         (server.folder / "config.json").write_text("{}")
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
+        server.may_answer.set()
         server.shutdown()
 
 
@@ -89,3 +94,53 @@ def test_a_kind_of_proxy_that_cannot_be_used_gets_a_remedy(hub):
     error = download(hub, "a/public", ALL_PROXY=f"socks4://127.0.0.1:{hub.server_port}").stderr.splitlines()[-1]
     assert "ModelError" in error
     assert "socks5://" in error
+
+
+@pytest.fixture
+def first_run(hub, monkeypatch):
+    """The default model is at the hub, which holds its answers back."""
+    for name in [name for name in os.environ if name.startswith("HF_") or "proxy" in name.lower()]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.server_port}")
+    monkeypatch.setenv("HF_HOME", str(hub.folder.parent / "home"))
+    monkeypatch.setenv("CARETD_SEMANTIC", "")
+    hub.may_answer.clear()
+
+
+@pytest.mark.usefixtures("first_run")
+def test_a_command_tells_of_the_download_once_and_of_its_failure_once(hub, project):
+    root = project({"a.py": "def park(car): ...\n"})
+
+    def said():
+        done = caretd("search", "park", cwd=root)
+        assert "def park" in done.stdout
+        return done.stderr
+
+    assert "downloading Xenova/all-MiniLM-L6-v2" in said()
+    wait_until(lambda: "loading: downloading" in caretd("status", cwd=root).stdout)
+    assert said() == ""
+    (hub.folder / "model.safetensors").unlink()
+    hub.may_answer.set()
+    assert "by words and names alone" in wait_until(said)
+    caretd("stop", cwd=root)
+    assert said() == ""
+
+
+@pytest.mark.usefixtures("first_run")
+def test_an_editor_is_told_once_and_sees_the_download_as_progress(hub, project, connect):
+    client = connect(project({"a.py": "def park(car): ...\n"}), capabilities={"window": {"workDoneProgress": True}})
+
+    def sent(method):
+        client.status()
+        return [message["params"] for message in client.notifications if message.get("method") == method]
+
+    def report(title):
+        tokens = [each["token"] for each in sent("$/progress") if each["value"].get("title") == title]
+        return [each["value"] for each in sent("$/progress") if each["token"] in tokens[:1]]
+
+    assert wait_until(lambda: report("Downloading the search model"))[0]["message"] == "Xenova/all-MiniLM-L6-v2"
+    hub.may_answer.set()
+    wait_until(lambda: report("Downloading the search model")[-1]["kind"] == "end")
+    wait_until(lambda: client.status()["semantic"]["state"] == "ready")
+    (notice,) = sent("window/showMessage")
+    assert "`caretd status` shows the progress" in notice["message"]

@@ -258,3 +258,29 @@ async def test_the_default_model_finds_code_by_its_meaning(start):
     assert await paths(snapshot, "shrink photos", None) == []
     assert (await paths(snapshot, "shrink photos", semantic))[0] == "pictures.py"
     assert (await paths(snapshot, "login credentials", semantic))[0] == "accounts.py"
+
+
+async def test_only_chunks_that_no_store_has_are_a_backlog(start, monkeypatch):
+    snapshot = snapshot_of({f"m{number}.py": f"def park_{number}(car): ...\n" for number in range(400)})
+    seen = []
+
+    def look_before(name):
+        step = getattr(embedder.Embedder, name)
+
+        async def looking(*arguments):
+            seen.append(semantic.backlog())
+            await step(*arguments)
+
+        monkeypatch.setattr(embedder.Embedder, name, looking)
+
+    look_before("_ask_the_store")
+    look_before("_embed")
+    semantic = start(snapshot)
+    await semantic.settled()
+    assert seen == [None, ("Embedding", "0 of 400 chunks", 0), ("Embedding", "250 of 400 chunks", 62)]
+    await semantic.close()
+    seen.clear()
+    semantic = start(snapshot)
+    assert semantic.notices() == {}
+    await semantic.settled()
+    assert seen == [None]

@@ -56,6 +56,11 @@ class Embedder:
         self._files_with_unsaved_keys = 0
 
     @property
+    def unembedded(self) -> int:
+        """How many chunks the model must yet be run on, or 0 until the store has been asked."""
+        return 0 if self._unasked else self.chunks.all.lacking
+
+    @property
     def seconds_left(self) -> float:
         """At the pace so far, or 0 until that is known."""
         is_known = self._seconds_embedding > _SECONDS_TO_KNOW_THE_PACE

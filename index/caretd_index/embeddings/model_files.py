@@ -38,16 +38,32 @@ class ModelFiles(NamedTuple):
 
 def anchored(name: str) -> str:
     """A folder as an absolute path, since workers do not share our working folder."""
-    return name if _HUB_NAME.fullmatch(name) else os.path.abspath(os.path.expanduser(name))
+    return name if is_on_hub(name) else os.path.abspath(os.path.expanduser(name))
+
+
+def is_on_hub(name: str) -> bool:
+    return bool(_HUB_NAME.fullmatch(name))
 
 
 def find_model(name: str) -> ModelFiles:
-    if _HUB_NAME.fullmatch(name):
-        return _from_hub(name)
-    folder = Path(name)
-    if not folder.is_dir():
-        raise ModelError(f"{name} is neither a folder nor a Hugging Face name such as owner/model")
-    return _from_folder(folder)
+    return model_on_disk(name) or _from_hub(name)
+
+
+def model_on_disk(name: str) -> ModelFiles | None:
+    """None if it has yet to be downloaded."""
+    if not is_on_hub(name):
+        if not Path(name).is_dir():
+            raise ModelError(f"{name} is neither a folder nor a Hugging Face name such as owner/model")
+        return _from_folder(Path(name))
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"  # read on import
+    from huggingface_hub import try_to_load_from_cache
+
+    # The tokenizer is fetched last, so finding it shows that the download was whole.
+    if isinstance(cached := try_to_load_from_cache(name, "tokenizer.json"), str):
+        folder = Path(cached).parent
+        if any((folder / weights).is_file() for weights in _weights_for(folder)):
+            return _from_folder(folder)
+    return None
 
 
 def _from_folder(folder: Path) -> ModelFiles:
@@ -60,15 +76,9 @@ def _from_folder(folder: Path) -> ModelFiles:
 
 
 def _from_hub(name: str) -> ModelFiles:
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
-    from huggingface_hub import get_token, try_to_load_from_cache
+    from huggingface_hub import get_token
     from huggingface_hub.errors import RepositoryNotFoundError
 
-    # The tokenizer is fetched last, so finding it shows that the download was whole.
-    if isinstance(cached := try_to_load_from_cache(name, "tokenizer.json"), str):
-        folder = Path(cached).parent
-        if any((folder / weights).is_file() for weights in _weights_for(folder)):
-            return _from_folder(folder)
     try:
         try:
             return _from_folder(_download(name, token=False))

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from caretd_index.embeddings.model_files import ModelFiles, anchored, find_model
+from caretd_index.embeddings.model_files import ModelFiles, anchored, find_model, model_on_disk
 from caretd_index.workers.worker import Worker, WorkerError
 
 _Answer = TypeVar("_Answer")
@@ -50,7 +50,7 @@ class Responder(Generic[_Answer]):
         self.name = name
         self.files: ModelFiles | None = None
         self.trial_answer: _Answer | None = None
-        self.is_ready = False
+        self.is_ready = self.is_downloading = False
         self.error = ""
         self.failures = 0
         self._job, self._trial, self._patience = job, trial, patience
@@ -98,12 +98,21 @@ class Responder(Generic[_Answer]):
 
     async def _load(self) -> None:
         try:
-            files = self.files or await self._worker.call(find_model, anchored(self.name), timeout=_DOWNLOAD_SECONDS)
+            files = self.files or await self._find_files()
             self.trial_answer = await self._worker.call(self._job, files, *self._trial, timeout=_JOB_SECONDS)
         except WorkerError as error:
             self._fail(error)
         else:
             self.files, self.is_ready, self.error = files, True, ""
+
+    async def _find_files(self) -> ModelFiles:
+        if files := await self._worker.call(model_on_disk, anchored(self.name), timeout=_JOB_SECONDS):
+            return files
+        self.is_downloading = True
+        try:
+            return await self._worker.call(find_model, self.name, timeout=_DOWNLOAD_SECONDS)
+        finally:
+            self.is_downloading = False
 
     async def _call(self, job: Callable[..., _Other], arguments: tuple[Any, ...]) -> _Other | None:
         try:

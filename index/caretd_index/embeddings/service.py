@@ -5,14 +5,16 @@ from __future__ import annotations
 import asyncio
 import logging
 import math
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from caretd_index.embeddings import jobs
 from caretd_index.embeddings.content import content_of
 from caretd_index.embeddings.embedder import Embedder, Shortcuts
+from caretd_index.embeddings.model_files import is_on_hub
 from caretd_index.embeddings.nearness import Nearness
 from caretd_index.embeddings.purge import order_purge
 from caretd_index.embeddings.responder import Backoff, Responder, reason_of
@@ -28,6 +30,19 @@ _QUERY_SECONDS = 2.0
 _RERANK_SECONDS = 5.0
 _IDLE_SECONDS = 120
 _LONGEST_RERANK_QUERY = 400
+_MAX_UNREPORTED_CHUNKS = 100  # a few seconds of work
+_STARTED = (
+    "preparing search by meaning in the background: {}. That can take minutes, and search goes by words and names "
+    "meanwhile. `caretd status` shows the progress, and CARETD_SEMANTIC=off turns it off"
+)
+
+
+class Backlog(NamedTuple):
+    """The work that stands between a workspace and search by meaning."""
+
+    title: str
+    detail: str
+    percentage: int | None = None
 
 
 class Embeddings:
@@ -47,6 +62,7 @@ class Embeddings:
         self.sentences = Sentences(self._encoder) if self._encoder else None
         self.on_idle: Callable[[], None] = lambda: None
         self._embedder: Embedder | None = None
+        self._is_first_run = not os.path.isdir(self._folder)
         self._open_paths: Sequence[str] = ()
         self._error = ""
         self._backoff = Backoff()
@@ -90,7 +106,8 @@ class Embeddings:
         if error := self._failure():
             return {"state": "failed", "detail": f"{error}; what has no vector is found by words and names"}
         if self._embedder is None:
-            return {"state": "loading", "detail": f"{self._encoder.name}; search is by words and names meanwhile"}
+            model = f"downloading {self._encoder.name}" if self._encoder.is_downloading else self._encoder.name
+            return {"state": "loading", "detail": f"{model}; search is by words and names meanwhile"}
         if self._is_idle.is_set():
             done = self._embedder.chunks.all.with_vectors
             state, notes = "ready", [f"{done} chunks with {self._encoder.name}, {self.embedded} embedded in this run"]
@@ -101,6 +118,31 @@ class Embeddings:
         if self._reranker and self._reranker.error:
             notes.append(f"no reranking: {self._reranker.error}")
         return {"state": state, "detail": "; ".join(notes)}
+
+    def backlog(self, unreported: int = _MAX_UNREPORTED_CHUNKS) -> Backlog | None:
+        """None for up to `unreported` chunks. A download that has failed before is retried in silence."""
+        if self._encoder and self._encoder.is_downloading and not self._encoder.error:
+            return Backlog("Downloading the search model", self._encoder.name)
+        if self._embedder and not self._is_idle.is_set() and self._embedder.unembedded > unreported:
+            every = self._embedder.chunks.all
+            return Backlog("Embedding", _progress_of(self._embedder), 100 * every.with_vectors // every.total)
+        return None
+
+    def notices(self) -> dict[str, str]:
+        """What a user should hear once, by a key that stays the same for the same news. It waits for nothing."""
+        if self._encoder is None or not (self._task and self._tables.chunk_count):
+            return {}
+        model = self._encoder.name
+        if self._encoder.error:
+            return {f"failed {model}": f"search goes by words and names alone: {self._encoder.error}"}
+        if self._is_idle.is_set() or not (self._is_first_run or self.backlog()):
+            return {}
+        chunks = (self._embedder and self._embedder.unembedded) or self._tables.chunk_count
+        steps = [f"embedding {chunks:,} chunks"]
+        if is_on_hub(model) and self._encoder.files is None:
+            condition = "" if self._encoder.is_downloading else " unless this machine has it"
+            steps.insert(0, f"downloading {model} from Hugging Face{condition}")
+        return {f"started {model}": _STARTED.format(", then ".join(steps))}
 
     async def nearness(self, snapshot: Snapshot, text: str, most: int) -> Nearness | None:
         """The `most` passages nearest to a text. None while there is no vector to go by."""
@@ -149,6 +191,7 @@ class Embeddings:
                 self._error = f"embedding failed: {reason_of(error) if isinstance(error, WorkerError) else repr(error)}"
                 self._backoff.note_failure()
             if not self._has_work.is_set():
+                self._is_first_run = False
                 self._is_idle.set()
                 self.on_idle()
                 await self._rest_when_idle()
@@ -179,6 +222,8 @@ class Embeddings:
 
 def _progress_of(embedder: Embedder) -> str:
     every, source = embedder.chunks.all, embedder.chunks.source
+    if not (every.with_vectors or embedder.unembedded):
+        return "looking for stored vectors"
     text = f"{every.with_vectors} of {every.total} chunks"
     if 0 < source.total < every.total:
         text += f", with {100 * source.with_vectors // source.total}% of the source code"

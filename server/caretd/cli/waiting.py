@@ -9,13 +9,16 @@ from caretd.daemon.client import Client
 
 
 def wait_until_ready(client: Client) -> Any:
-    """Returns the status, after a warning if the workspace is not fully indexed."""
+    """Returns the status, after a word on what is not indexed, and on work that goes on in the background."""
     status = client.request("caretd/status")
     if status["state"] != "ready":
         status = _wait_with_bar(client) if sys.stderr.isatty() else client.wait_until_ready()
     for skipped in status["skipped"]:
         if skipped["path"] == ".":
             print(f"caretd: {status['root']} is not fully indexed: {skipped['reason']}", file=sys.stderr)
+    if status["semantic"]["state"] not in ("off", "ready"):
+        for notice in client.request("caretd/_notices"):
+            print(f"caretd: {notice}.", file=sys.stderr)
     return status
 
 

@@ -48,7 +48,7 @@ class Connection:
         folder = self.hub.folders.get(root)
         if folder is None or folder not in self.folders:
             folder = self.hub.acquire(root)
-            self.progress.follow(folder.workspace)
+            self.progress.follow(folder)
             folder.learn_environment(self.variables, self.interpreter)
             folder.reload_config()
             folder.live_config.listeners.append(self.warn)
@@ -59,7 +59,7 @@ class Connection:
 
     def remove_folder(self, folder: Folder) -> None:
         del self.folders[folder]
-        self.progress.leave(folder.workspace)
+        self.progress.leave(folder)
         folder.live_config.listeners.remove(self.warn)
         self.hub.release(folder)
 

@@ -30,14 +30,14 @@ _LIST = "instructions"  # in OpenCode's settings
 
 def plans_to_add(instructions: Instructions, chosen: list[str], registered: list[str]) -> dict[str, Plan]:
     """By the file's name. An AGENTS.md that is only the section goes, if it hides a file of the user's."""
-    shared, plans = instructions.shared, {}
+    shared, plans = instructions.shared, dict[str, Plan]()
     is_ours = not (shared.path.exists() or shared.path.is_symlink()) or _is_only_the_section(shared)
     may_share = not (is_ours and instructions.has_fallbacks())
     if not may_share and shared.path.exists():
         plans[shared.name] = partial(_steps_to_remove, shared)
         chosen = [*chosen, *(host for host in registered if shared in instructions.read_by(host))]
     files = [instructions.file_for(host, may_share=may_share) for host in chosen]
-    return {file.name: partial(_steps_to_add, file) for file in _distinct(files)} | plans
+    return {**{file.name: partial(_steps_to_add, file) for file in _distinct(files)}, **plans}
 
 
 def plans_to_remove(instructions: Instructions, staying: list[str]) -> dict[str, Plan]:

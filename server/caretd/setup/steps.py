@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import tempfile
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from difflib import unified_diff
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -89,7 +89,7 @@ def text_of(file: Path) -> str:
         raise SetupError(f"{file} is not UTF-8") from None
 
 
-def settings_in(file: Path) -> dict[str, Any]:
+def settings_in(file: Path) -> Mapping[str, Any]:
     """From TOML, or JSON with comments."""
     try:
         return (tomllib.loads if file.suffix == ".toml" else parse_manifest)(text_of(file))

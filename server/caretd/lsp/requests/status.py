@@ -8,6 +8,7 @@ import os
 from caretd import __version__
 from caretd.lsp.connection import Connection
 from caretd.lsp.wire import Json, NoParams
+from caretd.session.notices import take_notices
 from caretd_index.libraries.homes import FINDERS
 
 _MOST_SKIPPED = 1000
@@ -47,6 +48,11 @@ def status(connection: Connection, params: NoParams) -> Json:
     }
 
 
+def notices(connection: Connection, params: NoParams) -> list[str]:
+    """Private: what a command should tell its user. An editor is sent them."""
+    return take_notices(connection.folder())
+
+
 async def libraries(connection: Connection, params: NoParams) -> Json:
     """Private: `caretd doctor` shows where the libraries of the workspace's languages were found, and why."""
     workspace = connection.folder().workspace
@@ -59,4 +65,4 @@ async def libraries(connection: Connection, params: NoParams) -> Json:
     return {"homes": homes, "interpreter": workspace.installed.environment.interpreter}
 
 
-METHODS = {"caretd/status": status, "caretd/_libraries": libraries}
+METHODS = {"caretd/status": status, "caretd/_libraries": libraries, "caretd/_notices": notices}
