@@ -20,6 +20,7 @@ from caretd.config.settings import Config
 from caretd.features.repo_map.signatures import map_context
 from caretd.features.search.passages import search_context
 from caretd_index.embeddings.service import Embeddings
+from caretd_index.ide import Analysis
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.repo_map.graph import warm_up
 from caretd_index.search.engine import Page
@@ -49,10 +50,10 @@ async def _measure(snapshot: Snapshot, model: str | None, reports: Path | None, 
     queries = [case.query for suite in load_suites("go-git") for case in suite.cases]
 
     async def ask_map(path: str) -> None:
-        await map_context(Snapshot(snapshot.tables), [path], _BUDGET, config)
+        await map_context(Analysis(Snapshot(snapshot.tables)), [path], _BUDGET, config)
 
     async def ask(semantic: Embeddings | None, query: str) -> None:
-        await search_context(Snapshot(snapshot.tables), query, Page(DEPTH), _BUDGET, config, semantic)
+        await search_context(Analysis(Snapshot(snapshot.tables)), query, Page(DEPTH), _BUDGET, config, semantic)
 
     def saved(paths: Iterable[str]) -> Iterable[str]:
         for path in paths:

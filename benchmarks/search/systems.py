@@ -18,6 +18,7 @@ from benchmarks.search.suites import Lines, Suite
 from caretd.config.settings import Config
 from caretd.features.search.passages import search_context
 from caretd_index.embeddings.service import Embeddings
+from caretd_index.ide import Analysis
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.passage import Passage
 from caretd_index.indexing.snapshot import Snapshot
@@ -67,7 +68,7 @@ async def ask_caretd(suite: Suite, snapshot: Snapshot, semantic: Embeddings | No
     config = Config()
 
     async def ask(query: str) -> list[Lines]:
-        packed = await search_context(snapshot, query, Page(DEPTH), _BUDGET, config, semantic)
+        packed = await search_context(Analysis(snapshot), query, Page(DEPTH), _BUDGET, config, semantic)
         return [Lines(item.document.path, *item.spans[-1]) for item in packed.items if item.document]
 
     return await _timed(suite, ask)

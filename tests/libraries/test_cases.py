@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from caretd.features.navigation.reading import find_readable, reading_of
-from caretd.features.navigation.subjects import Subject
+from caretd.features.navigation.reading import reading_of
+from caretd_index.ide import Analysis, Subject
 from caretd_index.libraries.archives import split_archive
 from caretd_index.libraries.environment import Environment
 from tests.support.live import settled_answer
@@ -52,8 +52,8 @@ async def test_case(title, tmp_path, start):
     variables = dict(each.split("=", 1) for each in fields["env"])
     workspace = await start(root, environment=Environment("".join(fields["interpreter"]), variables))
     if fields["read"]:
-        found = await find_readable(workspace.snapshot({}), Subject(fields["read"][0]))
-        seen = reading_of([found], None, 20_000, len).text
+        found = await Analysis(workspace.snapshot({})).readable(Subject(fields["read"][0]))
+        seen = reading_of({"": found}, None, 20_000, len).text
     else:
         items = (await settled_answer(workspace, *place, mode="completion")).items
         seen = "\n".join(item.text for item in items if item.source == "definition")

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from caretd.features.navigation.naming import definitions_named
+from caretd_index.ide.naming import definitions_named
 from caretd_index.semantics.facade import Semantics
 from caretd_parsers import language_named, parse
 from tests.support.samples import sample_of

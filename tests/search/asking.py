@@ -1,5 +1,6 @@
 from caretd.config.settings import Config
 from caretd.features.search.passages import search_context
+from caretd_index.ide import Analysis
 from caretd_index.search.engine import Page, search
 from caretd_index.search.query import read_query
 
@@ -10,7 +11,7 @@ async def paths(snapshot, query, semantic=None, **page):
 
 
 async def answer(snapshot, query, budget=100_000, format="markdown", **page):
-    return await search_context(snapshot, query, Page(**page), budget, Config(), None, format)
+    return await search_context(Analysis(snapshot), query, Page(**page), budget, Config(), None, format)
 
 
 def opened(item):

@@ -8,6 +8,7 @@ from caretd.features.repo_map import candidates
 from caretd.features.repo_map.candidates import offer_map
 from caretd.features.repo_map.signatures import map_context
 from caretd.features.search.candidates import offer_search
+from caretd_index.ide import Analysis
 from caretd_index.repo_map.centrality import central_definitions
 from caretd_index.repo_map.graph import warm_up
 from caretd_index.text.tokens import count_tokens
@@ -30,7 +31,7 @@ async def test_answers_stay_within_the_budget(budget, format):
     snapshot = snapshot_of(FILES)
     for packed in (
         await answer(snapshot, "fetch a url", budget, format),
-        await map_context(snapshot, [], budget, Config(), format),
+        await map_context(Analysis(snapshot), [], budget, Config(), format),
     ):
         assert packed.tokens == count_tokens(packed.text) <= budget
         assert packed.items or budget < 150
@@ -56,7 +57,7 @@ async def test_an_empty_query_is_refused():
 
 
 async def test_the_map_has_an_item_of_signatures_for_each_file_with_the_most_central_first():
-    items = (await map_context(snapshot_of(FILES), [], 5000, Config())).items
+    items = (await map_context(Analysis(snapshot_of(FILES)), [], 5000, Config())).items
     assert len(items) == len(FILES)
     assert items[0].text == "class Client:\n    def fetch(self, url):\n        ...\n    def close(self):"
     central = (await central_definitions(snapshot_of(FILES), [], 1)).best[0]
@@ -65,13 +66,13 @@ async def test_the_map_has_an_item_of_signatures_for_each_file_with_the_most_cen
 
 async def test_the_map_shows_a_signature_as_the_buffer_has_it():
     snapshot = snapshot_of(FILES, {"net.py": FILES["net.py"].replace("(self, url)", "(self, url, retries)")})
-    assert "def fetch(self, url, retries):" in (await map_context(snapshot, [], 200, Config())).text
+    assert "def fetch(self, url, retries):" in (await map_context(Analysis(snapshot), [], 200, Config())).text
 
 
 async def test_the_sources_offer_chances():
     snapshot = snapshot_of(FILES)
     await warm_up(snapshot.tables)
-    found, (central, _) = await offer_search(snapshot, "fetch", None), await offer_map(snapshot, ["job3.py"])
+    found, (central, _) = await offer_search(snapshot, "fetch", None), await offer_map(Analysis(snapshot), ["job3.py"])
     assert (found[0].source, found[0].score) == ("search", pytest.approx(0.6))
     assert (central[0].source, central[0].score) == ("map", pytest.approx(0.1))
     assert all(0 < candidate.score <= 1 for candidate in found + central)
@@ -80,7 +81,7 @@ async def test_the_sources_offer_chances():
 async def test_the_map_shows_a_short_value_whole():
     modes = 'MODES = [\n    "fast",\n    "safe",\n]'
     snapshot = snapshot_of({"modes.py": modes + "\n", "main.py": "from modes import MODES\n"})
-    assert modes in (await map_context(snapshot, [], 200, Config())).text
+    assert modes in (await map_context(Analysis(snapshot), [], 200, Config())).text
 
 
 async def test_a_partly_built_map_makes_the_answer_incomplete(monkeypatch):

@@ -14,12 +14,12 @@ from caretd_index.git import jobs
 from caretd_index.git.changes import FileChange, NoChangesError, TextChange, TextChanges
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.jobs import parse_texts, tokenise_texts
-from caretd_parsers.syntax.tokens import Token
 from caretd_index.indexing.loader import groups_of, run_job
 from caretd_index.indexing.snapshot import UNTITLED, Snapshot
 from caretd_index.indexing.workspace import Workspace
 from caretd_index.workers.worker import WorkerError
 from caretd_parsers.model.facts import FileFacts
+from caretd_parsers.syntax.tokens import Token
 
 Result = TypeVar("Result")
 Version = tuple[str, str]  # a path and a text
@@ -60,7 +60,9 @@ class Baseline:
         self._tokens = {entry: tokens[entry] for entry in compared} if len(compared) <= _MAX_KEPT else {}
         self._documents = self._documents if len(wanted) <= _MAX_KEPT else {}
         return [
-            FileChange(old, new, tokens[old.path, old.text], tokens[new.path, new.text]) if old and new else FileChange(old, new)
+            FileChange(old, new, tokens[old.path, old.text], tokens[new.path, new.text])
+            if old and new
+            else FileChange(old, new)
             for old, new in pairs
         ]
 
@@ -70,7 +72,9 @@ class Baseline:
         groups = list(groups_of(versions, lambda version: len(version[1])))
         loader = self._workspace.loader
         try:  # the live parser is warm, and one group holds no keystroke up for long
-            results = await asyncio.gather(*(run_job(loader.pool if groups[1:] else loader.live, job, g) for g in groups))
+            results = await asyncio.gather(
+                *(run_job(loader.pool if groups[1:] else loader.live, job, g) for g in groups)
+            )
         except WorkerError as error:
             raise NoChangesError(f"a version of a changed file cannot be parsed: {error}") from None
         return dict(zip(versions, chain.from_iterable(results), strict=True))

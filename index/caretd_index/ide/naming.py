@@ -116,7 +116,9 @@ def similar_paths(snapshot: Snapshot, path: str) -> list[str]:
     names = difflib.get_close_matches(name, {basename(each).lower() for each in paths}, _MOST_SUGGESTIONS, 0.7)
     inside = [each for each in paths if each.startswith(f"{path.rstrip('/')}/")]
     alike = [each for each in paths if basename(each).lower() in ([name] if name in names else names)]
-    return (inside or sorted(alike, key=lambda each: -difflib.SequenceMatcher(None, each, path).ratio()))[:_MOST_SUGGESTIONS]
+    return (inside or sorted(alike, key=lambda each: -difflib.SequenceMatcher(None, each, path).ratio()))[
+        :_MOST_SUGGESTIONS
+    ]
 
 
 def last_word(name: str) -> str:

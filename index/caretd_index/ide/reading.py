@@ -42,7 +42,9 @@ def readable(semantics: Semantics, subject: Subject) -> Readable:
     libraries = [target for target in targets.found if isinstance(target, LibraryName)]
     if not (targets.found or document) and all(word.isidentifier() for word in name.split(".")):
         libraries = [LibraryName(tuple(name.split(".")))]
-    found = [each for target in targets.found if isinstance(target, Definition) for each in semantics.declarations_of(target)]
+    found = [
+        each for target in targets.found if isinstance(target, Definition) for each in semantics.declarations_of(target)
+    ]
     found += (each for library in libraries for each in library_definitions(semantics, library))
     if found:
         return Readable([*map(_body, dict.fromkeys(found))], targets._replace(miss=None))

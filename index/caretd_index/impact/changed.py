@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 from caretd_index.git.changes import FileChange
 from caretd_index.indexing.document import Definition, Document
-from caretd_index.indexing.purposes import is_prose
 from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, END_OF_FILE, NO_PARENT, Import, Kind
 from caretd_parsers.syntax.tokens import CLOSE, OPEN, Token
 
 _VALUE_KINDS = frozenset({Kind.VARIABLE, Kind.CONSTANT, Kind.FIELD, Kind.KEY})
 _LAYOUT = re.compile(r"[\s(),;]")
-_KEYED_LINES = re.compile(r"(?:\.(?:properties|ini|cfg|conf)|requirements[\w.-]*\.(?:txt|in)|constraints\.txt|go\.mod)$")
+_KEYED_LINES = re.compile(
+    r"(?:\.(?:properties|ini|cfg|conf)|requirements[\w.-]*\.(?:txt|in)|constraints\.txt|go\.mod)$"
+)
 _LINE_KEY = re.compile(r"^[ \t]*(?:require )?(\w[\w./@-]*)(.*)", re.MULTILINE)
 
 
@@ -72,7 +73,14 @@ def compare(file: FileChange) -> FileReport:
     differs_outside = not is_keyed and before.own(None) != after.own(None)
     is_reordered = not (changed or imports or keys or differs_outside)  # its imports or its symbols
     is_harmless = is_reordered and [each.id for each in _symbols_of(old)] == [each.id for each in _symbols_of(new)]
-    return FileReport(new, None if is_harmless else Change.BODY, symbols, imports, keys, differs_outside or (is_reordered and not is_harmless))
+    return FileReport(
+        new,
+        None if is_harmless else Change.BODY,
+        symbols,
+        imports,
+        keys,
+        differs_outside or (is_reordered and not is_harmless),
+    )
 
 
 class _Code:
@@ -111,7 +119,9 @@ class _Code:
         start, end = symbol.start << COLUMN_BITS, symbol.end << COLUMN_BITS
         at = bisect_left(names, name := self._position(symbol.line, symbol.column))
         following = at + 1 + _count_inside(definition)
-        is_last = following >= len(names) or names[following] < end - (1 << COLUMN_BITS) or symbol.kind in CALLABLE_KINDS
+        is_last = (
+            following >= len(names) or names[following] < end - (1 << COLUMN_BITS) or symbol.kind in CALLABLE_KINDS
+        )
         return name if at and names[at - 1] >= start else start, end if is_last else min(end, names[following])
 
     def _position(self, line: int, column: int) -> int:
@@ -130,7 +140,9 @@ def _changed_symbols(old: _Code, new: _Code) -> Iterator[Changed]:
     """In the order of the new version, and then what is removed."""
     earlier_by_name, later_by_name = _by_name(old.document), _by_name(new.document)
     found: list[Changed] = []
-    removed = [each for name, definitions in earlier_by_name.items() if name not in later_by_name for each in definitions]
+    removed = [
+        each for name, definitions in earlier_by_name.items() if name not in later_by_name for each in definitions
+    ]
     for name, definitions in later_by_name.items():
         earlier = earlier_by_name.get(name, [])
         # Overloads are paired by their signatures first, and what is left in its order.
@@ -141,7 +153,9 @@ def _changed_symbols(old: _Code, new: _Code) -> Iterator[Changed]:
                 found.append(Changed(definition, Change.ADDED))
             elif _shape(before) != _shape(definition):
                 found.append(Changed(definition, Change.SIGNATURE, before))
-            elif old.between(*old.span(before)) != new.between(*new.span(definition)) and old.own(before) != new.own(definition):
+            elif old.between(*old.span(before)) != new.between(*new.span(definition)) and old.own(before) != new.own(
+                definition
+            ):
                 found.append(Changed(definition, Change.BODY if same[definition] else Change.SIGNATURE, before))
         removed += earlier
     yield from sorted(found, key=lambda changed: changed.definition.number)
@@ -170,7 +184,9 @@ def _shape(definition: Definition) -> object:
 def _header(definition: Definition) -> object:
     """What its users depend on. A variable's signature holds its value, which is its body."""
     symbol = definition.symbol
-    return _shape(definition), "" if symbol.kind in _VALUE_KINDS else _LAYOUT.sub("", symbol.signature).replace("'", '"')
+    return _shape(definition), "" if symbol.kind in _VALUE_KINDS else _LAYOUT.sub("", symbol.signature).replace(
+        "'", '"'
+    )
 
 
 def _outermost_keys(changed: Sequence[Changed]) -> Iterator[tuple[str, Change]]:
@@ -183,7 +199,9 @@ def _outermost_keys(changed: Sequence[Changed]) -> Iterator[tuple[str, Change]]:
 def _changed_lines(old: Document, new: Document) -> Iterator[tuple[str, Change]]:
     """Of settings and manifests that have no grammar, and a key at the start of each line."""
     if _KEYED_LINES.search(new.path):
-        yield from _differences(*([(key, "".join(rest.split())) for key, rest in _LINE_KEY.findall(d.text)] for d in (old, new)))
+        yield from _differences(
+            *([(key, "".join(rest.split())) for key, rest in _LINE_KEY.findall(d.text)] for d in (old, new))
+        )
 
 
 def _changed_imports(old: Document, new: Document) -> Iterator[ImportChange]:

@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 
 from caretd_index.impact.changed import Change, Changed, FileReport
-from caretd_index.impact.testing import Test, fixture_users, holds_tests, is_fixture, is_test_function, test_around
+from caretd_index.impact.testing import (
+    Test,
+    fixture_users,
+    holds_tests,
+    is_fixture,
+    is_registered,
+    is_test_function,
+    test_around,
+)
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.purposes import is_test
 from caretd_index.references.occurrences import occurrences_at, occurrences_of
@@ -14,8 +21,7 @@ from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty, LibraryName
 from caretd_index.references.uses import Use, UseSearch
 from caretd_index.references.walks import Reached
-from caretd_index.semantics.facade import Semantics
-from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
+from caretd_parsers.model.facts import TYPE_KINDS, Kind
 from caretd_parsers.model.occurrences import Role
 
 # For the search past the depth that was asked for, or on from a possible use. Steps rather than time, so that the same
@@ -54,12 +60,16 @@ class Spread:
         for definition, change, _ in changes:
             if change is Change.REMOVED:
                 removed.setdefault(definition.symbol.name, []).append(definition)
-            elif definition.parent not in added or is_test_function(definition):  # its type's users cover a new member's
+            elif definition.parent not in added or is_test_function(
+                definition
+            ):  # its type's users cover a new member's
                 self._follow(definition, definition.symbol.line, 0, Certainty.EXACT)
         for file in files:
             yield from self._through_imports(file)
         searches = [(len(group), self._users_of_removed(group)) for group in removed.values()]
-        searches += ((1, self._must_follow(each)) for each in changes if each.change in (Change.REMOVED, Change.SIGNATURE))
+        searches += (
+            (1, self._must_follow(each)) for each in changes if each.change in (Change.REMOVED, Change.SIGNATURE)
+        )
         for size, search in searches:
             self.cut_off += size * (self._steps > MAX_STEPS)
             yield from self._counted(search, False) if self._steps <= MAX_STEPS else ()
@@ -90,7 +100,9 @@ class Spread:
             occurrences = [each for each in occurrences_of(document, name) if each.role is not Role.IMPORT]
             for line, column, length, *_ in occurrences if change is not Change.ADDED else ():
                 user = document.enclosing(line, column) or document
-                self._reach(Reached(user, 1, Certainty.EXACT, LibraryName((name,)), ((document, line, column, length),)), line)
+                self._reach(
+                    Reached(user, 1, Certainty.EXACT, LibraryName((name,)), ((document, line, column, length),)), line
+                )
             if not (occurrences or change is Change.ADDED):  # it was passed on, or imported for its effect
                 self._reach_file(document, 0, Certainty.POSSIBLE)
             yield None
@@ -98,7 +110,9 @@ class Spread:
     def _users_of(self, group: Sequence[Definition], depth: int, so_far: Certainty) -> Iterator[None]:
         for fixture in filter(is_fixture, group):
             for user in fixture_users(self._semantics.snapshot, fixture):
-                self._reach(Reached(user, depth, so_far, fixture), user.symbol.line if isinstance(user, Definition) else 0)
+                self._reach(
+                    Reached(user, depth, so_far, fixture), user.symbol.line if isinstance(user, Definition) else 0
+                )
         others = [each for each in group if not is_fixture(each)]
         named, used = [each for each in others if each.symbol.kind is not Kind.EXTENSION], set[Definition]()
         for use in UseSearch(self._relatives, named).uses():

@@ -12,8 +12,8 @@ from caretd_index.indexing.purposes import is_test
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.references.occurrences import lines_with
 from caretd_parsers.model.expressions import Call, Labelled, Literal, Member, last_name, named_by, path_of
-from caretd_parsers.model.occurrences import Role
 from caretd_parsers.model.facts import CALLABLE_KINDS
+from caretd_parsers.model.occurrences import Role
 
 _TEST_NAME = re.compile(r"test|Test(?!Main$)|Benchmark|Example|Fuzz")
 _TEST_MARK = re.compile(r"(?:test|rstest|\w*Test|TestCase|TestMethod|Fact|Theory)(?:Attribute)?")

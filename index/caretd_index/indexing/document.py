@@ -30,8 +30,8 @@ from caretd_parsers.model.facts import (
     Kind,
     Symbol,
 )
-from caretd_parsers.syntax.lexing import Lexical, Literals
 from caretd_parsers.model.occurrences import Occurrence, Rows
+from caretd_parsers.syntax.lexing import Lexical, Literals
 
 _GENERATED_HEADER = re.compile(r"@generated|do not edit|auto-?generated|automatically generated", re.IGNORECASE)
 _HEADER_LENGTH = 600

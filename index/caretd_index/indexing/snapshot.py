@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from itertools import islice
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -18,6 +18,7 @@ from caretd_index.indexing.layout import FileLayout
 from caretd_index.indexing.tables import Tables
 from caretd_index.storage.postings import Hits, find_in
 from caretd_index.text.terms import Field, keys_of
+from caretd_index.vfs.gate import NESTED
 from caretd_parsers.grammar.modules import InstalledFiles
 
 UNTITLED = "untitled:"  # how the path of a buffer with no file begins
@@ -40,6 +41,11 @@ class Coverage(NamedTuple):
     skipped: Collection[str] = ()  # files that may be read but are not indexed, so they are searched on the disk
     unlisted: Mapping[str, str] = {}  # files and folders that could not be looked into, and why
     has_broken_manifests: bool = False  # so that imports may have been led astray
+
+    @property
+    def is_whole(self) -> bool:
+        """A checkout inside the workspace is one of its own, and so leaves no hole in this one."""
+        return not self.has_broken_manifests and all(why == NESTED for why in self.unlisted.values())
 
 
 Search = Callable[[InstalledFiles], tuple[Sequence[str], Sequence[str]]]  # files, and those that add to their types

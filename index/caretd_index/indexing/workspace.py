@@ -16,11 +16,10 @@ from caretd_index.indexing.installed import InstalledModules
 from caretd_index.indexing.layout import UnindexedManifests
 from caretd_index.indexing.likely_imports import likely_imports
 from caretd_index.indexing.loader import Loader
+from caretd_index.indexing.purposes import Purpose, purpose_of
 from caretd_index.indexing.restless import RestlessFiles
 from caretd_index.indexing.saved_document import SavedDocument
 from caretd_index.indexing.snapshot import Coverage, Edit, Snapshot
-from caretd_index.indexing.purposes import Purpose, purpose_of
-from caretd_index.vfs.manifests import BROKEN_MANIFEST
 from caretd_index.indexing.tables import Tables
 from caretd_index.libraries.environment import Environment
 from caretd_index.storage import worktrees
@@ -30,6 +29,7 @@ from caretd_index.storage.records import Checkpoint
 from caretd_index.storage.store import Store
 from caretd_index.vfs.checkout import Checkout
 from caretd_index.vfs.gate import DENIED, LINK, RULE_FILES, Gate
+from caretd_index.vfs.manifests import BROKEN_MANIFEST
 from caretd_index.vfs.reading import UNREADABLE, Stamp, stamp_of
 from caretd_index.vfs.scan import NOT_A_FILE, Listing, scan
 from caretd_index.vfs.watcher import Watcher
@@ -118,7 +118,9 @@ class Workspace:
     def snapshot(self, buffers: Mapping[str, Document], edits: Sequence[Edit] = (), prefix: str = "") -> Snapshot:
         if time.monotonic() > self._unindexed_seen_at + _POLL_SECONDS:
             self._review_unindexed()
-        return Snapshot(self.tables, buffers, edits, self.is_ready, self.installed, self.root.name, prefix, self.coverage)
+        return Snapshot(
+            self.tables, buffers, edits, self.is_ready, self.installed, self.root.name, prefix, self.coverage
+        )
 
     def coverage(self) -> Coverage:
         """What a search of the text would leave out too is not missing: links, pipes, and what the user has denied."""
@@ -131,7 +133,9 @@ class Workspace:
         """With the cause. Those of tests and examples may be broken on purpose."""
         documents = self.tables.documents
         broken = {path: why for path, why in self.loader.doubts.items() if why.startswith(BROKEN_MANIFEST)}
-        return {path: broken[path] for path in broken.keys() & documents.keys() if purpose_of(documents[path]) in _MATTERING}
+        return {
+            path: broken[path] for path in broken.keys() & documents.keys() if purpose_of(documents[path]) in _MATTERING
+        }
 
     async def look_again(self) -> None:
         """For an answer about all that has changed, which must not miss a write whose event is still on its way."""

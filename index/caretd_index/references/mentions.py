@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.purposes import Purpose, is_prose, purpose_of
-from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.references.occurrences import lines_holding
 from caretd_index.references.targets import LibraryName, Target, documents_of
 from caretd_index.references.uses import Use
 from caretd_index.references.xrefs import CrossReferences, Xref
 from caretd_index.semantics.facade import Local
+from caretd_index.vfs.gate import NESTED
 from caretd_index.vfs.grep import grep
 from caretd_index.workers.pacing import finish
 from caretd_parsers import language_of
@@ -64,6 +64,10 @@ class Mentions(NamedTuple):
     found: Sequence[Mention] = ()
     namesakes: Sequence[Namesake] = ()
     unsearched: Mapping[str, str] = {}  # the cause, by path
+
+    @property
+    def is_cut_short(self) -> bool:
+        return any(cause != NESTED for cause in self.unsearched.values())
 
     def documents(self) -> set[Document]:
         return {mention.document for mention in self.found if mention.document}
@@ -125,7 +129,9 @@ class _Judge:
             column, length = found.start(), len(found[0])
             if xrefs is None or not self._means_another(document, line, found, xrefs.get((line, column))):
                 kind = Lexical.CODE if xrefs and (line, column) in xrefs else document.lexical_at(line, column)
-                self.mentions.append(Mention(_relevance(document, kind), document.path, line, column, length, kind, text, document))
+                self.mentions.append(
+                    Mention(_relevance(document, kind), document.path, line, column, length, kind, text, document)
+                )
                 return True
             other = other or Namesake(document, line, column, length)
         self.namesakes += [other] if other else []
@@ -134,10 +140,14 @@ class _Judge:
     def _means_another(self, document: Document, line: int, found: re.Match[str], xref: Xref | None) -> bool:
         column, name = found.start(), found[0]
         if xref is None:
-            if declared := document.declared_at(line, column, name):  # a further declaration of a target is worth seeing
+            if declared := document.declared_at(
+                line, column, name
+            ):  # a further declaration of a target is worth seeing
                 return self._xrefs.semantics.canonical(declared).id not in self._ids
             is_variable = found.string[column - 1 : column] == "$" and document.lexical_at(line, column) is Lexical.CODE
-            return is_variable or any((b.line, b.column) == (line, column) for b in document.facts.bindings_by_name()[name])
+            return is_variable or any(
+                (b.line, b.column) == (line, column) for b in document.facts.bindings_by_name()[name]
+            )
         resolved, named = xref.resolved, named_by(xref.expression)
         if resolved.symbols or resolved.is_local:
             return xref.declares not in self._ids

@@ -29,8 +29,10 @@ def tokens_of(language: Language | None, text: str) -> list[Token]:
     """In the order of the text. Columns are in bytes."""
     source = text.encode(errors="replace")
     if language is None or language.name == "markdown" or is_too_deep(text):
-        return [(line << COLUMN_BITS, crc32(each.rstrip())) for line, each in enumerate(source.split(b"\n")) if each.strip()]
-    if language.compose and not language.is_data or language.name == "html":
+        return [
+            (line << COLUMN_BITS, crc32(each.rstrip())) for line, each in enumerate(source.split(b"\n")) if each.strip()
+        ]
+    if (language.compose and not language.is_data) or language.name == "html":
         return list(_words(source))
     return list(_walk(parse_tree(language.grammar, source).root_node, source))
 

@@ -109,6 +109,9 @@ def command_parser() -> argparse.ArgumentParser:
     relations = refs.add_mutually_exclusive_group()
     for direction, meaning in _DIRECTIONS.items():
         relations.add_argument(f"--{direction}", dest="direction", action="store_const", const=direction, help=meaning)
+    relations.add_argument(
+        "--namesakes", action="store_true", help="also list the lines where the name means something else"
+    )
     refs.add_argument("--depth", type=_natural, metavar="N", help="how many steps to follow (default: 1)")
     refs.add_argument("--offset", type=_natural, metavar="N", help="skip this many")
     refs.add_argument("--limit", type=_natural, metavar="N", help="the most to list")

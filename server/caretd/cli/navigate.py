@@ -44,4 +44,4 @@ def _question(arguments: argparse.Namespace) -> tuple[str, dict[str, Any]]:
             "direction": arguments.direction or "callers",
             "depth": arguments.depth,
         }
-    return "caretd/references", target | page
+    return "caretd/references", target | page | {"namesakes": arguments.namesakes}

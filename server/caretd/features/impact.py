@@ -12,7 +12,7 @@ from caretd.answers.listing import Listing, counted
 from caretd.answers.render.renderer import one_line
 from caretd.features.navigation.hierarchy import Entry, in_order, rows_of
 from caretd.features.navigation.mentions import mentions_text
-from caretd.features.navigation.wording import label_of, not_searched
+from caretd.features.wording import label_of, not_searched
 from caretd_index.ide import Certainty, Change, Changed, FileReport, Impact, Leftover, TestToRun
 
 Part = TypeVar("Part")
@@ -21,7 +21,12 @@ _NAMED_TESTS = 3  # in each file
 _NAMED_FILES = 8
 _NAMED_KEYS = 12
 _LEAST_ROOM = 40  # for the mentions of one name
-_SHARES = (0.25, 0.3, 0.2, 0.25)  # of the budget for the changes, users, mentions and tests, unless the others leave more
+_SHARES = (
+    0.25,
+    0.3,
+    0.2,
+    0.25,
+)  # of the budget for the changes, users, mentions and tests, unless the others leave more
 _RANKS = {change: rank for rank, change in enumerate(Change)}
 _VERBS = {Change.REMOVED: "removed", Change.ADDED: "added"}
 
@@ -66,12 +71,16 @@ def gaps_of(impact: Impact) -> list[str]:
 
 def _leftovers_text(leftovers: Sequence[Leftover], prefix: str, budget: int, count: Count, room: int) -> str:
     shown, text = leftovers[: room // _LEAST_ROOM], ""
-    rest = f"\n({counted(len(leftovers) - len(shown), 'more changed name')} with mentions; a larger budget gives them)\n"
+    rest = (
+        f"\n({counted(len(leftovers) - len(shown), 'more changed name')} with mentions; a larger budget gives them)\n"
+    )
     rest = rest if len(shown) < len(leftovers) and count(rest) <= room else ""
     for at, (name, change, mentions) in enumerate(shown):
         title = f"{'Still naming the removed' if change is Change.REMOVED else 'Mentions of'} `{one_line(name)}`,"
         share = (room - count(text + rest)) // (len(shown) - at)
-        text += mentions_text(title, [each._replace(path=prefix + each.path) for each in mentions], share, budget, count)
+        text += mentions_text(
+            title, [each._replace(path=prefix + each.path) for each in mentions], share, budget, count
+        )
     return text + rest
 
 
@@ -91,9 +100,12 @@ class _Changed(_Part[Changed | FileReport]):
         changed = impact.changed
         whole = {each.definition for each in changed if each.change in _VERBS}
         files = (each for each in impact.files if each.imports or each.keys or each.differs_outside)
-        super().__init__(sorted([*(each for each in changed if each.definition.parent not in whole), *files], key=_rank))
+        super().__init__(
+            sorted([*(each for each in changed if each.definition.parent not in whole), *files], key=_rank)
+        )
         self._impact, self._prefix, self._unread = impact, prefix, unread
-        self._title = f"Changed {against}: {counted(len(changed), 'symbol')}, in {counted(len(impact.files) + len(unread), 'file')}"
+        files_changed = counted(len(impact.files) + len(unread), "file")
+        self._title = f"Changed {against}: {counted(len(changed), 'symbol')}, in {files_changed}"
 
     def head(self, shown: Sequence[Changed | FileReport]) -> Iterator[str]:
         yield self._title
@@ -135,7 +147,9 @@ def _file_rows(file: FileReport) -> Iterator[str]:
 
 
 def _reformatted(impact: Impact, prefix: str) -> str:
-    return _files("Only comments or layout differ", [prefix + each.document.path for each in impact.files if not each.change])
+    return _files(
+        "Only comments or layout differ", [prefix + each.document.path for each in impact.files if not each.change]
+    )
 
 
 class _Affected(_Part[Entry]):
@@ -145,10 +159,21 @@ class _Affected(_Part[Entry]):
         super().__init__(sorted((Entry(prefix, reached) for reached in impact.affected), key=in_order))
         self._has_several, self._gaps = len(impact.changed) != 1, gaps_of(impact)
         self._to_mend = {each.definition for each in impact.changed if each.change is Change.SIGNATURE}
-        self._is_sure = not (impact.leftovers or impact.unsearched or self._gaps or any(f.keys or f.differs_outside for f in impact.files))
+        self._is_sure = not (
+            impact.leftovers
+            or impact.unsearched
+            or self._gaps
+            or any(f.keys or f.differs_outside for f in impact.files)
+        )
 
     def head(self, shown: Sequence[Entry]) -> Iterator[str]:
-        yield "" if self.entries else "\nNothing uses what has changed." if self._is_sure else "\nNo use of what has changed is resolved."
+        yield (
+            ""
+            if self.entries
+            else "\nNothing uses what has changed."
+            if self._is_sure
+            else "\nNo use of what has changed is resolved."
+        )
         yield from self._gaps
 
     def body(self, shown: Sequence[Entry]) -> Iterator[str]:
@@ -162,7 +187,11 @@ class _Affected(_Part[Entry]):
                 ]
                 yield "\nOverrides and overridden members, which must follow:" if following else ""
                 yield from rows_of(following, names_sources=True, shows_calls=False)
-                level = [entry for entry in level if entry.reached.places or entry.reached.certainty is not Certainty.DISPATCH]
+                level = [
+                    entry
+                    for entry in level
+                    if entry.reached.places or entry.reached.certainty is not Certainty.DISPATCH
+                ]
             yield f"\n{'Direct users' if depth == 1 else f'Users at depth {depth}'}:" if level else ""
             yield from rows_of(
                 level, names_sources=depth > 1 or self._has_several, shows_calls=depth == 1, to_mend=self._to_mend

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
-from functools import partial
 
 from caretd.answers.counting import counter_for
 from caretd.answers.result import Packed
@@ -14,9 +13,9 @@ from caretd.lsp.wire import Json, Wire
 from caretd.session.folder import Folder
 from caretd.session.freshness import fresh_answer
 from caretd.session.warnings import mask_warnings
-from caretd_index.indexing.snapshot import Snapshot
+from caretd_index.ide import Analysis
 
-Lookup = Callable[[Folder, int, Snapshot], Awaitable[Packed]]
+Lookup = Callable[[Folder, int, Analysis], Awaitable[Packed]]
 
 _JOINABLE = (None, "markdown", "located", "numbered", "xml", "comments")  # formats whose texts may follow one another
 
@@ -33,9 +32,10 @@ async def across_folders(connection: Connection, params: LookupParams, lookup: L
 
     async def ask(folder: Folder, share: int) -> Packed:
         folder.reload_config()
-        return await fresh_answer(folder, await connection.overlay(folder), partial(lookup, folder, share))
+        overlay = await connection.overlay(folder)
+        return await fresh_answer(folder, overlay, lambda snapshot: lookup(folder, share, Analysis(snapshot)))
 
-    is_ready = all(folder.workspace.is_ready for folder in folders)
+    is_ready = all(folder.workspace.is_ready and folder.workspace.coverage().is_whole for folder in folders)
     alone = {folder: await ask(folder, budget) for folder in folders}
     showing = [folder for folder in folders if alone[folder].items or alone[folder].total] or folders[:1]
     showing = showing if params.format in _JOINABLE else showing[:1]

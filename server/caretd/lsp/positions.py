@@ -41,7 +41,10 @@ class Positions:
             raise MissingPlaceError(f"position: column {column} is past the end of {where}")
 
     def on_wire(self, document: Document, line: int, column: int | None = None) -> Json:
-        return {"line": line, "character": len(document.line(line)[:column].encode(self._codec)) // self._width}
+        return {"line": line, "character": self.width_of(document.line(line)[:column])}
+
+    def width_of(self, text: str) -> int:
+        return len(text.encode(self._codec)) // self._width
 
     def name_on_wire(self, document: Document, line: int, column: int, length: int) -> Json:
         return {"start": self.on_wire(document, line, column), "end": self.on_wire(document, line, column + length)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -13,7 +13,6 @@ from msgspec import Meta
 from caretd.answers.counting import Count, counter_for
 from caretd.answers.errors import BadRequestError, MissingPlaceError
 from caretd.config.settings import Budget
-from caretd.features.navigation.subjects import Subject
 from caretd.lsp.connection import Connection
 from caretd.lsp.wire import Json, Position, SymbolName, TextDocument, Wire
 from caretd.session.editor import Located, Overlay
@@ -21,10 +20,8 @@ from caretd.session.folder import Folder
 from caretd.session.freshness import Answer, fresh_answer
 from caretd.session.opening import document_of
 from caretd.session.warnings import mask_warnings
-from caretd_index.indexing.document import Definition, Document
+from caretd_index.ide import Analysis, Definition, Document, LibraryName, Local, Mention, Subject, Target
 from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.references.targets import LibraryName, Target
-from caretd_index.semantics.facade import Local
 from caretd_parsers.model.facts import Kind
 
 Limit = Annotated[int, Meta(ge=1, le=10_000)]
@@ -55,10 +52,11 @@ class Frame(NamedTuple):
     complete: bool
     warnings: list[str]
     documents: Collection[Document]  # those that the answer may quote
+    is_indexing: bool
 
     @property
     def preface(self) -> list[str]:
-        return [] if self.complete else [STILL_INDEXING]
+        return [STILL_INDEXING] if self.is_indexing else []
 
     def around(self, text: str, tokens: int) -> Json:
         warnings = [*self.warnings, *mask_warnings(text, self.documents)]
@@ -74,13 +72,13 @@ def frame_for(
 ) -> Frame:
     config = (folders[0] if len(folders) == 1 else connection.folder()).config
     warnings = [warning for folder in folders for warning in connection.warnings(folder)]
-    return Frame(
-        config.budget if budget is None else budget, counter_for(None, config)[1], is_complete, warnings, documents
-    )
+    is_whole = is_complete and all(folder.workspace.coverage().is_whole for folder in folders)
+    count = counter_for(None, config)[1]
+    return Frame(config.budget if budget is None else budget, count, is_whole, warnings, documents, not is_complete)
 
 
 async def in_folders(
-    connection: Connection, params: TargetParams, find: Callable[[Snapshot, Subject], Awaitable[Answer]]
+    connection: Connection, params: TargetParams, find: Callable[[Analysis, Subject], Awaitable[Answer]]
 ) -> tuple[dict[Folder, Answer], Frame]:
     """A name is looked for in every folder, and a place in its own."""
     if params.text_document is None and (params.position or not (params.name or "").strip()):
@@ -95,7 +93,7 @@ async def in_folders(
         completeness.append(snapshot.complete)
         document = opened and (snapshot.document(opened.path) or opened)
         return await find(
-            snapshot, _subject_at(connection, document, params) if document else Subject(params.name or "")
+            Analysis(snapshot), _subject_at(connection, document, params) if document else Subject(params.name or "")
         )
 
     for folder in folders:
@@ -125,6 +123,11 @@ async def readable_document(located: Located, overlay: Overlay) -> Document:
     return document
 
 
+def by_prefix(connection: Connection, found: Mapping[Folder, Answer]) -> dict[str, Answer]:
+    """Features know a folder by what stands before its paths."""
+    return {connection.prefix_of(folder): answer for folder, answer in found.items()}
+
+
 def symbol_on_wire(connection: Connection, folder: Folder, symbol: Target | Document) -> Json:
     if isinstance(symbol, LibraryName):
         return {"name": symbol.path[-1], "qualifiedName": ".".join(symbol.path), "kind": "library"}
@@ -145,6 +148,18 @@ def symbol_on_wire(connection: Connection, folder: Folder, symbol: Target | Docu
         "selectionRange": connection.positions.name_on_wire(document, *name_at),
     }
     return names | file_on_wire(connection, folder, document) | ranges
+
+
+def mention_on_wire(connection: Connection, folder: Folder, mention: Mention) -> Json:
+    """A line that is too long to be kept has its columns in code points."""
+    columns = (mention.column, mention.column + mention.length)
+    start, end = (connection.positions.width_of(mention.text[:at]) if mention.text else at for at in columns)
+    return {
+        "path": connection.prefix_of(folder) + mention.path,
+        "uri": connection.uri_of(folder, mention.path),
+        "range": {"start": {"line": mention.line, "character": start}, "end": {"line": mention.line, "character": end}},
+        "kind": str(mention.kind),
+    }
 
 
 def lsp_kind(kind: str) -> int:

@@ -93,15 +93,16 @@ def find_references(
         Field(description="uses if omitted. The subtypes of a method are its overrides."),
     ] = "uses",
     depth: Annotated[int | None, Field(ge=1, description="Steps of a relation to follow; 1 if omitted.")] = None,
+    namesakes: Annotated[bool | None, Field(description="Also list the lines that mean something else.")] = None,
     offset: _Offset = 0,
     budget: _Budget = None,
 ) -> str:
-    """List every use of a function, type, field or constant, in place of grep: aliases are followed, namesakes left
-    out. Each is exact, by dispatch, or only possible, which you should check. Give name, or path and line. Call it
-    before you rename or change a signature."""
+    """List every use of a name, in place of grep: aliases are followed, namesakes left out, and each line that grep
+    would find is accounted for, in templates and settings too. A use is exact, by dispatch, or only possible, which you
+    should check. Give name, or path and line. Call it before you rename or change a signature."""
     params = _target(daemon, name, path, line) | {"offset": offset, "limit": _ALL}
     if relation == "uses" and (depth or 1) == 1:
-        return daemon.answer("caretd/references", params, budget)
+        return daemon.answer("caretd/references", params | {"namesakes": namesakes}, budget)
     direction = "callers" if relation == "uses" else relation
     return daemon.answer("caretd/hierarchy", params | {"direction": direction, "depth": depth}, budget)
 

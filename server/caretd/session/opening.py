@@ -6,6 +6,7 @@ import os
 
 from caretd.answers.errors import MissingPlaceError
 from caretd.session.editor import Located, Overlay
+from caretd_index.ide import Analysis
 from caretd_index.indexing.document import Document
 
 
@@ -17,7 +18,9 @@ async def document_of(located: Located, overlay: Overlay) -> tuple[Document | No
     if path in overlay.buffers:
         return overlay.buffers[path], ""
     if located.is_untitled or not os.path.isfile(workspace.root / path):
-        raise MissingPlaceError(f"textDocument: there is no file {path} in {workspace.root}, and no open buffer for it")
+        similar = Analysis(overlay.over(located.folder)).similar_paths(path)
+        hint = f"; the nearest are {', '.join(similar)}" if similar else ""
+        raise MissingPlaceError(f"textDocument: there is no file {path} in {workspace.root}, nor a buffer{hint}")
     if refusal := located.refusal():
         return None, refusal
     await workspace.freshen([path])

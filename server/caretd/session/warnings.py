@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from caretd.session.editor import Editor
 from caretd.session.folder import Folder
 from caretd_index.indexing.document import Document
-from caretd_index.indexing.purposes import Purpose, purpose_of
 from caretd_index.vfs.gate import NESTED
 from caretd_index.vfs.masking import shows_mask
 
@@ -22,9 +21,17 @@ def warnings_of(folder: Folder, editor: Editor) -> list[str]:
         if where.folder is folder
     ]
     broken = [f"{path}: {doubt}" for path, doubt in workspace.broken_manifests.items()]
-    unlisted = [f"{path or '.'} is not read: {why}" for path, why in workspace.coverage().unlisted.items() if why != NESTED]
+    unlisted = [
+        f"{path or '.'} is not read: {why}" for path, why in workspace.coverage().unlisted.items() if why != NESTED
+    ]
     lagging = [f"{path}: {why}" for path, why in workspace.lagging().items()]
-    return [*filter(None, [folder.live_config.error]), *_few(out_of_step), *_few(broken), *_few(unlisted), *_few(lagging)]
+    return [
+        *filter(None, [folder.live_config.error]),
+        *_few(out_of_step),
+        *_few(broken),
+        *_few(unlisted),
+        *_few(lagging),
+    ]
 
 
 def _few(warnings: list[str]) -> list[str]:

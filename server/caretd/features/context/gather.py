@@ -80,7 +80,9 @@ async def offered_by(source: Source, given: SourceInput) -> Iterable[Candidate]:
         case "search":
             return await offer_search(snapshot, route.query, given.services.semantic) if route.query.strip() else ()
         case "map":
-            central, is_whole = await offer_map(Analysis(snapshot), [request.path] if request.path else [*snapshot.buffers])
+            central, is_whole = await offer_map(
+                Analysis(snapshot), [request.path] if request.path else [*snapshot.buffers]
+            )
             if not is_whole:
                 given.unfinished.add(source)
             return central

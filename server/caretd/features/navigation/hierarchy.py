@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from caretd.answers.excerpts import whole_statements
 from caretd.answers.listing import Listing, counted, numbered_line
-from caretd.features.navigation.wording import CHOOSE_ONE, after_a_miss, described, implicit_calls, label_of, remark_on
+from caretd.features.wording import CHOOSE_ONE, after_a_miss, described, implicit_calls, label_of, remark_on
 from caretd_index.ide import Certainty, Definition, Direction, Hierarchy, Reached, Target, is_test, name_of
 
 _NAMED_TARGETS = 8
@@ -51,10 +51,9 @@ class HierarchyListing(Listing[Entry]):
 
     def head(self, shown: Sequence[Entry]) -> Iterator[str]:
         if self._targets:
-            yield (
-                f"{counted(len(self.entries), self.noun[:-1]) if self.entries else f'No resolved {self.noun}' if self.remarks else f'No {self.noun}'} of "
-                + "; ".join(self._targets[:_NAMED_TARGETS])
-            )
+            nothing = f"No {'resolved ' * bool(self.remarks)}{self.noun}"
+            found = counted(len(self.entries), self.noun[:-1]) if self.entries else nothing
+            yield f"{found} of {'; '.join(self._targets[:_NAMED_TARGETS])}"
         if unnamed := self._targets[_NAMED_TARGETS:]:
             yield f"(and of {counted(len(unnamed), 'more definition')}; {CHOOSE_ONE})"
         yield from self.remarks

@@ -10,7 +10,7 @@ from caretd.answers.listing import counted
 from caretd.answers.ranked import layout_of, lines_shown, pack_ranked, with_remark
 from caretd.answers.result import Packed
 from caretd.config.settings import Config
-from caretd.features.navigation.wording import after_a_miss, remark_on
+from caretd.features.wording import after_a_miss, remark_on
 from caretd_index.ide import Analysis, Certainty, Definition, Miss, Use, is_test
 
 _MOST_DEFINITIONS = 20

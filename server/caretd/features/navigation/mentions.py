@@ -36,8 +36,12 @@ class _ByFile(Listing[list[Mention]]):
     def __init__(self, title: str, mentions: Sequence[Mention], quoted: int, numbers: int) -> None:
         super().__init__([list(group) for _, group in groupby(mentions, lambda each: each[:2])])
         self._title, self._numbers = title, numbers
-        self._totals = {relevance: len(list(group)) for relevance, group in groupby(each.relevance for each in mentions)}
-        self._quoted = {relevance for relevance, total in self._totals.items() if total <= quoted * _MAX_QUOTED[relevance]}
+        self._totals = {
+            relevance: len(list(group)) for relevance, group in groupby(each.relevance for each in mentions)
+        }
+        self._quoted = {
+            relevance for relevance, total in self._totals.items() if total <= quoted * _MAX_QUOTED[relevance]
+        }
 
     def head(self, shown: Sequence[list[Mention]]) -> Iterator[str]:
         yield ""
@@ -57,4 +61,8 @@ class _ByFile(Listing[list[Mention]]):
     def foot(self, offset: int, shown: int) -> str:
         left = self.entries[shown:]
         total, files = sum(map(len, left)), len({in_file[0].path for in_file in left})
-        return f"({counted(total, 'more mention')} in {counted(files, 'file')}; a larger budget gives them)" if left else ""
+        return (
+            f"({counted(total, 'more mention')} in {counted(files, 'file')}; a larger budget gives them)"
+            if left
+            else ""
+        )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from caretd.answers.counting import Count
 from caretd.answers.listing import counted
 from caretd.answers.result import Item, Span
-from caretd.features.navigation.wording import CHOOSE_ONE, after_a_miss, described, label_of, remark_on
+from caretd.features.wording import CHOOSE_ONE, after_a_miss, described, label_of, remark_on
 from caretd_index.ide import Body, Document, Readable
 
 _MOST_NAMED = 10

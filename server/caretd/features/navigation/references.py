@@ -11,8 +11,17 @@ from typing import NamedTuple
 from caretd.answers.counting import Count
 from caretd.answers.listing import Listing, Page, counted, numbered_line
 from caretd.features.navigation.mentions import mentions_text
-from caretd.features.navigation.wording import CHOOSE_ONE, GAPS, after_a_miss, described, implicit_calls, label_of, not_searched, remark_on
-from caretd_index.ide import Certainty, Document, Gap, Mention, Mentions, References, Relevance, Use, is_test
+from caretd.features.wording import (
+    CHOOSE_ONE,
+    GAPS,
+    after_a_miss,
+    described,
+    implicit_calls,
+    label_of,
+    not_searched,
+    remark_on,
+)
+from caretd_index.ide import Certainty, Document, Mention, Mentions, References, Relevance, Use, is_test
 from caretd_parsers.syntax.lexing import Lexical
 
 _SHARE_OF_MENTIONS = 0.3  # of the budget, unless the uses leave more
@@ -38,7 +47,9 @@ def entries_of(folders: Mapping[str, References]) -> list[Entry]:
     for prefix, (targets, uses, _) in folders.items():
         entries += [Entry(prefix, use, tuple(before + target for target in use.targets)) for use in uses]
         before += len(targets.found)
-    return sorted(entries, key=lambda e: (*_section_of(e), e.use.document.path_under(e.prefix), e.use.line, e.use.column))
+    return sorted(
+        entries, key=lambda e: (*_section_of(e), e.use.document.path_under(e.prefix), e.use.line, e.use.column)
+    )
 
 
 class ReferenceListing(Listing[Entry]):
@@ -50,9 +61,13 @@ class ReferenceListing(Listing[Entry]):
         super().__init__(entries_of(folders))
         self._targets = [described(prefix, target) for prefix, each in folders.items() for target in each.targets.found]
         self._folders = folders
-        self._mentions = [m._replace(path=p + m.path) if p else m for p, each in folders.items() for m in each.mentions.found]
+        self._mentions = [
+            m._replace(path=p + m.path) if p else m for p, each in folders.items() for m in each.mentions.found
+        ]
         self._mentions.sort(key=lambda mention: mention.relevance)
-        self._unsearched = {p + path: why for p, each in folders.items() for path, why in each.mentions.unsearched.items()}
+        self._unsearched = {
+            p + path: why for p, each in folders.items() for path, why in each.mentions.unsearched.items()
+        }
         self._namesakes = sum(len(each.mentions.namesakes) for each in folders.values())
         prefix, (targets, _, mentions) = max(folders.items(), key=lambda entry: bool(entry[1].targets.found))
         advice = () if self._mentions else after_a_miss(prefix, targets, Mentions(namesakes=mentions.namesakes))
@@ -78,7 +93,16 @@ class ReferenceListing(Listing[Entry]):
 
     def _listed_namesakes(self) -> list[Mention]:
         return [
-            Mention(Relevance.CODE, document.path_under(prefix), line, column, length, Lexical.CODE, document.line(line), document)
+            Mention(
+                Relevance.CODE,
+                document.path_under(prefix),
+                line,
+                column,
+                length,
+                Lexical.CODE,
+                document.line(line),
+                document,
+            )
             for prefix, each in self._folders.items()
             for document, line, column, length in each.mentions.namesakes
         ]

@@ -13,7 +13,7 @@ from caretd.answers.render.renderer import one_line
 from caretd.answers.result import Packed
 from caretd.config.settings import Config
 from caretd.features.search.excerpts import excerpts_of
-from caretd.features.navigation.wording import mentions_in_brief
+from caretd.features.wording import mentions_in_brief
 from caretd_index.ide import Analysis, Subject
 from caretd_index.search.engine import Page
 from caretd_index.search.query import Query, read_query
@@ -40,7 +40,9 @@ async def search_context(
     found = await analysis.search(query, page, semantic)
     layout, excerpts = layout_of(format, config, analysis.prefix), excerpts_of(found)
     if not found.total:
-        return replace(await pack_ranked((), budget, layout), total=0, warnings=await _why_none(analysis, text, query, page))
+        return replace(
+            await pack_ranked((), budget, layout), total=0, warnings=await _why_none(analysis, text, query, page)
+        )
 
     async def pack(room: int) -> tuple[Packed, str]:
         packed, shown = await _unbroken(excerpts, room, layout)
@@ -83,4 +85,7 @@ async def _why_none(analysis: Analysis, text: str, query: Query, page: Page) -> 
         advice = "Nothing has the quoted text as written. Without quotes, its words and format strings match too."
     elif targets.alternatives:
         advice = f"Did you mean {', '.join(f'`{one_line(each)}`' for each in targets.alternatives)}?"
-    return (advice if query.phrases else f"No indexed file matches. {advice}", *mentions_in_brief(analysis.prefix, mentions))
+    return (
+        advice if query.phrases else f"No indexed file matches. {advice}",
+        *mentions_in_brief(analysis.prefix, mentions),
+    )

@@ -8,20 +8,21 @@ from msgspec import Meta
 
 from caretd.answers.errors import BadRequestError, MissingPlaceError
 from caretd.config.settings import Budget
-from caretd.features.impact.report import impact_of
-from caretd.features.impact.text import impact_text
+from caretd.features.impact import gaps_of, impact_text
 from caretd.features.navigation.hierarchy import Entry, in_order
 from caretd.lsp.connection import Connection
-from caretd.lsp.subjects import frame_for, symbol_on_wire
+from caretd.lsp.subjects import frame_for, mention_on_wire, symbol_on_wire
 from caretd.lsp.wire import MAX_DIFF_CHARACTERS, Json, Uri, Wire
 from caretd.session.folder import Folder
 from caretd_index.git.baseline import MOST_FILES
 from caretd_index.git.changes import NoChangesError, TextChanges
 from caretd_index.git.jobs import repository_folder
 from caretd_index.git.patches import changes_in
+from caretd_index.ide import Analysis, FileReport
 from caretd_index.indexing.snapshot import Snapshot
 
 _DEFAULT_DEPTH = 2
+_MAX_MENTIONS = 100  # of each name
 
 
 class ImpactParams(Wire):
@@ -45,19 +46,38 @@ async def impact(connection: Connection, params: ImpactParams) -> Json:
     except NoChangesError as error:
         problem = BadRequestError if params.diff is not None else MissingPlaceError
         raise problem(f"{'base' if params.diff is None else 'diff'}: {error}") from None
-    found = await impact_of(snapshot, files, _DEFAULT_DEPTH if params.depth is None else params.depth)
+    found = await Analysis(snapshot).impact(files, _DEFAULT_DEPTH if params.depth is None else params.depth)
     frame = frame_for(
-        connection, [folder], params.budget, snapshot.complete, [each.definition.document for each in found.changed]
+        connection,
+        [folder],
+        params.budget,
+        snapshot.complete,
+        [
+            *(each.document for each in found.files),
+            *(each.document for each in found.affected),
+            *(m.document for each in found.leftovers for m in each.mentions if m.document),
+        ],
     )
-    frame.warnings.extend([*frame.preface, *changes.warnings, *found.gaps])
+    frame.warnings.extend([*frame.preface, *changes.warnings, *gaps_of(found)])
     against = "in the diff" if params.diff is not None else f"against {params.base or 'HEAD'}"
-    affected = sorted((Entry(found.semantics, reached) for reached in found.affected), key=in_order)
-    return frame.around(*impact_text(found, against, changes.unread, frame.budget, frame.count)) | {
+    affected = sorted((Entry(snapshot.prefix, reached) for reached in found.affected), key=in_order)
+    frame = frame._replace(complete=frame.complete and not (found.unfollowed or found.unsought))
+    return frame.around(*impact_text(found, snapshot.prefix, against, changes.unread, frame.budget, frame.count)) | {
         "total": len(affected),
-        "otherFiles": [snapshot.prefix + path for path in found.other_files],
+        "otherFiles": [
+            snapshot.prefix + each.document.path
+            for each in found.files
+            if each.differs_outside or each.imports or each.keys
+        ],
+        "files": [_file_on_wire(snapshot.prefix, each) for each in found.files],
+        "mentions": [
+            mention_on_wire(connection, folder, mention) | {"name": name}
+            for name, _, mentions in found.leftovers
+            for mention in mentions[:_MAX_MENTIONS]
+        ],
         "unreadFiles": list(changes.unread),
         "changed": [
-            symbol_on_wire(connection, folder, each.definition) | {"change": each.change} for each in found.changed
+            symbol_on_wire(connection, folder, each.definition) | {"change": str(each.change)} for each in found.changed
         ],
         "affected": [
             symbol_on_wire(connection, folder, reached.symbol)
@@ -74,6 +94,15 @@ async def impact(connection: Connection, params: ImpactParams) -> Json:
             | ({} if depth is None else {"depth": depth})
             for test, depth, certainty in found.tests
         ],
+    }
+
+
+def _file_on_wire(prefix: str, file: FileReport) -> Json:
+    return {
+        "path": prefix + file.document.path,
+        "change": str(file.change or "layout"),
+        "imports": [{"name": name, "change": str(change)} for name, change in file.imports],
+        "keys": [{"name": name, "change": str(change)} for name, change in file.keys],
     }
 
 

@@ -8,14 +8,13 @@ from msgspec import Meta
 
 from caretd.answers.result import Packed
 from caretd.features.navigation.lookup import symbol_context
-from caretd.features.navigation.naming import matching_symbols
 from caretd.features.repo_map.signatures import map_context
 from caretd.lsp.connection import Connection
 from caretd.lsp.folders import LookupParams, across_folders
 from caretd.lsp.subjects import lsp_kind
 from caretd.lsp.wire import Json, SymbolName, Uri, Wire
 from caretd.session.folder import Folder
-from caretd_index.indexing.snapshot import Snapshot
+from caretd_index.ide import Analysis
 
 _MOST_SYMBOLS = 200
 
@@ -33,8 +32,8 @@ class WorkspaceSymbolParams(Wire):
 
 
 async def symbol(connection: Connection, params: SymbolParams) -> Json:
-    async def lookup(folder: Folder, budget: int, snapshot: Snapshot) -> Packed:
-        return await symbol_context(snapshot, params.name, budget, folder.config, params.format or "markdown")
+    async def lookup(folder: Folder, budget: int, analysis: Analysis) -> Packed:
+        return await symbol_context(analysis, params.name, budget, folder.config, params.format or "markdown")
 
     return await across_folders(connection, params, lookup)
 
@@ -42,9 +41,9 @@ async def symbol(connection: Connection, params: SymbolParams) -> Json:
 async def repo_map(connection: Connection, params: MapParams) -> Json:
     focus = [connection.locate_inside(uri, "focus") for uri in params.focus or ()]
 
-    async def lookup(folder: Folder, budget: int, snapshot: Snapshot) -> Packed:
+    async def lookup(folder: Folder, budget: int, analysis: Analysis) -> Packed:
         paths = [located.path for located in focus if located.folder is folder]
-        return await map_context(snapshot, paths, budget, folder.config, params.format or "markdown")
+        return await map_context(analysis, paths, budget, folder.config, params.format or "markdown")
 
     return await across_folders(connection, params, lookup)
 
@@ -52,7 +51,7 @@ async def repo_map(connection: Connection, params: MapParams) -> Json:
 async def workspace_symbol(connection: Connection, params: WorkspaceSymbolParams) -> list[Json]:
     found = []
     for folder in list(connection.folders):
-        for definition in matching_symbols(await connection.snapshot(folder), params.query, _MOST_SYMBOLS):
+        for definition in Analysis(await connection.snapshot(folder)).matching_symbols(params.query, _MOST_SYMBOLS):
             document, symbol = definition.document, definition.symbol
             start, end = (
                 connection.positions.on_wire(document, symbol.line, symbol.column + length)

@@ -13,7 +13,7 @@ from caretd.lsp.connection import Connection
 from caretd.lsp.folders import LookupParams, across_folders
 from caretd.lsp.wire import Json, Natural, QueryText
 from caretd.session.folder import Folder
-from caretd_index.indexing.snapshot import Snapshot
+from caretd_index.ide import Analysis
 from caretd_index.search.engine import Page
 from caretd_index.search.scope import Scope, ScopeError
 
@@ -36,9 +36,9 @@ async def search(connection: Connection, params: SearchParams) -> Json:
         raise BadRequestError(str(error)) from error
     page = Page(params.limit or _DEFAULT_LIMIT, params.offset or 0, params.per_file, scope)
 
-    async def lookup(folder: Folder, budget: int, snapshot: Snapshot) -> Packed:
+    async def lookup(folder: Folder, budget: int, analysis: Analysis) -> Packed:
         format = params.format or "markdown"
-        return await search_context(snapshot, params.query, page, budget, folder.config, folder.semantic, format)
+        return await search_context(analysis, params.query, page, budget, folder.config, folder.semantic, format)
 
     return await across_folders(connection, params, lookup)
 

@@ -5,17 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from caretd.features.navigation.declarations import find_declarations
-from caretd.features.navigation.hierarchy import find_hierarchy
-from caretd.features.navigation.references import entries_of, find_references
+from caretd.features.navigation.references import entries_of
 from caretd.lsp.cells import CellLines
 from caretd.lsp.connection import Connection
 from caretd.lsp.subjects import TargetParams, in_folders, lsp_kind, readable_document, symbol_on_wire
 from caretd.lsp.wire import Json, Position, TextDocument, Uri, Wire, WireRange
 from caretd.session.folder import Folder
-from caretd_index.indexing.document import Definition
-from caretd_index.references.targets import Certainty, LibraryName
-from caretd_index.references.walks import Direction, Reached
+from caretd_index.ide import Analysis, Certainty, Definition, Direction, LibraryName, Reached
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
 
 NAVIGATION = dict.fromkeys(
@@ -64,9 +60,9 @@ async def definition(connection: Connection, params: PlaceParams) -> list[Json]:
 
 async def references(connection: Connection, params: UsesParams) -> list[Json]:
     """LSP has no word for certainty, so the possible uses come after the exact ones."""
-    ((folder, found),) = (await in_folders(connection, _target(params), find_references))[0].items()
-    uses = sorted((entry.use for entry in entries_of([found])), key=lambda use: use.certainty)
-    targets = found.targets if params.context and params.context.include_declaration else []
+    ((folder, found),) = (await in_folders(connection, _target(params), Analysis.references))[0].items()
+    uses = sorted((entry.use for entry in entries_of({"": found})), key=lambda use: use.certainty)
+    targets = found.targets.found if params.context and params.context.include_declaration else []
     declarations = [symbol_on_wire(connection, folder, each) for each in targets if not isinstance(each, LibraryName)]
     return [*map(_location, declarations)] + [
         {
@@ -150,7 +146,7 @@ async def subtypes(connection: Connection, params: ItemParams) -> list[Json]:
 
 
 async def _declarations(connection: Connection, params: PlaceParams) -> list[Json]:
-    ((folder, declarations),) = (await in_folders(connection, _target(params), find_declarations))[0].items()
+    ((folder, declarations),) = (await in_folders(connection, _target(params), Analysis.declarations))[0].items()
     return [symbol_on_wire(connection, folder, each) for each in declarations.found]
 
 
@@ -173,7 +169,7 @@ async def _next_to(connection: Connection, item: HierarchyItem, direction: Direc
 async def _related(
     connection: Connection, target: TargetParams, direction: Direction, depth: int
 ) -> tuple[Folder, list[Reached]]:
-    find = partial(find_hierarchy, direction=direction, depth=depth)
+    find = partial(Analysis.hierarchy, direction=direction, depth=depth)
     ((folder, found),) = (await in_folders(connection, target, find))[0].items()
     return folder, sorted(found.reached, key=lambda reached: reached.certainty)
 

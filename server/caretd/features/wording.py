@@ -52,7 +52,9 @@ def remark_on(prefix: str, targets: Targets) -> str:
         return f"No one symbol of the workspace or a library is named at {where}.{advice}"
     if targets.miss is Miss.NOT_INSTALLED:
         return f"{described(prefix, targets.found[0])}, is in no library that caretd has found installed."
-    return f"The name at {where} could not be resolved: {GAPS[targets.gap]}. These have that name." if targets.gap else ""
+    return (
+        f"The name at {where} could not be resolved: {GAPS[targets.gap]}. These have that name." if targets.gap else ""
+    )
 
 
 def implicit_calls(targets: Targets) -> Iterator[str]:
@@ -79,5 +81,9 @@ def after_a_miss(prefix: str, targets: Targets, mentions: Mentions) -> Iterator[
 
 def not_searched(prefix: str, causes: Mapping[str, str]) -> Iterator[str]:
     if causes:
-        named = "; ".join(f"{one_line(prefix + (path or '.'))} ({causes[path]})" for path in sorted(causes)[:_MAX_PLACES])
-        yield f"Not searched: {named}" + (f"; and {len(causes) - _MAX_PLACES} more." if len(causes) > _MAX_PLACES else ".")
+        named = "; ".join(
+            f"{one_line(prefix + (path or '.'))} ({causes[path]})" for path in sorted(causes)[:_MAX_PLACES]
+        )
+        yield f"Not searched: {named}" + (
+            f"; and {len(causes) - _MAX_PLACES} more." if len(causes) > _MAX_PLACES else "."
+        )
