@@ -5,9 +5,11 @@ from __future__ import annotations
 from bisect import insort
 from collections.abc import Callable, Hashable, Sequence
 from posixpath import basename, dirname
+from typing import Any
 
 from caretd_index.indexing.document import Document
 from caretd_parsers import manifest_endings
+from caretd_parsers.grammar.modules import Answer
 
 _MOST_ANSWERS = 100_000
 
@@ -39,7 +41,7 @@ class FileLayout:
         self._by_name: dict[str, list[str]] = {}
         self._by_package: dict[str, list[str]] = {}
         self._folders_by_name: dict[str, list[str]] = {}
-        self._answers: dict[Hashable, Sequence[str]] = {}
+        self._answers: dict[Hashable, Any] = {}
         self._overlaid: tuple[object, FileLayout] | None = None  # the last that `under` made, and of what
 
     def is_changed_by(self, old: Document | None, new: Document | None) -> bool:
@@ -77,12 +79,13 @@ class FileLayout:
             if _may_be_manifest(new):
                 self._texts[new.path] = new.text
 
-    def cached(self, question: Hashable, answer: Callable[[], Sequence[str]]) -> Sequence[str]:
+    def cached(self, question: Hashable, answer: Callable[[], Answer]) -> Answer:
         if question not in self._answers:
             if len(self._answers) >= _MOST_ANSWERS:
                 self._answers.clear()
             self._answers[question] = answer()
-        return self._answers[question]
+        given: Answer = self._answers[question]
+        return given
 
     def has(self, path: str) -> bool:
         return path in self._packages

@@ -33,6 +33,9 @@ class Layout(Protocol):
     def read_unindexed(self, path: str) -> str:
         """Like `read`, for one that another names, and that may be ignored or a part of a library."""
 
+    def cached(self, question: Hashable, answer: Callable[[], Answer]) -> Answer:
+        """For a search that many imports share."""
+
 
 class ModuleRules:
     """The default suits a language without imports. The index caches answers until the layout changes."""
@@ -141,6 +144,7 @@ class Home(NamedTuple):
     folder: str
     reason: str = ""
     package: str = ""  # if the folder is one package, and does not hold several
+    part: str = ""  # the folder of the workspace that it serves, if not all of it
 
 
 class InstalledFiles(Protocol):
@@ -166,3 +170,6 @@ class InstalledFiles(Protocol):
 
     def cached(self, question: Hashable, answer: Callable[[], Answer]) -> Answer:
         """For a search that many imports share."""
+
+
+Files = Layout | InstalledFiles

@@ -5,6 +5,9 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+
+_SAMPLES = re.compile(r"_*(?:demo|example|(?:test-?)?fixture|mock|sample|stub|template|test|testdata)s?_*", re.I)
 
 
 def folder_of(path: str) -> str:
@@ -38,6 +41,29 @@ def nearest(importer: str, paths: Iterable[str]) -> list[str]:
         return -shared, path.count("/"), path
 
     return sorted(paths, key=distance)[:1]
+
+
+def is_under(folder: str, path: str) -> bool:
+    return not folder or path.startswith(f"{folder}/")
+
+
+def is_sample(importer: str, path: str) -> bool:
+    """Whether `path` lies among examples or fixtures that `importer` is not in. They often bear a library's name."""
+    return any(
+        _SAMPLES.fullmatch(posixpath.basename(folder)) and not is_under(folder, importer)
+        for folder in folders_above(path)
+    )
+
+
+def matches(pattern: str, path: str) -> bool:
+    """`*` and `?` stay inside a name, and `**` is any number of names."""
+    names, reached = path.split("/"), [0]
+    for part in pattern.replace("[", "[[]").split("/"):
+        if part == "**":
+            reached = reached and list(range(reached[0], len(names) + 1))
+        else:
+            reached = [at + 1 for at in reached if at < len(names) and fnmatchcase(names[at], part)]
+    return len(names) in reached
 
 
 def is_absolute(path: str) -> bool:
