@@ -101,6 +101,7 @@ def test_tsconfig_and_package_json(module, expected):
 GO = files_of("""
     #- go.mod
     module example.com/shop/v2 // the module
+    require example.com/forked v1.0.0
     replace example.com/forked v1.0.0 => ./third_party/fork
     #- tax/a.go
     #- tax/a_test.go
@@ -142,9 +143,9 @@ CARGO = files_of("""
     """)
 
 
-@pytest.mark.parametrize("module", ["money::vat", "shop_tax::vat"])
-def test_cargo_toml(module):
-    assert located(CARGO, "app/src/main.rs", module) == "tax/vat.rs"
+@pytest.mark.parametrize(("module", "expected"), [("money::vat", "tax/vat.rs"), ("shop_tax::vat", "")])
+def test_cargo_toml(module, expected):
+    assert located(CARGO, "app/src/main.rs", module) == expected
 
 
 MEANINGS = {

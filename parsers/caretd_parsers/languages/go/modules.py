@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from caretd_parsers.grammar.modules import InstalledFiles, Layout, ModuleRules
-from caretd_parsers.grammar.paths import folder_of, folders_above, join, nearest, relative
+from caretd_parsers.grammar.paths import folder_of, folders_above, is_sample, is_under, join, nearest, relative
 from caretd_parsers.languages.go.installed import in_goroot, in_modules
-
-_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
-_LOCAL_REPLACEMENT = re.compile(r"^\s*(?:replace\s+)?([^\s/]\S*)(?: +v\S+)?\s+=>\s+(\.\S*)", re.MULTILINE)
+from caretd_parsers.languages.go.manifests import Manifest, main_manifests, read_manifest, sources_of
 
 
 class GoModules(ModuleRules):
-    manifests = ("go.mod",)
+    manifests = ("go.mod", "go.work")
     separator = "/"
     shares_packages = True
 
@@ -26,8 +24,8 @@ class GoModules(ModuleRules):
 
     def module_for(self, layout: Layout, importer: str, path: str, model: str) -> str:
         for folder in folders_above(path):
-            if name := _MODULE.search(layout.read(join(folder, "go.mod"))):
-                return join(name[1], relative(folder, folder_of(path)))
+            if name := _manifest_in(layout, folder).module:
+                return join(name, relative(folder, folder_of(path)))
         return ""
 
     def write_import(self, module: str, name: str, alias: str, model: str) -> str:
@@ -57,25 +55,42 @@ class GoModules(ModuleRules):
         ]
 
 
-def _folders(layout: Layout, importer: str, module: str) -> Iterator[str]:
-    above = [join(folder, "go.mod") for folder in folders_above(importer)]
-    roots = [
-        (name, join(folder_of(manifest), target))
-        for manifest in above
-        for name, target in _LOCAL_REPLACEMENT.findall(layout.read(manifest))
-    ]
-    for manifest in [*above, *layout.ending_with("go.mod")]:
-        roots += [(name, folder_of(manifest)) for name in _MODULE.findall(layout.read(manifest))]
-    for name, root in sorted(roots, key=lambda root: -len(root[0])):
-        if f"{module}/".startswith(f"{name}/"):
-            yield join(root, module[len(name) + 1 :])
+def _folders(layout: Layout, importer: str, package: str) -> Iterator[str]:
+    above = list(folders_above(importer))
+    main = layout.cached((main_manifests, above[0]), lambda: main_manifests(partial(_read, layout), above))
+    sources = list(sources_of(main, package))
+    yield from (join(source.folder, inside) for source, inside in sources if source.folder is not None)
+    modules = layout.cached(_modules, partial(_modules, layout))
+    if not sources:  # nothing says where it is
+        for name in (package, *folders_above(package)):
+            roots = [manifest for manifest in modules.get(name, ()) if not is_sample(importer, manifest)]
+            yield from (join(folder_of(root), package[len(name) + 1 :]) for root in nearest(importer, roots))
     # A vendored copy or a GOPATH has the whole path. Without any go.mod, a part of it has to do.
-    parts = module.split("/")
-    if "." in parts[0] or not roots:
-        for skipped in range(1 if roots else max(len(parts) - 1, 1)):
-            yield from nearest(importer, layout.folders_ending_with("/".join(parts[skipped:])))
-        if not roots and len(parts) > 1:
+    parts = package.split("/")
+    if "." in parts[0] or not modules:
+        for skipped in range(1 if modules else max(len(parts) - 1, 1)):
+            folders = layout.folders_ending_with(tail := "/".join(parts[skipped:]))
+            tops = {folder: folder[: -len(tail)].removesuffix("vendor/").rstrip("/") for folder in folders}
+            yield from nearest(importer, (each for each in folders if not main or is_under(tops[each], importer)))
+        if not modules and len(parts) > 1:
             yield parts[-1]
+
+
+def _read(layout: Layout, path: str) -> str:
+    """Git often ignores a `go.work`."""
+    return layout.read_unindexed(path) if path.endswith("go.work") else layout.read(path)
+
+
+def _modules(layout: Layout) -> dict[str, list[str]]:
+    by_name: dict[str, list[str]] = {}
+    for path in layout.ending_with("go.mod"):
+        if name := _manifest_in(layout, folder_of(path)).module:
+            by_name.setdefault(name, []).append(path)
+    return by_name
+
+
+def _manifest_in(layout: Layout, folder: str) -> Manifest:
+    return read_manifest(folder, layout.read(join(folder, "go.mod")))
 
 
 def _is_test(path: str) -> bool:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from caretd_parsers.grammar.modules import HomeKind, InstalledFiles
 from caretd_parsers.grammar.paths import folder_of, join, newest_first
-from caretd_parsers.languages.rust.manifests import Table, dependency_named, locked_in, read_toml, table
+from caretd_parsers.grammar.tables import table
+from caretd_parsers.languages.rust.manifests import Dependency, dependencies, library_root, locked_in, manifest_in
 
 _STANDARD = {"std": "std", "core": "core", "alloc": "alloc", "alloc_crate": "alloc"}
 _CHECKOUT = re.compile(r"git\+.*#([0-9a-f]{7})[0-9a-f]*")
@@ -27,10 +29,14 @@ def dependency_crate(installed: InstalledFiles, importer: str, name: str) -> lis
     """The root file of the crate that `importer` knows by this name."""
     if any(importer.startswith(f"{home.folder}/") for home in installed.homes(HomeKind.RUST_SOURCE)):
         return standard_crate(installed, name)
-    for folder in _packages(installed, importer, name):
-        root = join(folder, str(table(_manifest(installed, folder).get("lib")).get("path", "src/lib.rs")))
-        if installed.has(root):
-            return [root]
+    above = tuple(at for at in installed.above(importer) if installed.has(join(at, "Cargo.toml")))
+    wanted = installed.cached((dependencies, above), lambda: list(dependencies(installed, above)))
+    # Only its own manifest gives a library's name, so the likeliest is read first.
+    for dependency in sorted(wanted, key=lambda each: each.name_in(installed, None) != name):
+        if name not in _STANDARD and _PLAIN_NAME.fullmatch(dependency.package):
+            folder = _package(installed, importer, above, dependency)
+            if folder is not None and dependency.name_in(installed, folder) == name:
+                return library_root(installed, folder)
     return []
 
 
@@ -67,23 +73,14 @@ def _blocks_under(installed: InstalledFiles, top: str) -> Iterator[tuple[str, se
             yield path, set(_IMPLEMENTED.findall(text)).difference(_DECLARED.findall(text))
 
 
-def _packages(installed: InstalledFiles, importer: str, name: str) -> Iterator[str]:
-    manifests = [(folder, found) for folder in installed.above(importer) if (found := _manifest(installed, folder))]
-    if not manifests or (dependency := dependency_named(manifests[0][1], name)) is None:
-        return
-    base, (alias, settings) = manifests[0][0], dependency
-    for folder, manifest in manifests if settings.get("workspace") else ():
-        if shared := dependency_named(table(manifest.get("workspace")), name):
-            base, settings = folder, shared[1]
-            break
-    package = str(settings.get("package", alias))
-    if not _PLAIN_NAME.fullmatch(package):
-        return
-    patches = [(at, table(table(table(m.get("patch")).get("crates-io")).get(package))) for at, m in manifests]
-    for folder, each in [(base, settings), *patches]:
-        if isinstance(path := each.get("path"), str) and not path.startswith("/"):
-            yield join(folder, path)
-    for version, source in _versions(installed, importer, package, str(settings.get("version", ""))):
+def _package(installed: InstalledFiles, importer: str, above: tuple[str, ...], dependency: Dependency) -> str | None:
+    folders = chain(dependency.folders, _unpacked(installed, importer, dependency.package, dependency.version))
+    question = _package, above, *dependency[:3]
+    return installed.cached(question, lambda: next((at for at in folders if library_root(installed, at)), None))
+
+
+def _unpacked(installed: InstalledFiles, importer: str, package: str, required: str) -> Iterator[str]:
+    for version, source in _versions(installed, importer, package, required):
         if checkout := _CHECKOUT.fullmatch(source):
             yield from _in_checkouts(installed, package, checkout[1])
         elif source:
@@ -118,9 +115,5 @@ def _in_checkouts(installed: InstalledFiles, package: str, commit: str) -> Itera
     homes = (home.folder for home in installed.homes(HomeKind.CARGO) if folder_of(home.folder).endswith("git"))
     folders = [join(home, name, commit) for home in homes for name in installed.names_in(home)]
     for _ in range(3):  # the package may be one of a workspace
-        yield from (at for at in folders if table(_manifest(installed, at).get("package")).get("name") == package)
+        yield from (at for at in folders if table(manifest_in(installed, at), "package").get("name") == package)
         folders = [join(folder, name) for folder in folders for name in installed.names_in(folder)]
-
-
-def _manifest(installed: InstalledFiles, folder: str) -> Table:
-    return read_toml(installed.read(join(folder, "Cargo.toml")))

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from caretd_parsers.grammar.modules import InstalledFiles, Layout, ModuleRules
+from caretd_parsers.grammar.modules import Files, InstalledFiles, Layout, ModuleRules
 from caretd_parsers.grammar.paths import folder_of, folders_above, join, nearest
+from caretd_parsers.grammar.tables import strings
 from caretd_parsers.languages.rust.installed import dependency_crate, implementing, standard_crate
-from caretd_parsers.languages.rust.manifests import Table, crate_name, dependency_named, read_toml, table
-
-Files = Layout | InstalledFiles
+from caretd_parsers.languages.rust.manifests import dependencies, library_name, library_root, manifest_in
 
 _ROOT_FILES = ("lib.rs", "main.rs")
 _TARGET_FOLDERS = ("tests", "examples", "benches", "src/bin")  # each file directly inside is a crate
@@ -102,35 +101,32 @@ def _crate_roots(layout: Files, path: str) -> list[str]:
 
 
 def _library(layout: Layout, importer: str, name: str) -> list[str]:
-    manifests = [_manifest(layout, folder) for folder in folders_above(importer)]
-    for holder in (_manifest(layout, _package_of(layout, importer)), *(table(m.get("workspace")) for m in manifests)):
-        if (dependency := dependency_named(holder, name)) and not dependency[1].get("workspace"):
-            name = crate_name(dependency[1].get("package")) or name
-            break
-    roots = []
-    for package in map(folder_of, layout.ending_with("Cargo.toml")):
-        manifest = _manifest(layout, package)
-        library = table(manifest.get("lib"))
-        if name in (crate_name(library.get("name")), crate_name(table(manifest.get("package")).get("name"))):
-            roots += _existing(layout, join(package, str(library.get("path", "src/lib.rs"))))
-    return nearest(importer, roots)
+    """A package sees only itself and what it depends on. One that lists nothing yet may mean any."""
+    package = _package_of(layout, importer)
+    crates = layout.cached((_crates, package), partial(_crates, layout, package))
+    if name in crates or len(crates) > 1:
+        return [] if (folder := crates.get(name)) is None else library_root(layout, folder)
+    named = (each for each in map(folder_of, layout.ending_with("Cargo.toml")) if library_name(layout, each) == name)
+    return nearest(importer, (root for each in named for root in library_root(layout, each)))
+
+
+def _crates(layout: Layout, package: str) -> dict[str, str | None]:
+    """The folder of each by its name. None for one that is installed."""
+    crates: dict[str, str | None] = {library_name(layout, package): package}
+    for dependency in dependencies(layout, folders_above(join(package, "Cargo.toml"))):
+        folder = next(iter(dependency.folders), None)
+        crates[dependency.name_in(layout, folder)] = folder
+    return crates
 
 
 def _declared_roots(layout: Files, package: str) -> Iterator[str]:
-    manifest = _manifest(layout, package)
-    for kind in ("lib", "bin", "test", "bench", "example"):
-        targets = manifest.get(kind)
-        for target in targets if isinstance(targets, list) else [targets]:
-            if isinstance(path := table(target).get("path"), str):
-                yield from _existing(layout, join(package, path))
+    targets = [manifest_in(layout, package).get(kind) for kind in ("lib", "bin", "test", "bench", "example")]
+    for path in strings(targets, ["path"]):
+        yield from _existing(layout, join(package, path))
 
 
 def _package_of(layout: Files, path: str) -> str:
     return next((folder for folder in folders_above(path) if layout.has(join(folder, "Cargo.toml"))), "")
-
-
-def _manifest(layout: Files, package: str) -> Table:
-    return read_toml(layout.read(join(package, "Cargo.toml")))
 
 
 def _existing(layout: Files, *paths: str) -> list[str]:
