@@ -1,5 +1,8 @@
 """Dependencies in a virtual environment or node_modules, from an import to the answer."""
 
+from base64 import urlsafe_b64encode
+from hashlib import sha256
+
 from caretd.answers.ranges import Point
 from caretd.config.settings import Config
 from caretd.features.context.build import Services, build_context
@@ -33,6 +36,23 @@ async def test_a_python_package_is_read_on_demand_and_follows_an_upgrade(project
 async def test_stubs_are_preferred(project, start):
     workspace = await start(project(PYTHON | {f"{SITE}/shipping/rates.pyi": "def quote(weight: float) -> int: ...\n"}))
     assert "weight: float" in await at_the_call(workspace, "app.py")
+
+
+async def test_each_poetry_project_has_the_environment_that_was_chosen_for_it(project, start):
+    parts = ("api", "jobs/nightly")
+    root = project({f"{part}/{name}": PYTHON.get(name, "") for part in parts for name in ("app.py", "pyproject.toml")})
+    home = {".config/pypoetry/config.toml": 'virtualenvs.path = "~/envs"', "envs/envs.toml": ""}
+    for number, part in enumerate(parts):
+        name = f"shop-{urlsafe_b64encode(sha256(bytes(root / part)).digest()).decode()[:8]}"
+        home["envs/envs.toml"] += f'[{name}]\nminor = "3.11"\n'
+        for minor in (11, 12):
+            site = f"envs/{name}-py3.{minor}/lib/python3.{minor}/site-packages"
+            home[f"{site}/shipping.py"] = "from rates import quote\n"
+            home[f"{site}/rates.py"] = f"def quote(part{number}_in_{minor}): ...\n"
+    project(home, "")
+    workspace = await start(root)
+    for number, part in enumerate(parts):
+        assert f"part{number}_in_11" in await at_the_call(workspace, f"{part}/app.py")
 
 
 async def test_a_keystroke_does_not_wait_for_a_library(project, start):

@@ -23,6 +23,7 @@ from caretd_index.vfs.reading import Stamp, stamp_of
 from caretd_index.workers.pool import Pool
 from caretd_index.workers.tasks import Tasks
 from caretd_index.workers.worker import Worker, WorkerError
+from caretd_parsers.grammar.modules import Layout
 from caretd_parsers.model.facts import FileFacts
 
 _log = logging.getLogger(__name__)
@@ -61,9 +62,11 @@ class _Parsed(NamedTuple):
 class InstalledModules:
     """Implements `caretd_index.indexing.snapshot.Installed`."""
 
-    def __init__(self, gate: Callable[[], Gate], loader: Loader, environment: Environment) -> None:
+    def __init__(
+        self, gate: Callable[[], Gate], layout: Callable[[], Layout], loader: Loader, environment: Environment
+    ) -> None:
         self.environment, self.generation = environment, 0
-        self._gate, self._loader, self._tasks = gate, loader, Tasks()
+        self._gate, self._layout, self._loader, self._tasks = gate, layout, loader, Tasks()
         self._files: LibraryFiles | None = None
         self._found: dict[Hashable, _Found] = {}
         self._parsed: dict[str, _Parsed] = {}  # by real path, the most recently used last
@@ -122,7 +125,8 @@ class InstalledModules:
 
     def files(self) -> LibraryFiles:
         """A fresh look, for one thread."""
-        return LibraryFiles(self._gate(), self.environment)
+        manifests = [path for name in ("pyproject.toml", "Pipfile") for path in self._layout().ending_with(name)]
+        return LibraryFiles(self._gate(), self.environment, manifests)
 
     async def close(self) -> None:
         await self._tasks.cancel()

@@ -67,7 +67,9 @@ class Workspace:
             worktrees.note_repository(cache, repository)
         self.loader = Loader(root, self.tables, Store(cache, self), self._report_progress, self.look_at)
         self.total = 0  # files to load since the index was last ready
-        self.installed = InstalledModules(lambda: self.gate, self.loader, environment or Environment())
+        self.installed = InstalledModules(
+            lambda: self.gate, lambda: Snapshot(self.tables).layout, self.loader, environment or Environment()
+        )
         self._follow_unindexed()
         self._refusal, self._has_dropped_refused = refusal, False
         self._unlisted: dict[str, str] = {}  # what the scan skipped, and why

@@ -28,8 +28,12 @@ from caretd_parsers.grammar.modules import Home, HomeKind
 Answer = TypeVar("Answer")
 
 _INSTALLED_TREES = frozenset({"node_modules", "site-packages", "vendor"})
-_ONLY_DECLARATIONS = (".d.ts", ".d.mts", ".d.cts", *HEADERS)  # a build writes these, into folders that git ignores
-_STANDARD_PACKAGES = re.compile(r"/node_modules/typescript/lib/lib\.|/site-packages/typeshed_client/typeshed/")
+_ONLY_DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
+# Any other header that git ignores is often the one with the passwords.
+_BUILD_FOLDER = re.compile(r"(?:^|/)(?:_?build[^/]*|[^/]*-build[^/]*|out|gen|generated|vcpkg_installed)/")
+_STANDARD_PACKAGES = re.compile(
+    r"/node_modules/(?:@typescript/[^/]+|typescript)/lib/lib\.|/site-packages/typeshed_client/typeshed/"
+)
 _MOST_OF_A_MANIFEST = 16 << 20
 
 
@@ -48,9 +52,9 @@ class _Place(NamedTuple):
 class LibraryFiles:
     """Implements `caretd_parsers.grammar.modules.InstalledFiles`. It remembers all it sees, so it is soon replaced."""
 
-    def __init__(self, gate: Gate, environment: Environment) -> None:
+    def __init__(self, gate: Gate, environment: Environment, manifests: Sequence[str] = ()) -> None:
         self.made_at = time.monotonic()
-        self._gate, self._environment, self._project = gate, environment, Project(gate.root)
+        self._gate, self._environment, self._project = gate, environment, Project(gate.root, manifests)
         self._root, self._top = gate.root.as_posix(), self._project.top.as_posix()
         self._homes: dict[HomeKind, list[Home]] = {}
         self._places: dict[str, _Place | None] = {}
@@ -117,7 +121,10 @@ class LibraryFiles:
             return WORKSPACE if installed is INSTALLED else installed
         if _STANDARD_PACKAGES.search(place.real):
             return installed._replace(is_standard=True)
-        if not _INSTALLED_TREES.isdisjoint(inside.split("/")) or inside.endswith(_ONLY_DECLARATIONS):
+        is_generated = inside.endswith(_ONLY_DECLARATIONS) or (
+            inside.endswith(HEADERS) and _BUILD_FOLDER.search(inside)
+        )
+        if is_generated or not _INSTALLED_TREES.isdisjoint(inside.split("/")):
             return installed
         for kind, finder in FINDERS.items():  # the user may keep a tool's home in the project
             if kind is not HomeKind.PYTHON and inside.endswith(finder.suffixes):

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,7 +17,9 @@ _PLAIN_NAME = re.compile(r"\w[\w.+-]*")
 class Project:
     """The workspace, with the rest of its repository if it is a part of one."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, manifests: Sequence[str] = ()) -> None:
+        """`manifests` are those of the workspace's Python projects."""
+        self.parts = sorted({posixpath.dirname(path) for path in manifests} - {""})
         home = Path(os.path.realpath(os.path.expanduser("~")))
         top = next((folder for folder in (root, *root.parents) if os.path.lexists(folder / ".git")), root)
         self.root, self.top = root, root if home.is_relative_to(top) else top

@@ -7,17 +7,19 @@ import hashlib
 import os
 import re
 from base64 import urlsafe_b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 
 from caretd_index.libraries.environment import Environment
 from caretd_index.libraries.project import Project, newest_first, text_of, users_text
 from caretd_parsers.grammar.modules import Home
-from caretd_parsers.languages.python.installed import OWN_ENVIRONMENTS
+from caretd_parsers.grammar.tables import read_toml, strings, table
+from caretd_parsers.languages.python.installed import OWN_ENVIRONMENTS, PIXI
 
 FROM_EDITOR = "the editor's interpreter"
 
@@ -26,9 +28,23 @@ _EDITABLE_PACKAGES = re.compile(r"^MAPPING\b[^=]*= *(\{.*\})$", re.MULTILINE)
 _SYSTEM_SITES = re.compile(r"^include-system-site-packages *= *true", re.MULTILINE | re.IGNORECASE)
 
 
+class _Stores(NamedTuple):
+    """The folders in which each tool may keep environments."""
+
+    poetry: list[Path]
+    pipenv: list[Path]
+
+
 def python_homes(project: Project, environment: Environment) -> Iterator[Home]:
-    """Those of the first environment that exists."""
-    for prefix, reason in _prefixes(project, environment):
+    """Those of the workspace's environment, and then of those that were made for its parts."""
+    stores = _stores(environment)
+    yield from _of_first(project, _prefixes(project, environment, stores))
+    for part in project.parts:
+        yield from (home._replace(part=part) for home in _of_first(project, _managed(project.root / part, stores)))
+
+
+def _of_first(project: Project, prefixes: Iterable[tuple[Path, str]]) -> Iterator[Home]:
+    for prefix, reason in prefixes:
         if sites := [site for site in map(project.folder_at, _sites(project, prefix)) if site]:
             for site in dict.fromkeys(sites):
                 yield Home(str(site), reason)
@@ -41,15 +57,17 @@ def typeshed(project: Project, environment: Environment) -> Iterator[Home]:
         yield Home(str(Path(package.origin).with_name("typeshed")), "it comes with caretd")
 
 
-def _prefixes(project: Project, environment: Environment) -> Iterator[tuple[Path, str]]:
+def _prefixes(project: Project, environment: Environment, stores: _Stores) -> Iterator[tuple[Path, str]]:
     if environment.interpreter:
         yield _prefix_of(project, Path(environment.interpreter)), FROM_EDITOR
     named = [(folder, name) for name in ("VIRTUAL_ENV", "CONDA_PREFIX") for folder in environment.folders(name)]
     base = [each for each in named if os.path.isdir(each[0] / "condabin")]  # most shells activate it unasked
     chosen = [each for each in named if each not in base]
     yield from (each for each in chosen if each[1] in environment.variables)
-    yield from ((project.root / name, "it lies in the project") for name in OWN_ENVIRONMENTS)
-    yield from _managed(project, environment)
+    own = [*(project.root / name for name in OWN_ENVIRONMENTS), *sorted(newest_first(project.root / PIXI, "*"))]
+    yield from ((prefix, "it lies in the project") for prefix in own)
+    for folder in (project.root, *project.root.parents):
+        yield from _managed(folder, stores) if folder.is_relative_to(project.top) else ()
     yield from ((folder, f"{name}, as an earlier client had it") for folder, name in chosen)
     pyenv = next(iter(environment.folders("PYENV_ROOT")), Path.home() / ".pyenv")
     if version := environment.value("PYENV_VERSION") or project.choice_in(".python-version", r"(?m)^\s*([^#\s]+)"):
@@ -68,22 +86,32 @@ def _of_pyenv(pyenv: Path, version: str) -> Iterator[tuple[Path, str]]:
             yield folder, f"pyenv's version {version}"
 
 
-def _managed(project: Project, environment: Environment) -> Iterator[tuple[Path, str]]:
+def _stores(environment: Environment) -> _Stores:
+    def chosen(variable: str, setting: object, usual: Path) -> list[Path]:
+        written = [Path(os.path.expanduser(path)) for path in strings(setting)]
+        return [*environment.folders(variable), *filter(Path.is_absolute, written), usual]
+
+    usual = platformdirs.user_config_path("pypoetry", appauthor=False, roaming=True)
+    settings = read_toml(users_text(chosen("POETRY_CONFIG_DIR", None, usual)[0] / "config.toml"))
+    cache = chosen("POETRY_CACHE_DIR", settings.get("cache-dir"), platformdirs.user_cache_path("pypoetry", False))[0]
+    poetry = chosen("POETRY_VIRTUALENVS_PATH", table(settings, "virtualenvs").get("path"), cache / "virtualenvs")
+    return _Stores(poetry, chosen("WORKON_HOME", None, Path.home() / ".local/share/virtualenvs"))
+
+
+def _managed(folder: Path, stores: _Stores) -> Iterator[tuple[Path, str]]:
     """Poetry and Pipenv name an environment by a hash of the project's path."""
 
     def mark(path: Path) -> str:
         return urlsafe_b64encode(hashlib.sha256(os.fsencode(os.path.normcase(path))).digest()).decode()[:8]
 
-    caches = [*environment.folders("POETRY_CACHE_DIR"), platformdirs.user_cache_path("pypoetry", appauthor=False)]
-    poetry = [*environment.folders("POETRY_VIRTUALENVS_PATH"), *(cache / "virtualenvs" for cache in caches)]
-    pipenv = [*environment.folders("WORKON_HOME"), Path.home() / ".local/share/virtualenvs"]
-    for root in dict.fromkeys([project.root, project.top]):
-        for tool, folders, name in (
-            ("Poetry", poetry, f"*-{mark(root)}-py*"),
-            ("Pipenv", pipenv, f"*-{mark(root / 'Pipfile')}"),
-        ):
-            for folder in folders:
-                yield from ((prefix, f"{tool} made it for this project") for prefix in newest_first(folder, name))
+    for store in stores.poetry:
+        made, used = newest_first(store, f"*-{mark(folder)}-py*"), read_toml(text_of(store / "envs.toml"))
+        chosen = [store / f"{name}-py{table(used, name).get('minor')}" for name in used]  # by `poetry env use`
+        made.sort(key=lambda prefix: prefix not in chosen)
+        yield from ((prefix, "Poetry made it for this project") for prefix in made)
+    for store in stores.pipenv:
+        made = newest_first(store, f"*-{mark(folder / 'Pipfile')}")
+        yield from ((prefix, "Pipenv made it for this project") for prefix in made)
 
 
 def _prefix_of(project: Project, interpreter: Path) -> Path:

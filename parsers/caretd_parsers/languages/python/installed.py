@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from caretd_parsers.grammar.modules import Home, HomeKind, InstalledFiles
-from caretd_parsers.grammar.paths import folder_of, join
+from caretd_parsers.grammar.paths import folder_of, is_absolute, is_under, join
 
-OWN_ENVIRONMENTS = (".venv", "venv", "env")
+PIXI = ".pixi/envs"  # it holds one environment for each name
+OWN_ENVIRONMENTS = (".venv", "venv", "env", f"{PIXI}/default")
 
 _STUBS_FIRST = ("/__init__.pyi", ".pyi", "/__init__.py", ".py")
 # What these give is known by name, and their stubs do not say what it means.
@@ -63,15 +64,22 @@ def _first(installed: InstalledFiles, stem: str) -> list[str]:
 
 def _sites(installed: InstalledFiles, importer: str) -> Iterator[Home]:
     """A part of a workspace may have an environment of its own."""
-    own = [(folder, site) for folder in installed.above(importer) for site in _sites_in(installed, folder)]
-    is_a_part = [bool(folder) and importer.startswith(f"{folder}/") for folder, _ in own]
-    yield from (Home(site) for (_, site), is_first in zip(own, is_a_part, strict=True) if is_first)
-    yield from installed.homes(HomeKind.PYTHON)
-    yield from (Home(site) for _, site in own)
+    homes, above = installed.homes(HomeKind.PYTHON), list(installed.above(importer))
+    own = {folder: [Home(site) for site in _sites_in(installed, folder)] for folder in above}
+    parts = [folder for folder in above if folder and is_under(folder, importer)]
+    if is_absolute(importer):  # a library goes on in its own environment
+        parts += (home.part for home in homes if is_under(home.folder, importer))
+    for part in parts:
+        yield from (*own.get(part, ()), *(home for home in homes if home.part == part))
+    yield from (home for home in homes if not home.part)
+    yield from (home for folder in above for home in own[folder])
+    if not any(home.part in parts for home in homes):
+        yield from homes
 
 
 def _sites_in(installed: InstalledFiles, folder: str) -> Iterator[str]:
-    for environment in (join(folder, name) for name in OWN_ENVIRONMENTS):
+    named = (f"{PIXI}/{name}" for name in installed.names_in(join(folder, PIXI)))
+    for environment in (join(folder, name) for name in dict.fromkeys([*OWN_ENVIRONMENTS, *named])):
         for version in installed.names_in(f"{environment}/lib"):
             if version.startswith(("python", "pypy")):
                 yield f"{environment}/lib/{version}/site-packages"

@@ -3,33 +3,36 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from posixpath import splitext
 
 from caretd_parsers.grammar.modules import InstalledFiles, Layout, ModuleRules
-from caretd_parsers.grammar.paths import folder_of, folders_above, join, nearest, relative
+from caretd_parsers.grammar.paths import folder_of, folders_above, is_sample, join, nearest, relative
 from caretd_parsers.languages.python.installed import in_packages, in_typeshed, relative_stem
+from caretd_parsers.languages.python.manifests import MANIFESTS, package_folders, path_dependencies
 
 _SOURCES_FIRST = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 
 
 class PythonModules(ModuleRules):
+    manifests = MANIFESTS
+
     def locate(self, layout: Layout, importer: str, module: str) -> Sequence[str]:
         if module.startswith("."):
             return _first(layout, relative_stem(importer, module))
-        stem = module.replace(".", "/")
-        for folder in folders_above(importer):
-            if folder and _is_package(layout, folder):
-                continue
-            for root in (folder, join(folder, "src")):
-                if found := _first(layout, join(root, stem)):
-                    return found
+        stem, folder = module.replace(".", "/"), folder_of(importer)
+        for name, root in layout.cached((_search_path, folder), lambda: list(_search_path(layout, importer))):
+            if found := _inside(layout, name, root, stem):
+                return found
         if module.partition(".")[0] in sys.stdlib_module_names:
             return ()
-        for ending in _SOURCES_FIRST:
-            tail = stem + ending
-            paths = [path for path in layout.ending_with(tail) if not _is_package(layout, path[: -len(tail)])]
-            if paths:
+        renamed = layout.cached(_renamed, partial(_renamed, layout))
+        paths = [path for name, root in renamed for path in _inside(layout, name, root, stem)]
+        for tail in (stem + ending for ending in _SOURCES_FIRST):
+            paths += (path for path in layout.ending_with(tail) if not _is_package(layout, path[: -len(tail)]))
+            # The package itself may have the name of such a folder.
+            if paths := [path for path in paths if not is_sample(importer, path.removesuffix(tail))]:
                 return nearest(importer, paths)
         return ()
 
@@ -64,6 +67,26 @@ class PythonModules(ModuleRules):
 
     def prelude(self, name: str) -> Sequence[str]:
         return ("builtins",)
+
+
+def _search_path(layout: Layout, importer: str) -> Iterator[tuple[str, str]]:
+    """As `package_folders` gives them: what lies around the importer, and what its projects depend on."""
+    for folder in folders_above(importer):
+        usual = [] if folder and _is_package(layout, folder) else [("", folder), ("", join(folder, "src"))]
+        yield from (*usual[:1], *package_folders(layout, folder), *usual[1:])
+        for other in path_dependencies(layout, folder):
+            yield from (*package_folders(layout, other), ("", join(other, "src")), ("", other))
+
+
+def _renamed(layout: Layout) -> list[tuple[str, str]]:
+    """The packages of all projects, where a folder may not show the name."""
+    projects = dict.fromkeys(folder_of(path) for name in MANIFESTS for path in layout.ending_with(name))
+    return [each for project in projects for each in package_folders(layout, project) if each[0]]
+
+
+def _inside(layout: Layout, name: str, root: str, stem: str) -> list[str]:
+    is_inside = not name or f"{stem}/".startswith(f"{name}/")
+    return _first(layout, join(root, stem[len(name) :].lstrip("/"))) if is_inside else []
 
 
 def _first(layout: Layout, stem: str) -> list[str]:
