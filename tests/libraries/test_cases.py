@@ -32,7 +32,7 @@ def write(file, text):
         with zipfile.ZipFile(archive, "a") as opened:
             opened.writestr(member, text)
     else:
-        file.write_bytes(text.encode())
+        file.write_bytes(text.replace("␀", "\0").encode())
 
 
 @pytest.mark.parametrize("title", CASES)

@@ -50,6 +50,10 @@ WAYS = {
         "compile_commands.json": '[{"directory": "/", "arguments": ["cc", "-I", "ABSOLUTE"]}]',
     },
     "an include": {"app.c": '#include "RELATIVE/kit.h"\nint x = probe('},
+    "a class map": {
+        "app.php": "<?php\nuse Acme\\Kit;\nKit::probe(",
+        "vendor/composer/autoload_classmap.php": "'Acme\\\\Kit' => $vendorDir . '/../RELATIVE/Kit.php'",
+    },
     "an install path": {"app.php": "<?php\nuse Acme\\Kit;\nKit::probe(", "vendor/composer/installed.json": COMPOSER},
 }
 NEVER_FOLLOWED = {
@@ -113,6 +117,12 @@ def test_of_a_home_only_its_languages_sources_are_read_and_the_gate_applies(proj
     assert [name for name in names if files.source(f"{site}/{name}")] == ["kit.py"]
     assert not files.source("linked.py")
     assert not files.source(os.path.relpath(site / "kit.py", root))
+
+
+def test_an_ignored_header_is_shown_only_from_a_build_folder(project):
+    paths = ["src/arduino_secrets.h", "private/wifi.h", "build/config.h", "cmake-build-debug/deps/zip.h"]
+    files = LibraryFiles(Gate(project({".gitignore": "*.h"} | dict.fromkeys(paths, ""))), Environment())
+    assert [path for path in paths if files.source(path)] == paths[2:]
 
 
 def test_an_ignored_source_of_the_project_is_no_library(project):

@@ -135,10 +135,10 @@ def _headers(project: Project, environment: Environment) -> list[Home]:
 
 def _gems(project: Project, environment: Environment) -> Iterator[Home]:
     for variable in ("GEM_HOME", "GEM_PATH"):
-        yield from _named(environment, variable, "gems")
-    beside = [f"{home.folder}/gems/*/gems" for home in _beside(project, environment, "ruby", "lib/ruby")]
-    users = ("~/.gem/ruby/*/gems", "~/.local/share/gem/ruby/*/gems")
-    for pattern in (*beside, *users, *(f"{folder}/gems/*/gems" for folder in _GEMS)):
+        yield from _named(environment, variable)
+    beside = [f"{home.folder}/gems/*" for home in _beside(project, environment, "ruby", "lib/ruby")]
+    users = ("~/.gem/ruby/*", "~/.local/share/gem/ruby/*")
+    for pattern in (*beside, *users, *(f"{folder}/gems/*" for folder in _GEMS)):
         folder, star, rest = os.path.expanduser(pattern).partition("*")
         yield from (Home(str(found), _USUAL) for found in newest_first(Path(folder), star + rest))
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from caretd_parsers.grammar.modules import HomeKind, InstalledFiles
 from caretd_parsers.grammar.paths import join, newest_first
+from caretd_parsers.languages.java.poms import Artifact, Pom, read_pom, with_parents
 
 _GRADLE_FILES = ("gradle.lockfile", "build.gradle", "build.gradle.kts", "gradle/libs.versions.toml")
 _PLAIN = re.compile(r"\w[\w.+-]*")
@@ -18,17 +19,9 @@ _BY_PARTS = re.compile(
     r"""group *[=:] *["'](.+?)["'], *name *[=:] *["'](.+?)["'](?:, *version[.\w]* *[=:] *["'](.+?)["'])?"""
 )
 _SETTING = re.compile(r"""^[ \t]*(?:val |def |ext\.)?([\w.-]+) *= *["']?([\w.+-]+)""", re.MULTILINE)
-_ELEMENT = re.compile(r"<([\w.-]+)>\s*([^<>\s]+)\s*</\1>")
-_DEPENDENCY = re.compile(r"<dependency>(.*?)(?:<exclusions>|</dependency>|\Z)", re.DOTALL)
-_NOT_NEEDED = re.compile(r"<!--.*?(?:-->|\Z)|<build>.*?(?:</build>|\Z)", re.DOTALL)
+_SPRING_BOOT = re.compile(r"""org\.springframework\.boot["']\)? +version +["']([^"']+)""")  # its plugin brings a BOM
 _MOST_ARTIFACTS = 500
 _MOST_KOTLIN_FILES = 40
-
-
-class _Artifact(NamedTuple):
-    group: str
-    name: str
-    version: str  # "" where something that we do not read chooses it
 
 
 def in_jars(installed: InstalledFiles, importer: str, module: str) -> Sequence[str]:
@@ -61,20 +54,63 @@ def _in_archives(installed: InstalledFiles, archives: Sequence[str], module: str
 
 def _jars(installed: InstalledFiles, holders: Sequence[str]) -> Iterator[str]:
     """What the project names, and then what those need: the nearest choice of a version wins, as in Maven."""
-    texts = [installed.read(join(at, name)) for at in holders for name in (*_GRADLE_FILES, "gradle.properties")]
-    poms = "\n".join(installed.read(join(folder, "pom.xml")) for folder in reversed(holders))
-    artifacts, seen = [*_in_gradle("\n".join(texts)), *_in_pom(poms, with_tests=True)], set[tuple[str, str]]()
-    artifacts.sort(key=lambda artifact: not artifact.version)
+    script = "\n".join(
+        installed.read(join(at, name)) for at in holders for name in (*_GRADLE_FILES, "gradle.properties")
+    )
+    own = [read_pom(installed.read(join(folder, "pom.xml"))) for folder in holders]
+
+    def parent(artifact: Artifact) -> Pom:
+        local = (pom for pom in own if pom.properties.get("project.artifactId") == artifact.name)
+        return next(local, None) or _pom_of(installed, artifact)
+
+    poms = [with_parents(pom, parent) for pom in own]
+    artifacts = sorted(_in_gradle(script), key=lambda artifact: not artifact.version)
+    platforms = [each for each in artifacts if _pom_of(installed, each).properties.get("project.packaging") == "pom"]
+    platforms += (
+        Artifact("org.springframework.boot", "spring-boot-dependencies", v) for v in _SPRING_BOOT.findall(script)
+    )
+    imported = [each._replace(scope="import") for each in platforms]
+    chosen = _versions(installed, [*(each for pom in poms for each in pom.managed), *imported])
+    artifacts += (each for pom in poms for each in pom.dependencies)
+    artifacts = [each._replace(version=each.version or chosen.get(each[:2], "")) for each in artifacts]
+    # What the project manages itself often comes in through another of its modules.
+    artifacts += (each._replace(version=chosen[each[:2]]) for pom in own for each in pom.managed if each[:2] in chosen)
+    seen = set[tuple[str, str]]()
     for artifact in artifacts:
-        if artifact[:2] not in seen and len(seen) < _MOST_ARTIFACTS and all(map(_PLAIN.fullmatch, artifact[:2])):
+        if artifact[:2] not in seen and len(seen) < _MOST_ARTIFACTS:
             seen.add(artifact[:2])
-            files = _files_of(installed, artifact)
-            yield from (file for file in files if file.endswith("-sources.jar"))
-            artifacts += (each for file in files if file.endswith(".pom") for each in _in_pom(installed.read(file)))
+            yield from (file for file in _files_of(installed, artifact) if file.endswith("-sources.jar"))
+            pom = with_parents(_pom_of(installed, artifact), partial(_pom_of, installed))
+            for each in (each for each in pom.dependencies if each.scope != "test"):
+                version = chosen.get(each[:2]) or each.version or _versions(installed, pom.managed).get(each[:2], "")
+                artifacts.append(each._replace(version=version))
 
 
-def _files_of(installed: InstalledFiles, artifact: _Artifact) -> list[str]:
-    group, name, wanted = artifact
+def _versions(installed: InstalledFiles, managed: Sequence[Artifact]) -> Mapping[tuple[str, str], str]:
+    """A POM's own choices come before those of the BOMs that it imports, and an earlier BOM before a later one."""
+
+    def find() -> dict[tuple[str, str], str]:
+        versions, pending, seen = dict[tuple[str, str], str](), [managed], set[Artifact]()
+        while pending and len(seen) < _MOST_ARTIFACTS:
+            entries = pending.pop()
+            versions = {each[:2]: each.version for each in reversed(entries)} | versions
+            boms = [each for each in reversed(entries) if each.scope == "import" and each not in seen]
+            seen.update(boms)
+            pending += (with_parents(_pom_of(installed, bom), partial(_pom_of, installed)).managed for bom in boms)
+        return versions
+
+    return installed.cached((_versions, *managed), find)
+
+
+def _pom_of(installed: InstalledFiles, artifact: Artifact) -> Pom:
+    poms = (installed.read(file) for file in _files_of(installed, artifact) if file.endswith(".pom"))
+    return installed.cached((_pom_of, artifact), lambda: read_pom(next(poms, "")))
+
+
+def _files_of(installed: InstalledFiles, artifact: Artifact) -> list[str]:
+    group, name, wanted = artifact.group, artifact.name, _if_plain(artifact.version)
+    if not (_PLAIN.fullmatch(group) and _PLAIN.fullmatch(name)):
+        return []
     maven = [join(home.folder, *group.split("."), name) for home in installed.homes(HomeKind.MAVEN)]
     gradle = [join(home.folder, group, name) for home in installed.homes(HomeKind.GRADLE)]
     files: list[str] = []
@@ -86,22 +122,11 @@ def _files_of(installed: InstalledFiles, artifact: _Artifact) -> list[str]:
     return files
 
 
-def _in_pom(text: str, with_tests: bool = False) -> Iterator[_Artifact]:
-    text = _NOT_NEEDED.sub("", text)
-    properties = dict(_ELEMENT.findall(text))
-    for dependency in _DEPENDENCY.findall(text):
-        said = dict(_ELEMENT.findall(dependency))
-        version = said.get("version", "")
-        version = properties.get(version[2:-1], "") if version.startswith("${") else version
-        if with_tests or said.get("scope") != "test":
-            yield _Artifact(said.get("groupId", ""), said.get("artifactId", ""), _if_plain(version))
-
-
-def _in_gradle(text: str) -> Iterator[_Artifact]:
+def _in_gradle(text: str) -> Iterator[Artifact]:
     settings = dict(_SETTING.findall(text))
     for group, name, *versions in (*_COORDINATES.findall(text), *_BY_PARTS.findall(text)):
         version = "".join(versions).strip("${}")
-        yield _Artifact(group, name, _if_plain(settings.get(version, version)))
+        yield Artifact(group, name, _if_plain(settings.get(version, version)))
 
 
 def _if_plain(version: str) -> str:

@@ -1,23 +1,33 @@
-"""The classes in Composer's `vendor`, by what its list of installed packages says of their namespaces."""
+"""The classes in Composer's `vendor`, by its class map and by the namespaces of its installed packages."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
 from caretd_parsers.grammar.modules import InstalledFiles
 from caretd_parsers.grammar.paths import join
 
+_MAPPED = re.compile(r"^ *'([^']+)' => \$vendorDir \. '/([^']+)'", re.MULTILINE)
+
 
 def in_vendor(installed: InstalledFiles, importer: str, name: str) -> Sequence[str]:
     for folder in (join(folder, "vendor/composer") for folder in installed.above(importer)):
+        if file := _class_map(installed.read(join(folder, "autoload_classmap.php"))).get(name):
+            return [join(folder, "..", file)]
         for prefix, inside in _namespaces(installed.read(join(folder, "installed.json"))):
             path = join(folder, inside, name.removeprefix(prefix).replace("\\", "/")) + ".php"
             if name.startswith(prefix) and installed.has(path):
                 return [path]
     return ()
+
+
+@lru_cache(maxsize=8)
+def _class_map(script: str) -> Mapping[str, str]:
+    return {name.replace("\\\\", "\\"): file for name, file in _MAPPED.findall(script)}
 
 
 @lru_cache(maxsize=8)
