@@ -1,14 +1,10 @@
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
 from pathlib import Path
 
 from caretd_parsers.grammar.builtins import Builtins, giving, words
 from caretd_parsers.grammar.grammar import Grammar
 from caretd_parsers.grammar.language import Language
-from caretd_parsers.grammar.modules import Layout, ModuleRules
-from caretd_parsers.grammar.paths import folder_of, join, nearest
 from caretd_parsers.grammar.resolution import (
     Additions,
     MemberScope,
@@ -20,31 +16,12 @@ from caretd_parsers.grammar.resolution import LocalScope as LocalScope
 from caretd_parsers.grammar.resolution import Type as Type
 from caretd_parsers.grammar.resolution import Typing as Typing
 from caretd_parsers.grammar.resolution import linearised as linearised
+from caretd_parsers.languages.dart.modules import DartModules
 from caretd_parsers.languages.dart.rules import CONTEXTUAL, RULES
 from caretd_parsers.languages.dart.symbols import read_imports, refine, rewrite
 from caretd_parsers.model.facts import Kind as Kind
 from caretd_parsers.model.facts import Symbol as Symbol
 from caretd_parsers.model.occurrences import Role as Role
-
-_PACKAGE_NAME = re.compile(r"""^name:\s*["']?(\w+)""", re.MULTILINE)
-
-
-class DartModules(ModuleRules):
-    manifests = ("pubspec.yaml",)
-    opens_imports = True
-
-    def locate(self, layout: Layout, importer: str, module: str) -> Sequence[str]:
-        paths = [join(folder_of(importer), module)]
-        if module.startswith("package:"):
-            package, _, inside = module.removeprefix("package:").partition("/")
-            named = (
-                each
-                for each in layout.ending_with("pubspec.yaml")
-                if package in _PACKAGE_NAME.findall(layout.read(each))
-            )
-            paths = [join(folder_of(manifest), "lib", inside) for manifest in named]
-        return nearest(importer, filter(layout.has, paths))
-
 
 LANGUAGE = Language(
     name="dart",

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,8 +10,6 @@ from msgspec.structs import replace
 from caretd_parsers.grammar.builtins import Builtins, words
 from caretd_parsers.grammar.grammar import Grammar, ImportedName
 from caretd_parsers.grammar.language import Language
-from caretd_parsers.grammar.modules import Layout, ModuleRules
-from caretd_parsers.grammar.paths import folder_of, join, nearest
 from caretd_parsers.grammar.reader import Reader
 from caretd_parsers.grammar.resolution import Additions as Additions
 from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
@@ -25,6 +23,7 @@ from caretd_parsers.grammar.resolution import Type as Type
 from caretd_parsers.grammar.resolution import Typing as Typing
 from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.grammar.trees import child, field_text, parts_of, root_of, text_of
+from caretd_parsers.languages.zig.modules import ZigModules
 from caretd_parsers.languages.zig.rules import CONTEXTUAL, RULES, imported_module, initialiser_of
 from caretd_parsers.model.expressions import Element, last_name
 from caretd_parsers.model.facts import Binding, Kind
@@ -34,14 +33,6 @@ from caretd_parsers.model.occurrences import Role as Role
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
     from caretd_parsers.grammar.trees import Captures, Node
-
-
-class ZigModules(ModuleRules):
-    def locate(self, layout: Layout, importer: str, module: str) -> Sequence[str]:
-        """A module that `build.zig` names is taken to be the file of that name."""
-        if module.endswith(".zig"):
-            return [path] if layout.has(path := join(folder_of(importer), module)) else []
-        return () if module in ("std", "builtin") else nearest(importer, layout.ending_with(f"{module}.zig"))
 
 
 def _imported(declaration: Node | None) -> tuple[str, str] | None:
