@@ -25,6 +25,7 @@ _ROWS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "idle": resting.idle_cpu,
     "references": navigating.references,
     "impact": navigating.impact,
+    "growth": navigating.impact_growth,
     "write": freshness.outside_write,
     "checkout": freshness.checkout,
     "warm": starting.warm_start,

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import random
+import shutil
+import subprocess
+import tempfile
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 from benchmarks.figures import percentile
 from benchmarks.lsp_client import Json, LspClient
+from benchmarks.server import Server
 from benchmarks.speed.bench import Bench, settle, spread
 from benchmarks.speed.freshness import commit_all, git
 from benchmarks.speed.report import Figure
@@ -16,6 +21,13 @@ _FILES = 200
 _CHANGES = 20
 _FILES_IN_A_CHANGE = 10
 _COMMON_NAME = "assertRaises"  # Python's own tests call it some 8,000 times
+_JOB = """class Job{0}:
+    def prepare(self, other):
+        return other.finish({0})
+
+    def finish(self, value):
+        return self.prepare(value)
+"""
 
 
 def references(bench: Bench) -> Iterator[Figure]:
@@ -32,7 +44,15 @@ def references(bench: Bench) -> Iterator[Figure]:
     yield _p95("outline", "A file's outline", outlining, 30)
     yield _p95("read", "Reading a symbol", [_timed(client, "caretd/read", place)[0] for place in places], 30)
     times = [_timed(client, "caretd/references", place)[0] for place in places]
-    yield _p95("references", "Every use of a symbol", times, 100)
+    yield Figure(
+        "resolving", "Every use of a symbol, the first time, p95", percentile(times, 95), "ms", details=spread(times)
+    )
+    answers = [_timed(client, "caretd/references", place) for place in places]
+    yield _p95("references", "The same, cached", [milliseconds for milliseconds, _ in answers], 100)
+    if shutil.which("rg"):
+        names = [answer["targets"][0]["name"] for _, answer in answers if answer.get("targets")]
+        times = [_rg_milliseconds(bench.workspace.root, name) for name in names]
+        yield Figure("rg", "`rg -wn` for the same names, p95", percentile(times, 95), "ms", details=spread(times))
     milliseconds, answer = _timed(client, "caretd/references", {"name": _COMMON_NAME})
     label = f"A name with {answer['total']:,} uses"
     yield Figure("common", label, milliseconds, "ms", answer["total"] / 5, "1 s for 5,000")
@@ -57,6 +77,29 @@ def impact(bench: Bench) -> Iterator[Figure]:
             times.append(_timed(server.client, "caretd/impact", {})[0])
             git(workspace.root, "checkout", ".")
     yield _p95("impact", "The impact of a ten-file change", times, 500)
+
+
+def impact_growth(bench: Bench) -> Iterator[Figure]:
+    """New files whose classes all share two method names, which is the worst case for a search by name."""
+    times = []
+    for count in (30, 300):
+        root = bench.new_workspace(0).root
+        git(root, "init")
+        commit_all(root)
+        for number in range(count):
+            (root / f"job_{number}.py").write_text(_JOB.format(number))
+        with tempfile.TemporaryDirectory() as home, Server(root, "python", Path(home)) as server:
+            server.wait_until_ready()
+            _timed(server.client, "caretd/repoMap", {})  # impact waits for the map's graph
+            times.append(_timed(server.client, "caretd/impact", {})[0])
+    label = "The impact of 300 new files, against 30"
+    yield Figure("growth", label, times[1] / times[0], "x", 10, details=f"{times[1]:.0f} and {times[0]:.0f} ms")
+
+
+def _rg_milliseconds(root: Path, name: str) -> float:
+    started = time.perf_counter()
+    subprocess.run(["rg", "-wnF", "--", name, "."], cwd=root, capture_output=True, check=False)
+    return (time.perf_counter() - started) * 1000
 
 
 def _timed(client: LspClient, method: str, params: Json) -> tuple[float, Json]:

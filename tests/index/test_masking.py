@@ -93,6 +93,7 @@ ASSIGNED = {
     "a.json": ['{"Db": "Server=db;Password=«»;Encrypt=true"}', '{"refresh_token": "«»"}'],
     "a.xml": ["<password>«»</password>", '<add key="SmtpPassword" value="«»"/>'],
     "a.sql": ["CREATE USER app WITH PASSWORD '«»';"],
+    "README.md": ["Log in with password: «»"],
     "Dockerfile": ["ENV DB_PASSWORD «»"],
 }
 

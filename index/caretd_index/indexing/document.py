@@ -169,7 +169,7 @@ class Document:
         """Whether a place lies in code, a string or a comment. Only its chunk is read, and only once."""
         region = self.facts.region_at(line, column) if self.summary.has_regions else None
         language = language_named(region.language) if region else self.language
-        if language is None or language.is_data or (self.summary.has_regions and not region):
+        if language is None or not language.is_program or (self.summary.has_regions and not region):
             return Lexical.TEXT
         chunks = self.facts.chunks
         at = bisect_right(chunks, line, key=lambda chunk: chunk.start)

@@ -169,4 +169,4 @@ def _relevance(document: Document, kind: Lexical) -> Relevance:
 
 def _is_source(path: str) -> bool:
     language = language_of(path)
-    return language is not None and not language.is_data
+    return language is not None and language.is_program

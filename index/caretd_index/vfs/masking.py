@@ -53,7 +53,7 @@ class _Code:
         language = language_named(facts.language)
         self._text, self._facts = text, facts
         # In a shell script, as in settings, a bare word is a string.
-        self._language = language if language and not language.is_data and language.family != "bash" else None
+        self._language = language if language and language.is_program and language.family != "bash" else None
         self._offset = self._line = 0
 
     def has_name_in(self, start: int, end: int) -> bool:

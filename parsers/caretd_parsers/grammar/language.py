@@ -38,6 +38,11 @@ class Language:
     builtins: Builtins = field(default_factory=Builtins)
 
     @property
+    def is_program(self) -> bool:
+        """False for settings, markup and prose."""
+        return bool(self.grammar.rules) and not self.is_data
+
+    @property
     def has_components(self) -> bool:
         """Whether a file is a component, whose template may spell `aName` as `a-name`."""
         return self.name_after_path is not None

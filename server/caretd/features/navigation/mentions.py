@@ -25,7 +25,7 @@ def mentions_text(title: str, mentions: Sequence[Mention], room: int, budget: in
     """The fullest form that fits `room`. The `budget` of the whole answer says how much its reader wants."""
     text, scale = "", max(1, budget // _USUAL_BUDGET) ** 2
     for quoted, numbers in ((scale, scale * _MAX_NUMBERS), (0, _MAX_NUMBERS), (0, 0)) if mentions else ():
-        page = _ByFile(title, mentions, quoted, numbers).page(0, len(mentions), room, count)
+        page = _ByFile(title, mentions, quoted, numbers).page(0, len(mentions), max(room, 0), count)
         text = page.text
         if page.is_whole:
             break
