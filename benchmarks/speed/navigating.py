@@ -5,7 +5,6 @@ from __future__ import annotations
 import random
 import shutil
 import subprocess
-import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,6 +15,7 @@ from benchmarks.server import Server
 from benchmarks.speed.bench import Bench, settle, spread
 from benchmarks.speed.freshness import commit_all, git
 from benchmarks.speed.report import Figure
+from benchmarks.speed.workspace import build_workspace
 
 _FILES = 200
 _CHANGES = 20
@@ -83,17 +83,17 @@ def impact_growth(bench: Bench) -> Iterator[Figure]:
     """New files whose classes all share two method names, which is the worst case for a search by name."""
     times = []
     for count in (30, 300):
-        root = bench.new_workspace(0).root
+        root = build_workspace(bench.new_folder() / "workspace", 0).root
         git(root, "init")
         commit_all(root)
         for number in range(count):
             (root / f"job_{number}.py").write_text(_JOB.format(number))
-        with tempfile.TemporaryDirectory() as home, Server(root, "python", Path(home)) as server:
+        with Server(root, "python", bench.new_folder()) as server:
             server.wait_until_ready()
             _timed(server.client, "caretd/repoMap", {})  # impact waits for the map's graph
             times.append(_timed(server.client, "caretd/impact", {})[0])
     label = "The impact of 300 new files, against 30"
-    yield Figure("growth", label, times[1] / times[0], "x", 10, details=f"{times[1]:.0f} and {times[0]:.0f} ms")
+    yield Figure("growth", label, times[1] / times[0], "x", 10, details={"30": times[0], "300": times[1]})
 
 
 def _rg_milliseconds(root: Path, name: str) -> float:

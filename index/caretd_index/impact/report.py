@@ -22,6 +22,7 @@ from caretd_index.workers.pacing import finish
 from caretd_parsers.model.facts import Kind
 
 MAX_NAMES = 100  # that are looked for in the text
+MAX_GRAPH_SECONDS = 15
 
 _BREAKING = (Change.REMOVED, Change.SIGNATURE)
 
@@ -53,6 +54,7 @@ class Impact(NamedTuple):
     unfollowed_guesses: int  # possible users whose own users are not listed
     unfollowed: int  # symbols whose users are not listed, since the search reached its bound
     unsought: int  # names past `MAX_NAMES`
+    is_graph_whole: bool  # or else tests that only depend on an affected file may be missing
 
     @property
     def changed(self) -> list[Changed]:
@@ -71,12 +73,13 @@ async def impact_of(snapshot: Snapshot, changes: Sequence[FileChange], depth: in
     leftovers, unsearched = list[Leftover](), dict(snapshot.coverage.unlisted)
     for name, (change, targets) in list(names.items())[:MAX_NAMES]:
         mentions = await find_mentions(relatives.xrefs, [name], targets, spread.uses)
-        found = mentions.found if change is Change.REMOVED else [each for each in mentions.found if each.may_be_code]
+        found = mentions.found if change is Change.REMOVED else [each for each in mentions.found if each.may_be_call]
         leftovers += [Leftover(name, change, found)] if found else []
         unsearched |= mentions.unsearched
-    tests = await _tests_of(spread, saved, after)
+    dependents, is_graph_whole = await dependents_of(saved, spread.unfollowed, MAX_GRAPH_SECONDS)
+    tests = _tests_of(spread, dependents, after)
     counts = spread.unfollowed_guesses, spread.cut_off, max(len(names) - MAX_NAMES, 0)
-    return Impact(files, list(spread.affected.values()), tests, leftovers, unsearched, *counts)
+    return Impact(files, list(spread.affected.values()), tests, leftovers, unsearched, *counts, is_graph_whole)
 
 
 def _names_to_seek(files: Sequence[FileReport], unused: set[Definition]) -> dict[str, tuple[Change, list[Definition]]]:
@@ -98,7 +101,7 @@ def _names_to_seek(files: Sequence[FileReport], unused: set[Definition]) -> dict
     return names
 
 
-async def _tests_of(spread: Spread, saved: Snapshot, after: Snapshot) -> list[TestToRun]:
+def _tests_of(spread: Spread, dependents: Sequence[str], after: Snapshot) -> list[TestToRun]:
     tests = [TestToRun(test, *how) for test, how in spread.tests.items()]
     nearest: dict[str, int] = {}
     for test, (depth, _) in spread.tests.items():
@@ -109,7 +112,7 @@ async def _tests_of(spread: Spread, saved: Snapshot, after: Snapshot) -> list[Te
         for each in tests
         if not (each.test.name and each.test.path in whole)
     ]
-    for path in await dependents_of(saved, spread.unfollowed):
+    for path in dependents:
         if path not in nearest and (document := after.document(path)) and holds_tests(document):
             tests.append(TestToRun(Test(path), None, Certainty.POSSIBLE))
     return sorted(tests, key=lambda each: (each.depth is None, each.depth or 0, each.certainty, each.test))

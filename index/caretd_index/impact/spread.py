@@ -28,7 +28,7 @@ from caretd_parsers.model.occurrences import Role
 # state gives the same answer.
 _RATIONED_STEPS = 4000
 _STEPS_FOR_A_SYMBOL = 8
-MAX_STEPS = 60_000  # in all. A step is one use, or one file that has the name
+MAX_STEPS = 40_000  # in all. A step is one use, or one file that has the name
 _ORDER = {change: rank for rank, change in enumerate(Change)}
 
 

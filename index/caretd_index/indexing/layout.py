@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from bisect import insort
 from collections.abc import Callable, Hashable, Sequence
 from posixpath import basename, dirname
@@ -41,7 +42,9 @@ class FileLayout:
         self._by_name: dict[str, list[str]] = {}
         self._by_package: dict[str, list[str]] = {}
         self._folders_by_name: dict[str, list[str]] = {}
-        self._answers: dict[Hashable, Any] = {}
+        # Each answer has the last parts of the paths that it asked about, and outlives changes to all other files.
+        self._answers: dict[Hashable, tuple[Any, tuple[str, ...]]] = {}
+        self._asked, self._changed = set[str](), set[str]()
         self._overlaid: tuple[object, FileLayout] | None = None  # the last that `under` made, and of what
 
     def is_changed_by(self, old: Document | None, new: Document | None) -> bool:
@@ -52,6 +55,12 @@ class FileLayout:
         other.unindexed, other._packages, other._texts = self.unindexed, self._packages.copy(), self._texts.copy()
         other._by_folder, other._by_name = _copied(self._by_folder), _copied(self._by_name)
         other._by_package, other._folders_by_name = _copied(self._by_package), _copied(self._folders_by_name)
+        other._answers, other._changed = self._answers.copy(), self._changed.copy()
+        return other
+
+    def with_unindexed(self, manifests: UnindexedManifests) -> FileLayout:
+        other = self.copy()
+        other.unindexed, other._answers = manifests, {}
         return other
 
     def under(self, unsaved: Sequence[tuple[Document | None, Document]]) -> FileLayout:
@@ -67,8 +76,9 @@ class FileLayout:
         return self._overlaid[1]
 
     def replace(self, old: Document | None, new: Document | None) -> None:
-        self._answers.clear()
         self._overlaid = None
+        for each in filter(None, (old, new)):
+            self._changed.update((basename(each.path), basename(dirname(each.path)) + "/", each.summary.package + "."))
         if old:
             self._update(_discard, old)
             del self._packages[old.path]
@@ -80,35 +90,50 @@ class FileLayout:
                 self._texts[new.path] = new.text
 
     def cached(self, question: Hashable, answer: Callable[[], Answer]) -> Answer:
-        if question not in self._answers:
-            if len(self._answers) >= _MOST_ANSWERS:
-                self._answers.clear()
-            self._answers[question] = answer()
-        given: Answer = self._answers[question]
+        if self._changed or len(self._answers) >= _MOST_ANSWERS:
+            kept = (entry for entry in self._answers.items() if self._changed.isdisjoint(entry[1][1]))
+            self._answers, self._changed = dict(kept) if self._changed else {}, set()
+        outer = self._asked
+        if (entry := self._answers.get(question)) is None:
+            self._asked = set()
+            try:
+                entry = self._answers[question] = answer(), tuple(map(sys.intern, self._asked))
+            finally:
+                self._asked = outer
+        outer.update(entry[1])
+        given: Answer = entry[0]
         return given
 
     def has(self, path: str) -> bool:
+        self._asked.add(path.rpartition("/")[2])
         return path in self._packages
 
     def files_in(self, folder: str) -> Sequence[str]:
+        self._asked.add(basename(folder) + "/")
         return self._by_folder.get(folder, ())
 
     def ending_with(self, tail: str) -> Sequence[str]:
+        self._asked.add(basename(tail))
         return _ending_with(self._by_name, tail)
 
     def folders_ending_with(self, tail: str) -> Sequence[str]:
+        self._asked.add(basename(tail) + "/")
         return _ending_with(self._folders_by_name, tail)
 
     def in_package(self, package: str) -> Sequence[str]:
+        self._asked.add(package + ".")
         return self._by_package.get(package, ())
 
     def package_of(self, path: str) -> str:
+        self._asked.add(basename(path))
         return self._packages.get(path, "")
 
     def read(self, path: str) -> str:
+        self._asked.add(basename(path))
         return self._texts.get(path, "")
 
     def read_unindexed(self, path: str) -> str:
+        self._asked.add(basename(path))
         return self._texts[path] if path in self._texts else self.unindexed.read(path)
 
     def _update(self, change: Callable[[dict[str, list[str]], str, str], bool], document: Document) -> None:

@@ -71,8 +71,7 @@ class Tables:
         """Imports may lead elsewhere now."""
         self._begin_change()
         self._current.number += 1
-        self._current.layout = self._current.layout.copy()
-        self._current.layout.unindexed = manifests
+        self._current.layout = self._current.layout.with_unindexed(manifests)
 
     def remember(self, question: object, answer: object) -> None:
         """For a value that depends on every file, one of each type. It is dropped as soon as any changes."""

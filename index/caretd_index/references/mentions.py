@@ -22,6 +22,8 @@ from caretd_parsers import language_of
 from caretd_parsers.model.expressions import Keyword, Member, named_by
 from caretd_parsers.syntax.lexing import Lexical
 
+_TAG = re.compile(r"\{[{%!]|<[%?]|[$*#]\{|@\w")
+
 
 class Relevance(IntEnum):
     """How likely a mention is to break when its symbol changes, the likeliest first."""
@@ -47,6 +49,12 @@ class Mention(NamedTuple):
     @property
     def may_be_code(self) -> bool:
         return self.relevance is not Relevance.PROSE
+
+    @property
+    def may_be_call(self) -> bool:
+        """In code that is not resolved, or inside a template's tag."""
+        is_in_tag = self.kind is Lexical.TEXT and _TAG.search(self.text, 0, self.column) is not None
+        return self.may_be_code and (self.kind is Lexical.CODE or is_in_tag or not self.text or _is_unparsed_code(self))
 
 
 class Namesake(NamedTuple):
@@ -165,6 +173,10 @@ def _relevance(document: Document, kind: Lexical) -> Relevance:
     if kind is Lexical.COMMENT or purpose in (Purpose.PROSE, Purpose.CHANGELOG):
         return Relevance.PROSE
     return {Purpose.GENERATED: Relevance.GENERATED, Purpose.TEST: Relevance.TEST}.get(purpose, Relevance.CODE)
+
+
+def _is_unparsed_code(mention: Mention) -> bool:
+    return mention.kind is Lexical.TEXT and mention.text.startswith("(", mention.column + mention.length)
 
 
 def _is_source(path: str) -> bool:

@@ -10,14 +10,14 @@ from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.repo_map.graph import links_by_file
 
 
-async def dependents_of(snapshot: Snapshot, paths: Collection[str]) -> list[str]:
-    """With those files themselves. They count as they were saved."""
+async def dependents_of(snapshot: Snapshot, paths: Collection[str], patience: float) -> tuple[list[str], bool]:
+    """With those files themselves, as they were saved; and whether the graph was whole after `patience` seconds."""
     if not paths:
-        return []
+        return [], True
     tables = snapshot.tables
-    links = (await links_by_file(tables)).by_path
+    links, is_whole = await links_by_file(tables, patience)
     if not links:
-        return sorted(paths)
+        return sorted(paths), is_whole
     users = np.repeat([tables.number_of(path) for path in links], [len(each.symbols) for each in links.values()])
     pairs = np.unique(users << 32 | np.concatenate([each.symbols for each in links.values()]) >> 32)
     users, used = pairs >> 32, pairs & 0xFFFFFFFF
@@ -25,4 +25,4 @@ async def dependents_of(snapshot: Snapshot, paths: Collection[str]) -> list[str]
     while len(frontier):
         frontier = np.setdiff1d(users[np.isin(used, frontier)], reached)
         reached = np.union1d(reached, frontier)
-    return sorted(map(tables.path_of, reached.tolist()))
+    return sorted(map(tables.path_of, reached.tolist())), is_whole

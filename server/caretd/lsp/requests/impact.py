@@ -61,7 +61,9 @@ async def impact(connection: Connection, params: ImpactParams) -> Json:
     frame.warnings.extend([*frame.preface, *changes.warnings, *gaps_of(found)])
     against = "in the diff" if params.diff is not None else f"against {params.base or 'HEAD'}"
     affected = sorted((Entry(snapshot.prefix, reached) for reached in found.affected), key=in_order)
-    frame = frame._replace(complete=frame.complete and not (found.unfollowed or found.unsought))
+    frame = frame._replace(
+        complete=frame.complete and found.is_graph_whole and not (found.unfollowed or found.unsought)
+    )
     return frame.around(*impact_text(found, snapshot.prefix, against, changes.unread, frame.budget, frame.count)) | {
         "total": len(affected),
         "otherFiles": [
