@@ -89,5 +89,5 @@ def test_a_configuration_means_what_it_meant():
         True,
     )
     intents = {name: config.modes[name].intent for name in ("review", "typing", "mending", "completion")}
-    assert intents == {"review": "change", "typing": "write", "mending": "change", "completion": "ask"}
+    assert intents == {"review": "change", "typing": "ask", "mending": "ask", "completion": "write"}
     assert config.templates["numbered"].markers == ("<PRE>", "<SUF>")

@@ -26,7 +26,6 @@ def contents(folder):
 
 
 def test_vectors_are_kept_for_this_model_and_the_last(tmp_path):
-    (tmp_path / "vectors.lance").mkdir()  # the first release's
     saved(tmp_path / "one", batch(0, 3))
     assert saved(tmp_path / "two").absent(range(3)) == {0, 1, 2}
     assert saved(tmp_path / "one").absent(range(5)) == {3, 4}

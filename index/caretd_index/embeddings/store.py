@@ -109,10 +109,9 @@ class VectorStore(Table):
             self.compact()
 
     def _remove_other_models(self, keep: int) -> None:
-        """The last one's vectors stay, for whoever tries a model and goes back."""
+        """The vectors of the `keep` latest other models stay, for whoever tries a model and goes back."""
         others = [path for path in self._folder.parent.iterdir() if path.is_dir() and path != self._folder]
-        models = sorted((path for path in others if path.suffix != ".lance"), key=lambda path: -path.stat().st_mtime)
-        for folder in set(others) - set(models[:keep]):  # with the first release's one table for all models
+        for folder in sorted(others, key=lambda path: -path.stat().st_mtime)[keep:]:
             shutil.rmtree(folder, ignore_errors=True)
 
 

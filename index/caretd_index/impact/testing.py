@@ -10,10 +10,10 @@ from typing import NamedTuple
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.purposes import is_test
 from caretd_index.indexing.snapshot import Snapshot
+from caretd_index.indexing.usage import calls_between
 from caretd_index.references.occurrences import lines_with
 from caretd_parsers.model.expressions import Call, Labelled, Literal, Member, last_name, named_by, path_of
 from caretd_parsers.model.facts import CALLABLE_KINDS
-from caretd_parsers.model.occurrences import Role
 
 _TEST_NAME = re.compile(r"test|Test(?!Main$)|Benchmark|Example|Fuzz")
 _TEST_MARK = re.compile(r"(?:test|rstest|\w*Test|TestCase|TestMethod|Fact|Theory)(?:Attribute)?")
@@ -98,8 +98,7 @@ def fixture_users(snapshot: Snapshot, fixture: Definition) -> Iterator[Definitio
 def _titles(document: Document, start: int, end: int) -> Iterator[tuple[int, str]]:
     """The line and the title of each call such as `it("adds", ...)` or `test.only("adds", ...)`."""
     occurrences = document.facts.occurrences
-    rows = occurrences.between(start, end)
-    for line, _, _, _, call in map(occurrences.unpacked, rows[rows["role"] == Role.CALL].tolist()):
+    for line, _, _, _, call in map(occurrences.unpacked, calls_between(document, start, end).tolist()):
         if isinstance(call, Call) and call.arguments and not _TITLED.isdisjoint(path_of(call.callee)[:1]):
             title = call.arguments[0]
             yield from [(line, title.text)] if isinstance(title, Literal) and title.text else ()

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
-
 import numpy as np
 
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.text.terms import Field
+from caretd_parsers.model.expressions import Member, last_name, named_by
+from caretd_parsers.model.occurrences import Role, Rows
 
-_MEMBER = re.compile(r"(?:\([^()\n]*\)|\[[^\[\]\n]*\])?[!?&]?(?:\.|->|::|:(?=\w+\())([^\W\d]\w*)")
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -26,12 +25,19 @@ def sample_places(
     return sorted(found, key=lambda place: (place[0].path, place[1]))
 
 
-def members_after(text: str, receiver: str) -> list[str]:
-    """Each `member` of a `receiver.member` in the text."""
-    found, at = [], -1
-    while (at := text.find(receiver, at + 1)) >= 0:
-        if (match := _MEMBER.match(text, at + len(receiver))) and not (
-            text[at - 1 : at].isalnum() or text[at - 1 : at] == "_"
-        ):
-            found.append(match[1])
-    return found
+def members_after(document: Document, receiver: str, start: int = 0, end: int = 1 << 31) -> list[str]:
+    """Each `member` of a `receiver.member` on these lines."""
+    occurrences = document.facts.occurrences
+    rows = occurrences.between(start, end)
+    alike = np.flatnonzero(rows["length"][:-1] == len(receiver))
+    following = [
+        at + 1 for at, name in zip(alike.tolist(), document.names_of(rows[alike]), strict=True) if name == receiver
+    ]
+    named = (named_by(occurrences.unpacked(row).expression) for row in rows[following].tolist())
+    return [each.name for each in named if isinstance(each, Member) and last_name(each.base) == receiver]
+
+
+def calls_between(document: Document, start: int, end: int) -> Rows:
+    rows = document.facts.occurrences.between(max(start, 0), end)
+    calls: Rows = rows[rows["role"] == Role.CALL]
+    return calls

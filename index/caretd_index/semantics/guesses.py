@@ -39,7 +39,7 @@ class Guesser:
     def _guess(self, document: Document, name: str) -> Values:
         if self._modules.meaning(document, name) or name[:1].isupper():
             return ()  # a module or a type from outside the workspace
-        used = set(members_after(document.text, name))
+        used = set(members_after(document, name))
         votes: Counter[Definition] = Counter()
         for type in self._typed_elsewhere(document, name):
             votes[type] += 1

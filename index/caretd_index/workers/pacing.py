@@ -18,32 +18,37 @@ current_step_aside: ContextVar[StepAside | None] = ContextVar("step_aside", defa
 
 
 async def step_aside() -> None:
-    """Cheap to call often. A snapshot stays as it is meanwhile."""
-    if step := current_step_aside.get():
-        await step()
+    """The one place where long work pauses. A request's scheduler decides; other work gives the loop a turn."""
+    step = current_step_aside.get()
+    await (step() if step else asyncio.sleep(0))
 
 
 async def with_pauses(work: Sliced[Result]) -> Result:
+    """A snapshot stays as it is meanwhile."""
+    pause_at = time.perf_counter() + _SLICE_SECONDS
     while True:
         try:
             next(work)
         except StopIteration as end:
             result: Result = end.value
             return result
-        await step_aside()
+        if time.perf_counter() > pause_at:
+            await step_aside()
+            pause_at = time.perf_counter() + _SLICE_SECONDS
 
 
 async def finish(steps: Iterable[Result | None]) -> list[Result]:
-    """All that the steps yield besides None. Outside a request, it gives the loop a turn now and then."""
-    results, pause_at = [], time.perf_counter() + _SLICE_SECONDS
-    for result in steps:
-        if result is not None:
-            results.append(result)
-        if time.perf_counter() > pause_at:
-            await asyncio.sleep(0)
-            await step_aside()
-            pause_at = time.perf_counter() + _SLICE_SECONDS
-    return results
+    """`with_pauses` for work that yields its results. It gives all besides None."""
+
+    def collect() -> Sliced[list[Result]]:
+        results = []
+        for result in steps:
+            if result is not None:
+                results.append(result)
+            yield
+        return results
+
+    return await with_pauses(collect())
 
 
 def at_once(work: Sliced[Result]) -> Result:

@@ -192,6 +192,15 @@ def path_of(expression: Expression | None) -> tuple[str, ...]:
     return (expression.name,) if isinstance(expression, Name) else ()
 
 
+def spelt(expression: Expression | None) -> str:
+    """A chain of names and of calls without arguments, such as `a.b().c`. Anything else gives nothing."""
+    if isinstance(expression, Member):
+        return f"{base}.{expression.name}" if (base := spelt(expression.base)) else ""
+    if isinstance(expression, Call):
+        return f"{callee}()" if not expression.arguments and (callee := spelt(expression.callee)) else ""
+    return expression.name if isinstance(expression, Name) else ""
+
+
 def chain_of(names: Iterable[str]) -> Expression | None:
     chain: Expression | None = None
     for name in names:

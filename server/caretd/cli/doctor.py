@@ -15,7 +15,6 @@ from typing import Any, Literal, NamedTuple
 from caretd import __version__
 from caretd.cli.writable import try_writing
 from caretd.daemon.client import Client, RequestError
-from caretd.daemon.first_release import old_daemons
 from caretd.daemon.launch import log_file
 from caretd.daemon.split import other_cache_folders
 from caretd.places import cache_folder, state_folder, user_config_file
@@ -77,8 +76,6 @@ def _findings(root: Path) -> Iterator[Finding]:
         yield Finding("fault", "daemon", str(error), "`caretd lsp --no-daemon` serves an editor meanwhile.")
         return
     yield Finding("ok", "daemon", f"pid {status['pid']}, logging to {log_file(root)}")
-    for process in old_daemons(root):
-        yield Finding("warning", "daemon", f"an older caretd, pid {process.pid}, holds the index", "Run `caretd stop`.")
     for folder, pid in other_cache_folders(root).items():
         seen = f"split: pid {pid} serves this workspace too, with the cache in {folder}"
         yield Finding("warning", "daemon", seen, "Run `caretd setup` in the environment that your editor has.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from caretd.daemon.forwarder import attach_message, forward
-from caretd.lsp.quick_start import quick_imports
+from caretd.lsp.importing import quick_imports
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -6,10 +6,9 @@ import argparse
 import sys
 
 from caretd.daemon.ending import stop_daemon
-from caretd.daemon.first_release import end_old_daemons
 
 
 def run(arguments: argparse.Namespace) -> int:
-    was_running = stop_daemon(arguments.root) | end_old_daemons(arguments.root)
+    was_running = stop_daemon(arguments.root)
     print(f"{'Stopped the daemon' if was_running else 'No daemon is running'} for {arguments.root}.", file=sys.stderr)
     return 0

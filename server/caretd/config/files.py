@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 
-from caretd.config.modes import Intent, Mode, Source, SourceRule
+from caretd.config.modes import Mode, Source, SourceRule
 from caretd.config.settings import USER_ONLY, Config, HelperSettings, SemanticSettings
 from caretd.config.templates import CODED_FORMATS, Template
 from caretd.places import CONFIG_NAME, user_config_file
@@ -86,14 +86,7 @@ def _mode(name: str, table: dict[str, Any], modes: dict[str, Mode]) -> Mode:
     if (total := sum(rule.share for rule in sources.values())) > 1.001:
         raise ConfigError(f"{key}.sources: the shares add up to {total:g}, and may reach 1")
     stated = _convert(key, table, Mode)
-    mode = msgspec.structs.replace(base, **{field: getattr(stated, field) for field in table}, sources=sources)
-    is_implied = "intent" not in table and _implied_intent(mode) != _implied_intent(base)
-    return msgspec.structs.replace(mode, intent=_implied_intent(mode)) if is_implied else mode
-
-
-def _implied_intent(mode: Mode) -> Intent:
-    """For a table that does not state one."""
-    return "write" if mode.headroom else "change" if mode.sources.get("caller", SourceRule()).share else "ask"
+    return msgspec.structs.replace(base, **{field: getattr(stated, field) for field in table}, sources=sources)
 
 
 def _convert(key: str, value: object, type: type[Shape]) -> Shape:

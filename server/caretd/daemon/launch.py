@@ -26,9 +26,6 @@ def connect(root: Path) -> Channel:
     """Any number of clients may start a daemon at once: all but the one that gets the lock leave at once."""
     if channel := _channel_unless_outdated(root):
         return channel
-    from caretd.daemon.first_release import end_old_daemons
-
-    end_old_daemons(root)
     if (project := find_root(root)) != root:  # so that an agent at the top sees an editor on a subfolder
         return connect(project)
     daemon, started = _spawn(root), time.monotonic()

@@ -12,7 +12,7 @@ from caretd.daemon.address import DAEMON_MODULE, Registration, lock_path
 from caretd.daemon.installation import Installation
 from caretd.daemon.listener import Listener
 from caretd.daemon.pulse import Pulse
-from caretd.lsp.quick_start import quick_imports
+from caretd.lsp.importing import quick_imports
 
 _FAILING_SECONDS = 2  # a daemon that cannot listen has ended by then
 
@@ -20,13 +20,6 @@ _FAILING_SECONDS = 2  # a daemon that cannot listen has ended by then
 def main(arguments: list[str]) -> int:
     """An editor may kill the whole process tree of the client that started us, so the daemon is made an orphan."""
     root = Path(arguments[-1])
-    if "--root" not in arguments:
-        from caretd.daemon.first_release import lead_old_clients
-        from caretd.daemon.launch import connect
-
-        connect(root).close()
-        lead_old_clients(root)
-        return 0
     if sys.platform == "win32" and "--orphan" not in arguments:
         command = [sys.executable, "-P", "-m", DAEMON_MODULE, "--orphan", *arguments]
         with suppress(subprocess.TimeoutExpired):

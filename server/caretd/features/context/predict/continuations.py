@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Collection, Set
 from functools import cached_property, lru_cache
-from itertools import chain, count
+from itertools import chain, count, groupby
 
 import numpy as np
 from msgspec import Struct
@@ -26,11 +26,11 @@ from caretd.features.context.predict.telling_lines import TellingLines
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.purposes import is_test
 from caretd_index.indexing.snapshot import Snapshot
+from caretd_index.indexing.usage import calls_between
 from caretd_index.text.terms import IDENTIFIER
 
 _REACH = 7
 _UNASKED_RARITY = 5.0
-_CALLED = re.compile(r"(?<!def )(?<!func )(?<!function )(?<!class )\b(\w++)\(")
 _SHORTEST_LINE = 8
 _MOST_RANKED = 120
 _MOST_TELLING_LINES = 30
@@ -97,8 +97,8 @@ class Continuations:
     def next_calls(self) -> dict[str, float]:
         """For each name, the chance that the continuation calls it."""
         votes: defaultdict[str, float] = defaultdict(float)
-        for line, chance in zip(self.lines, self.chances.tolist(), strict=True):
-            for name in _calls_in(line.text):
+        for names, chance in zip(self._called, self.chances.tolist(), strict=True):
+            for name in names:
                 votes[name] += chance
         return votes
 
@@ -106,9 +106,24 @@ class Continuations:
     def nearby_calls(self) -> dict[str, float]:
         """For each name, the summed strength of the look-alike places that call it."""
         votes: defaultdict[str, float] = defaultdict(float)
-        for place, name in {(line.place, name): None for line in self.lines for name in _calls_in(line.text)}:
+        for place, name in {
+            (line.place, n): None for line, names in zip(self.lines, self._called, strict=True) for n in names
+        }:
             votes[name] += self.places[place].strength ** 2
         return votes
+
+    @cached_property
+    def _called(self) -> list[Collection[str]]:
+        """The names that each line calls."""
+        called: list[Collection[str]] = []
+        for document, group in groupby(self.lines, lambda line: line.document):
+            numbers, names = [line.number for line in group], defaultdict[int, dict[str, None]](dict)
+            rows = calls_between(document, min(numbers), max(numbers) + 1)
+            rows = rows[np.isin(rows["line"], numbers, kind="table")] if len(rows) > 4 * len(numbers) else rows
+            for number, name in zip(rows["line"].tolist(), document.names_of(rows), strict=True):
+                names[number][name] = None
+            called += (names.get(number, ()) for number in numbers)
+        return called
 
     @cached_property
     def table(self) -> FeatureTable:
@@ -221,11 +236,6 @@ class Continuations:
 @lru_cache(maxsize=4096)
 def _words_in(line: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(IDENTIFIER.findall(line)))
-
-
-@lru_cache(maxsize=4096)
-def _calls_in(line: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(_CALLED.findall(line))) if "(" in line else ()
 
 
 def _padded(lines: list[str], size: int) -> list[str]:

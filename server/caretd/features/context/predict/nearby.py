@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import re
+from collections import Counter
 from functools import cached_property
 from itertools import takewhile
 
 from caretd.features.context.situation import Situation
+from caretd_index.indexing.usage import calls_between
 from caretd_index.semantics.facade import Semantics
 from caretd_index.text.terms import IDENTIFIER, parts_of
+from caretd_parsers.model.expressions import Expression, Member, named_by
 from caretd_parsers.model.facts import CALLABLE_KINDS, Binding, Origin
+from caretd_parsers.model.occurrences import Role
 
 _FUNCTION_REACH = 60
 _FILE_REACH = 70
 _LONGEST_COMMENT = 6
 _MOST_TOPIC_WORDS = 80
-_FREE_NAME = re.compile(r"(?<![\w.$'\"])[a-z_]\w*(?![\w(]|\s*[:=][^=])")
-_COMMENT_OR_STRING = re.compile(r"(?://|#\s|/\*|^\s*\*).*|\"[^\"\n]*\"|'[^'\n]*'", re.MULTILINE)
 
 
 class NearbyCode:
@@ -47,13 +48,20 @@ class NearbyCode:
         return self._distances(range(self._end - 1, self.line, -1))
 
     @cached_property
-    def nearby_text(self) -> str:
-        before = self.document.lines(self.line - _FILE_REACH, self.line)
-        return "\n".join([*before, *self.document.lines(self.line + 1, self.line + _FILE_REACH)])
+    def called_on(self) -> Counter[Expression]:
+        """How often nearby code calls a method on each receiver."""
+        rows, unpacked = (
+            calls_between(self.document, self.line - _FILE_REACH, self.line + _FILE_REACH),
+            self.document.facts.occurrences.unpacked,
+        )
+        named = (named_by(unpacked(row).expression) for row in rows.tolist())
+        return Counter(each.base for each in named if isinstance(each, Member) and each.base)
 
     @cached_property
     def nearby_words(self) -> set[str]:
-        return set(IDENTIFIER.findall(self.nearby_text))
+        before = self.document.lines(self.line - _FILE_REACH, self.line)
+        after = self.document.lines(self.line + 1, self.line + _FILE_REACH)
+        return set(IDENTIFIER.findall("\n".join([*before, *after])))
 
     @cached_property
     def known(self) -> set[str]:
@@ -99,10 +107,11 @@ class NearbyCode:
     def undefined(self) -> set[str]:
         """Variables that the lines below use and nothing declares: the next statement probably does."""
         facts = self.document.facts
-        code = _COMMENT_OR_STRING.sub("", "\n".join(self.document.lines(self.line + 1, min(self._end, self.line + 25))))
+        rows = facts.occurrences.between(self.line + 1, min(self._end, self.line + 25))
+        read = self.document.names_of(rows[(rows["size"] == 0) & (rows["role"] == Role.READ)])
         declared = {b.name for b in facts.bindings_between(self._start, self._end) if b.line != self.line}
         declared.update(statement.alias for statement in facts.imports)
-        free = set(_FREE_NAME.findall(code)) - declared - self.keywords
+        free = {name for name in read if not name[0].isupper()} - declared - self.keywords
         return {name for name in free if name not in self.above and not self.document.named(name)}
 
     @cached_property

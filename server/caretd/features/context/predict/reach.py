@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
@@ -16,11 +15,9 @@ from caretd_index.indexing.usage import members_after, sample_places
 from caretd_index.semantics.facade import Semantics, top_level_of
 from caretd_index.semantics.values import BoundMember, Declared, Foreign, Instance, Module, Shape, Value, Values
 from caretd_index.text.terms import Field
-from caretd_parsers.model.expressions import Expression, Member, Name, last_name
+from caretd_parsers.model.expressions import Expression, Member, Name, last_name, spelt
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind, Origin
-from caretd_parsers.syntax.unfinished import read_expression
 
-_RECEIVER = re.compile(r"(?<![\w.$])((?:[\w$]++(?:\(\))?[?!]?(?:\.|->))*[\w$]++(?:\(\))?)[?!&]?(?:\.|->|:)[\w$]++\(")
 _FIELD_KINDS = (Kind.FIELD, Kind.PROPERTY)
 _MOST_RECEIVERS = 8
 _MOST_LIBRARY_MEMBERS = 600
@@ -50,7 +47,7 @@ def members_of_receiver(
     language = around.document.language
     if name and language and name not in language.self_names:
         for document, line in sample_places(snapshot, Field.MENTION, name, _PLACES_READ, skip=around.document.path):
-            seen.update(members_after(document.line(line), name))
+            seen.update(members_after(document, name, line, line + 1))
     if is_resolved or all(isinstance(value, Shape) for value in values):
         pooled = {definition.symbol.name for definition in pool.definitions}
         for member, _ in seen.most_common(_MOST_VOTED_NAMES):
@@ -131,16 +128,16 @@ def _receivers(around: NearbyCode) -> Iterator[tuple[str, Expression, dict[str, 
     language = around.document.language
     if language is None:
         return
-    calls = Counter(_RECEIVER.findall(around.nearby_text))
+    calls = around.called_on.copy()
     for binding in sorted(around.locals, key=lambda binding: -binding.line):
         unused = binding.name in around.unused_locals
         yield (
             binding.name,
             Name(binding.name),
-            {"local": 1, "unused_local": unused, "called_on": math.log1p(calls.pop(binding.name, 0))},
+            {"local": 1, "unused_local": unused, "called_on": math.log1p(calls.pop(Name(binding.name), 0))},
         )
-    for text, count in calls.most_common():
-        if text not in language.self_names and (expression := read_expression(language, text)):
+    for expression, count in calls.most_common():
+        if (text := spelt(expression)) and text not in language.self_names:
             yield text, expression, {"called_on": math.log1p(count)}
     if own := around.semantics.own_instance(around.site):
         receiver = next(

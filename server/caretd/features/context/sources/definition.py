@@ -12,10 +12,12 @@ from caretd.answers.ranges import Range
 from caretd.features.context import weights
 from caretd.features.context.predict.callees import callees_of, constructors_of, types_named_by
 from caretd.features.context.predict.prediction import Likely, Prediction
-from caretd_index.indexing.document import Definition
+from caretd_index.indexing.document import Definition, Document
+from caretd_index.references.occurrences import occurrences_in
 from caretd_index.semantics.facade import Semantics
 from caretd_index.semantics.import_lines import import_line
 from caretd_index.semantics.values import Instance, Site
+from caretd_parsers.model.expressions import named_by, spelt
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
 from caretd_parsers.model.occurrences import Role
 from caretd_parsers.syntax.unfinished import read_expression
@@ -131,12 +133,22 @@ def _already_written(prediction: Prediction, selection: Range | None) -> Iterato
         lines.update(dict.fromkeys(range(selection.start.line, selection.end.line + 1), weights.NAMED_AT_CURSOR / 2))
     chains: dict[str, tuple[float, int]] = {}
     for at, score in lines.items():
-        if 0 <= at < document.line_count:
-            for chain in _CHAIN.findall(document.line(at)):
-                chains[chain] = max(chains.get(chain, (0, 0)), (score, at))
+        for chain in _chains_on(document, at) if at >= 0 else ():
+            chains[chain] = max(chains.get(chain, (0, 0)), (score, at))
     most = _MOST_CHAINS if selection else _MOST_NEARBY_CHAINS
     for chain, (score, at) in sorted(chains.items(), key=lambda entry: -entry[1][0])[:most]:
         yield from named_in(prediction.around.semantics, chain, Site(document, at), score, "used near the cursor")
+
+
+def _chains_on(document: Document, line: int) -> list[str]:
+    """Such as `a.b().c`, without the shorter ones that they begin with."""
+    every = [
+        spelt(named_by(each.expression)) or document.name_of(each) * (not each.expression)
+        for each in occurrences_in(document, line, line + 1)
+    ]
+    return [
+        chain for chain in every if chain and not any(other.startswith((f"{chain}.", f"{chain}(")) for other in every)
+    ]
 
 
 def named_in(semantics: Semantics, chain: str, site: Site, score: float, where: str) -> Iterator[Likely]:
