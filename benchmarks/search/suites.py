@@ -53,7 +53,7 @@ def load_suites(corpus: str) -> list[Suite]:
     """The repository as it is, and the repository without its doc comments."""
     files = {path: "\n".join(lines) for path, lines in verified_sources(corpus).items()}
     symbols = {path: _symbols_of(path, text) for path, text in files.items()}
-    return [Suite(files, [*_symbol_cases(symbols), *_question_cases(corpus, symbols)]), _doc_suite(corpus, files)]
+    return [Suite(files, [*_symbol_cases(symbols), *labelled_questions(corpus, files)]), _doc_suite(corpus, files)]
 
 
 def _symbols_of(path: str, text: str) -> tuple[Symbol, ...]:
@@ -84,8 +84,9 @@ def _symbol_cases(symbols: dict[str, tuple[Symbol, ...]]) -> list[Case]:
     return _sample([Case("symbols", query, lines) for query, lines in answers.items()], _SYMBOL_QUERIES)
 
 
-def _question_cases(corpus: str, symbols: dict[str, tuple[Symbol, ...]]) -> Iterator[Case]:
+def labelled_questions(corpus: str, files: dict[str, str]) -> Iterator[Case]:
     """Each row is a question, a tab, and answers written as `end/of/path:symbol`."""
+    symbols = {path: _symbols_of(path, text) for path, text in files.items()}
     for row in (Path(__file__).parent / "questions" / f"{corpus}.tsv").read_text("utf-8").splitlines():
         question, labels = row.split("\t")
         answers: list[Lines] = []

@@ -3,6 +3,7 @@
 from caretd_index.ide.analysis import Analysis, Declarations, Hierarchy, Lookup, References
 from caretd_index.ide.reading import Body, Readable
 from caretd_index.ide.subjects import Miss, Subject, Targets
+from caretd_index.ide.surroundings import Relation, Surroundings
 from caretd_index.impact.changed import Change, Changed, FileReport, ImportChange
 from caretd_index.impact.report import Impact, Leftover, TestToRun
 from caretd_index.indexing.document import Definition, Document
@@ -16,8 +17,41 @@ from caretd_index.semantics.facade import Local
 from caretd_index.semantics.values import Gap
 
 __all__ = [
-    "Analysis", "Body", "Central", "Certainty", "Change", "Changed", "Declarations", "Definition", "Direction",
-    "Document", "FileReport", "Gap", "Hierarchy", "Impact", "ImportChange", "Leftover", "LibraryName", "Local",
-    "Lookup", "Mention", "Mentions", "Miss", "Namesake", "Reached", "Readable", "References", "Relevance", "Subject",
-    "Target", "Targets", "TestToRun", "Use", "declared_on", "is_test", "name_of",
+    "Analysis",
+    "Body",
+    "Central",
+    "Certainty",
+    "Change",
+    "Changed",
+    "Declarations",
+    "Definition",
+    "Direction",
+    "Document",
+    "FileReport",
+    "Gap",
+    "Hierarchy",
+    "Impact",
+    "ImportChange",
+    "Leftover",
+    "LibraryName",
+    "Local",
+    "Lookup",
+    "Mention",
+    "Mentions",
+    "Miss",
+    "Namesake",
+    "Reached",
+    "Readable",
+    "References",
+    "Relation",
+    "Relevance",
+    "Subject",
+    "Surroundings",
+    "Target",
+    "Targets",
+    "TestToRun",
+    "Use",
+    "declared_on",
+    "is_test",
+    "name_of",
 ]  # fmt: skip

@@ -11,6 +11,7 @@ from caretd_index.git.changes import FileChange
 from caretd_index.ide import naming
 from caretd_index.ide.reading import Readable, readable
 from caretd_index.ide.subjects import Subject, Targets, targets_of
+from caretd_index.ide.surroundings import Surroundings, Users, surroundings, users
 from caretd_index.impact.report import Impact, impact_of
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.snapshot import Snapshot
@@ -125,6 +126,12 @@ class Analysis:
     async def readable(self, subject: Subject) -> Readable:
         found = await self._with_libraries(partial(readable, subject=subject), lambda each: bool(each.bodies))
         return found if found.bodies else found._replace(mentions=await self._mentions(found.targets, []))
+
+    def surroundings(self, document: Document, lines: tuple[int, int], own: Definition | None) -> Surroundings:
+        return surroundings(self._semantics, document, lines, own)
+
+    def users(self, symbol: Definition, *, with_tests: bool) -> Users:
+        return users(self._semantics, symbol, with_tests=with_tests)
 
     def matching_symbols(self, query: str, limit: int) -> list[Definition]:
         return naming.matching_symbols(self._snapshot, query, limit)

@@ -19,6 +19,8 @@ _TEST_NAME = re.compile(r"test|Test(?!Main$)|Benchmark|Example|Fuzz")
 _TEST_MARK = re.compile(r"(?:test|rstest|\w*Test|TestCase|TestMethod|Fact|Theory)(?:Attribute)?")
 _TITLED = frozenset({"it", "test", "specify", "describe", "context"})  # calls that take a title and a closure
 _TEST_FILE = re.compile(r"(^|/)test_[^/]*$|([._-](test|spec)s?|[a-z0-9](Tests?|Spec))\.\w+$|(^|/)tests?\.py$|\.bats$")
+_SET_UP = re.compile(r"set_?up|before|TestInitialize", re.IGNORECASE)
+_MAX_NAMESAKES = 50
 _LINES_TO_ITS_TITLE = 300
 
 
@@ -55,12 +57,35 @@ def test_around(document: Document, line: int, inside: Definition | None) -> Tes
         if is_test_function(inside):
             return Test(document.path, inside.symbol.qualified_name)
         inside = inside.parent
-    if not is_test(document.path):
+    titled = _title_around(document, line)
+    return Test(document.path, titled[1]) if titled else None
+
+
+def test_lines(document: Document, line: int) -> tuple[int, int] | None:
+    """The lines of the test that holds this one."""
+    inside = document.enclosing(line)
+    while inside and not is_test_function(inside):
+        inside = inside.parent
+    if inside:
+        return inside.symbol.start, inside.symbol.end
+    if (titled := _title_around(document, line)) is None or titled[2] not in ("it", "test", "specify"):
         return None
-    for at, title in reversed(list(_titles(document, max(0, line - _LINES_TO_ITS_TITLE), line + 1))):
-        if at == line or document.least_indent(at, at) < document.least_indent(at + 1, line):
-            return Test(document.path, title)
-    return None
+    start, indent = titled[0], document.least_indent(titled[0], titled[0])
+    later = (at for at in range(start + 1, document.line_count) if document.line(at).strip())
+    return start, next((at + 1 for at in later if document.least_indent(at, at) <= indent), start + 1)
+
+
+def fixtures_of(snapshot: Snapshot, document: Document, line: int) -> Iterator[Definition]:
+    """What sets up the test that starts on this line: its suite's set-up, and the fixtures that it takes."""
+    if (test := document.enclosing(line)) is None:
+        return
+    for each in test.parent.children if test.parent else document.children():
+        names = (each.symbol.name, *map(last_name, each.symbol.decorators))
+        yield from [each] if each.symbol.kind in CALLABLE_KINDS and any(map(_SET_UP.match, names)) else ()
+    for parameter in test.symbol.parameters:
+        fixtures = (each for each in snapshot.definitions(parameter.name, _MAX_NAMESAKES) if is_fixture(each))
+        reaching = [each for each in fixtures if document.path.startswith(dirname(each.document.path))]
+        yield from sorted(reaching, key=lambda each: (each.document is not document, -len(each.document.path)))[:1]
 
 
 def is_fixture(definition: Definition) -> bool:
@@ -95,10 +120,22 @@ def fixture_users(snapshot: Snapshot, fixture: Definition) -> Iterator[Definitio
                 yield user or document
 
 
-def _titles(document: Document, start: int, end: int) -> Iterator[tuple[int, str]]:
-    """The line and the title of each call such as `it("adds", ...)` or `test.only("adds", ...)`."""
+def _title_around(document: Document, line: int) -> tuple[int, str, str] | None:
+    titles = list(_titles(document, line - _LINES_TO_ITS_TITLE, line + 1)) if is_test(document.path) else []
+    around = (
+        t
+        for t in titles[::-1]
+        if t[0] == line or document.least_indent(t[0], t[0]) < document.least_indent(t[0] + 1, line)
+    )
+    return next(around, None)
+
+
+def _titles(document: Document, start: int, end: int) -> Iterator[tuple[int, str, str]]:
+    """The line, the title and the first word of each call such as `it("adds", ...)` or `test.only("adds", ...)`."""
     occurrences = document.facts.occurrences
     for line, _, _, _, call in map(occurrences.unpacked, calls_between(document, start, end).tolist()):
         if isinstance(call, Call) and call.arguments and not _TITLED.isdisjoint(path_of(call.callee)[:1]):
             title = call.arguments[0]
-            yield from [(line, title.text)] if isinstance(title, Literal) and title.text else ()
+            yield from (
+                [(line, title.text, path_of(call.callee)[0])] if isinstance(title, Literal) and title.text else ()
+            )

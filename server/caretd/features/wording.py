@@ -60,7 +60,7 @@ def remark_on(prefix: str, targets: Targets) -> str:
 def implicit_calls(targets: Targets) -> Iterator[str]:
     ours = (each for each in targets.found if isinstance(each, Definition))
     if any(each.document.rules.is_called_implicitly(each.symbol) for each in ours):
-        yield "The language also calls it where its name does not stand, and those calls may not be listed."
+        yield "The language may also call it where its name does not stand, and those calls may not be listed."
 
 
 def mentions_in_brief(prefix: str, mentions: Mentions) -> Iterator[str]:

@@ -20,11 +20,15 @@ from caretd.config.modes import Source
 from caretd.config.settings import Config
 from caretd.features.context.gather import Services, SourceInput, offered_by
 from caretd.features.context.predict.prediction import Prediction
+from caretd.features.context.question import read_question
 from caretd.features.context.request import ContextRequest
 from caretd.features.context.routing.router import route, understand
+from caretd.features.context.routing.rules import has_selection
 from caretd.features.context.situation import Situation, situation_at
 from caretd.features.context.sources.definition import offer_on_cursor_line
 from caretd.features.context.sources.open import offer_pins
+from caretd.features.context.sources.subject import SubjectCode
+from caretd_index.ide import Analysis
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.workers.pacing import step_aside, with_pauses
 
@@ -58,7 +62,7 @@ async def build_context(snapshot: Snapshot, request: ContextRequest, services: S
             dropped.append(Dropped("history", "the question; dropped: it alone is over the budget", 1.0, tokens))
 
     wanted = sorted(mode.sources.keys() - request.exclude_sources, key=lambda s: (-mode.sources[s].priority, s))
-    given = SourceInput(snapshot, request, services, chosen, mode, situation)
+    given = _with_question(SourceInput(snapshot, request, services, chosen, mode, situation))
     offers: dict[Source, list[Candidate]] = {}
     waiting = [source for source in wanted if source in _WAITING]
     for source in waiting:
@@ -67,7 +71,7 @@ async def build_context(snapshot: Snapshot, request: ContextRequest, services: S
     installed, waits_until = snapshot.installed, _end_of_patience(request, is_indexing=not snapshot.complete)
     for _ in range(_ROUNDS_OF_DEPENDENCIES):
         seen = installed and installed.generation
-        prediction = Prediction(snapshot, situation) if situation else None
+        prediction = Prediction(snapshot, situation) if situation and not given.subject else None
         given = replace(given, prediction=prediction)
         await _gather(given, [source for source in wanted if source not in _WAITING], offers, stage_ms)
         with _timed(stage_ms, "definition"):
@@ -97,6 +101,16 @@ async def build_context(snapshot: Snapshot, request: ContextRequest, services: S
     complete = snapshot.complete and len(offers) == len(wanted) and not given.unfinished
     complete = complete and is_settled and not (installed and installed.is_loading)
     return ContextResult(packed, budget, encoding, chosen.mode, chosen.reason, complete, stage_ms)
+
+
+def _with_question(given: SourceInput) -> SourceInput:
+    request, situation, intent = given.request, given.situation, given.mode.intent
+    if situation is None or intent == "write" or not (given.route.query.strip() or has_selection(request)):
+        return given
+    question = read_question(request, given.route.query, is_edit=intent == "change")
+    is_in_code = question.is_about_cursor and situation.document.language is not None
+    subject = SubjectCode(Analysis(given.snapshot), situation, request.selection, question.task) if is_in_code else None
+    return replace(given, question=question, subject=subject)
 
 
 async def _gather(

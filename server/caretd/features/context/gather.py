@@ -10,6 +10,7 @@ from caretd.answers.candidate import Candidate
 from caretd.config.modes import Mode, Source
 from caretd.config.settings import Config
 from caretd.features.context.predict.prediction import Prediction
+from caretd.features.context.question import Question
 from caretd.features.context.request import ContextRequest
 from caretd.features.context.routing import cues
 from caretd.features.context.routing.router import Route
@@ -24,9 +25,10 @@ from caretd.features.context.sources.memory import offer_memory
 from caretd.features.context.sources.open import offer_open
 from caretd.features.context.sources.project import offer_project
 from caretd.features.context.sources.similar import offer_similar
+from caretd.features.context.sources.subject import SubjectCode
 from caretd.features.context.sources.tool import offer_tools
 from caretd.features.repo_map.candidates import offer_map
-from caretd.features.search.candidates import offer_search
+from caretd.features.search.candidates import offer_named, offer_search
 from caretd.memory.sessions import Sessions
 from caretd_index.ide import Analysis
 from caretd_index.indexing.snapshot import Snapshot
@@ -52,6 +54,8 @@ class SourceInput:
     route: Route
     mode: Mode
     situation: Situation | None  # None without a cursor
+    question: Question | None = None  # None while code is being written, and without a cursor
+    subject: SubjectCode | None = None  # where the question is about the code at the cursor
     prediction: Prediction | None = None
     unfinished: set[Source] = field(default_factory=set)  # those that offered what they had so far
 
@@ -59,7 +63,18 @@ class SourceInput:
 async def offered_by(source: Source, given: SourceInput) -> Iterable[Candidate]:
     snapshot, request, route, prediction = given.snapshot, given.request, given.route, given.prediction
     sessions, situation, intent = given.services.sessions, given.situation, given.mode.intent
+    question, subject = given.question, given.subject
     match source:
+        case "cursor" if subject:
+            return subject.offer_cursor()
+        case "definition" if subject:
+            return subject.offer_definitions()
+        case "caller" if subject:
+            return subject.offer_callers()
+        case "definition" | "caller" | "similar" if question:  # what might be typed next is no answer to a question
+            return ()
+        case "search" if subject and question:
+            return await offer_named(snapshot, question.names, given.services.semantic) if question.names else ()
         case "cursor":
             return offer_cursor(situation, request.selection, is_typing=intent == "write") if situation else ()
         case "definition":

@@ -11,6 +11,7 @@ from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.search.engine import Page, search
 from caretd_index.search.query import read_query
 from caretd_index.search.ranking import Hit
+from caretd_index.search.words import words_in
 from caretd_parsers.model.facts import CALLABLE_KINDS
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _MOST_HITS = {False: 20, True: 40}  # for a question, and for a report
 _WHOLE_FUNCTIONS = 3
+_MOST_NAMED, _LEAST_NAMED = 4, 0.3
 _LONGEST_WHOLE_FUNCTION = 120
 _PART_WORTH = 0.8
 
@@ -28,6 +30,20 @@ async def offer_search(snapshot: Snapshot, text: str, semantic: Embeddings | Non
     found = await search(snapshot, query, Page(_MOST_HITS[query.is_report]), semantic)
     excerpts = excerpts_of(found)
     return [*map(_with_whole_function, excerpts[:_WHOLE_FUNCTIONS], found.hits), *excerpts[_WHOLE_FUNCTIONS:]]
+
+
+async def offer_named(snapshot: Snapshot, words: str, semantic: Embeddings | None) -> list[Candidate]:
+    """Beside the code that a question is about, a hit must be named by its words. A report keeps its best hits."""
+    query = replace(read_query(words), phrases=())
+    found = await search(snapshot, query, Page(_MOST_HITS[False]), semantic)
+    wanted, offers = set(words_in(words)), list[Candidate]()
+    for excerpt, hit in zip(excerpts_of(found), found.hits, strict=True):
+        name = hit.passage.holder.symbol.qualified_name if hit.passage.holder else ""
+        named = wanted & {*words_in(name), *words_in(excerpt.focus.symbol if excerpt.focus else "")}
+        share = 0.5 if query.is_report else len(named) / len(wanted) if wanted else 0
+        if share >= _LEAST_NAMED and len(offers) < _MOST_NAMED:
+            offers.append(replace(excerpt, score=excerpt.score * share))
+    return offers
 
 
 def _with_whole_function(excerpt: Excerpt, hit: Hit) -> Excerpt:

@@ -39,9 +39,9 @@ def offer_callers(prediction: Prediction, *, is_editing: bool) -> Iterator[Candi
             example_uses(prediction.semantics, called, _MOST_CALLERS, prediction.situation.document)
         ):
             if is_test(use.document.path):
-                yield from _excerpt(use, f"tests `{name}`, which is being edited", weights.TEST / (1 + rank / 4))
+                yield from use_excerpt(use, f"tests `{name}`, which is being edited", weights.TEST / (1 + rank / 4))
             else:
-                yield from _excerpt(use, f"calls `{name}`, which is being edited", weights.CALLER / (1 + rank / 4))
+                yield from use_excerpt(use, f"calls `{name}`, which is being edited", weights.CALLER / (1 + rank / 4))
 
 
 def _examples(prediction: Prediction) -> Iterator[Excerpt]:
@@ -92,7 +92,7 @@ def _certainty_of(prediction: Prediction, example: Example) -> Certainty | None:
     return min((use.certainty for use in uses if use), default=None)
 
 
-def _excerpt(use: Use, reason: str, score: float) -> Iterator[Excerpt]:
+def use_excerpt(use: Use, reason: str, score: float, *, is_body_wanted: bool = True) -> Iterator[Excerpt]:
     document, line = use.document, use.line
     statement = whole_statements(document, line, line + 1)
     if statement is None:
@@ -103,7 +103,7 @@ def _excerpt(use: Use, reason: str, score: float) -> Iterator[Excerpt]:
         symbol = caller.symbol
         headers = (*headers_over(caller), (symbol.signature_start, symbol.signature_end))
         sizes.append(Size("signature", (*headers, statement), 0.8))
-        if symbol.end - symbol.start <= _LONGEST_CALLER:
+        if is_body_wanted and symbol.end - symbol.start <= _LONGEST_CALLER:
             sizes.append(Size("full", (*headers_over(caller), (symbol.start, symbol.end))))
     focus = Focus(line, use.column, use.column + use.length, caller.symbol.qualified_name if caller else "")
     yield Excerpt("caller", reason, score, document, tuple(sizes), focus)

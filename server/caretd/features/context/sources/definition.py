@@ -60,7 +60,7 @@ def _excerpts_of(prediction: Prediction, found: Iterable[Likely]) -> Iterator[Ca
                 best[each.definition] = each
     for definition, chance, reason, _ in best.values():
         if definition != prediction.situation.enclosing:
-            sizes, focus = _sizes(definition, chance), focus_on_name(definition)
+            sizes, focus = definition_sizes(definition, chance), focus_on_name(definition)
             yield prediction.restored(Excerpt("definition", reason, chance, definition.document, sizes, focus))
     yield from _import_lines(prediction, nlargest(_MOST_IMPORT_LINES, best.values(), key=lambda likely: likely.chance))
 
@@ -80,7 +80,7 @@ def _import_lines(prediction: Prediction, likeliest: list[Likely]) -> Iterator[N
             yield Note("definition", reason, weights.IMPORT_LINE * chance, (text,))
 
 
-def _sizes(definition: Definition, chance: float) -> tuple[Size, ...]:
+def definition_sizes(definition: Definition, chance: float) -> tuple[Size, ...]:
     symbol = definition.symbol
     if chance < 0.02:
         return sizes_of(definition, doc_worth=0, body_worth=0)
