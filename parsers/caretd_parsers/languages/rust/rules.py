@@ -30,7 +30,8 @@ if TYPE_CHECKING:
     from caretd_parsers.grammar.trees import Node
 
 
-_CAPTURED = re.compile(rb"(?<!\{)\{()([A-Za-z_]\w*)(?=[:}])")  # in a format string
+# In a format string: an argument, as in `{name}`, or a width or a precision, as in `{:>name$}`.
+_CAPTURED = re.compile(rb"(?:(?<!\{)\{(?=\w+[:}])|[:<>^.#+-]0?(?=\w+\$[\w.$?]*\}))()([A-Za-z_]\w*)")
 
 
 def _block(reader: Reader, node: Node, role: Role) -> Expression | None:
