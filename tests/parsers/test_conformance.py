@@ -75,7 +75,7 @@ def test_the_sample_gives_well_formed_facts(language):
         assert not symbol.doc or symbol.doc in lines[symbol.doc_line], symbol
         if symbol.parent != NO_PARENT:
             assert symbol.qualified_name.startswith(facts.symbols[symbol.parent].qualified_name), symbol
-    implicit = {"it", "$0", "this", *language.self_names}
+    implicit = {"it", "$0", "this", "value", "_1", *language.self_names}
     declared = [binding for binding in facts.bindings if binding.declares and binding.name not in implicit]
     assert all(lines[binding.line].startswith(binding.name, binding.column) for binding in declared)
     assert all(binding.visible_from <= binding.scope_end for binding in facts.bindings)
@@ -84,7 +84,11 @@ def test_the_sample_gives_well_formed_facts(language):
         assert re.fullmatch(r"[$@#~]*[\w.-]+[?!=]?|operator.*", name)
         meant = getattr(expression, "name", None) or last_name(expression) or name
         renamed = (item.name for item in facts.imports if item.alias == name)
-        assert meant in (name, *language.rules.declared_names(name, Role.CALL), *renamed) or kebab_case(meant) == name
+        unnamed = (*language.self_names, *language.super_names)  # as an enum's constant calls its constructor
+        assert (
+            meant in (name, *unnamed, *language.rules.declared_names(name, Role.CALL), *renamed)
+            or kebab_case(meant) == name
+        )
 
 
 @each_programming_language

@@ -1,9 +1,13 @@
 """The facts that are easy to get wrong, language by language."""
 
+import random
+from contextlib import suppress
+
 import pytest
 
 from caretd_index.indexing.document import Document
 from caretd_parsers import language_named, language_of, parse
+from caretd_parsers.grammar.resolution import Inheritance
 from caretd_parsers.lowering.type_text import read_type_text as written
 from caretd_parsers.model.expressions import TUPLE, Call, Name, built_in, last_name
 from caretd_parsers.model.facts import COLUMN_BITS
@@ -132,6 +136,7 @@ def test_a_decorator_is_a_call_with_its_literals(path):
     [
         ("a.py", "send(1, 2, 3, 'a', to=['b', 'c', 'd', 'e'], body=f'{x}')"),
         ("a.rb", 'send(1, 2, 3, :a, to: ["b", "c", "d", "e"], body: "#{x}")'),
+        ("a.php", "<?php send(1, 2, 3, 'a', to: ['b', 'c', 'd', 'e'], body: \"{$x}\");"),
     ],
 )
 def test_a_call_keeps_all_of_its_arguments_and_keywords(path, source):
@@ -139,3 +144,60 @@ def test_a_call_keeps_all_of_its_arguments_and_keywords(path, source):
     *_, fourth, listed, body = occurrences.unpacked(occurrences.rows[0].item()).expression.arguments
     assert (fourth.text, listed.label, body.label, body.value.text) == ("a", "to", "body", None)
     assert [each.text for each in listed.value.contents[0].options] == ["b", "c", "d", "e"]
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.py", "send({'to': 'b', key: 'c', 'tags': ['d', 'e'], **rest})"),
+        ("a.rb", 'send({ to: "b", key => "c", "tags" => %w[d e], **rest })'),
+        ("a.php", "<?php send(['to' => 'b', $key => 'c', 'tags' => ['d', 'e'], ...$rest]);"),
+    ],
+)
+def test_a_map_keeps_the_entries_whose_keys_are_strings(path, source):
+    occurrences = parse(language_of(path), source).occurrences
+    to, tags = occurrences.unpacked(occurrences.rows[0].item()).expression.arguments[0].entries
+    assert (to.label, to.value.text, tags.label) == ("to", "b", "tags")
+    assert [each.text for each in tags.value.contents[0].options] == ["d", "e"]
+    assert len(occurrences.rows) == 3
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "implicit"),
+    [
+        ("a.py", "class A:\n  def __len__(self): ...\n  def size(self): ...", ["__len__"]),
+        ("a.rb", "class A\n def +(b); end\n def [](at); end\n def to_s; end\n def size; end\nend", ["+", "[]", "to_s"]),
+        (
+            "a.php",
+            "<?php class A { function __get($a) {} function offsetGet($a) {} function size() {} }",
+            ["__get", "offsetGet"],
+        ),
+        ("a.ts", "class A { [Symbol.iterator]() {} toString() {} size() {} }", ["[Symbol.iterator]", "toString"]),
+        ("A.java", "class A { It iterator() {} void close() {} int size() {} }", ["iterator", "close"]),
+        ("a.kt", "class A {\n operator fun plus(b: A) = b\n fun size() = 1\n}", ["plus"]),
+        ("a.scala", "class A { def +(b: A) = b; def unapply(b: A) = b; def size = 1 }", ["+", "unapply"]),
+        (
+            "a.cs",
+            "class A { int this[int at] => 1; static A operator -(A a) => a; int Size() => 1; }",
+            ["this", "operator"],
+        ),
+        ("a.swift", "struct A {\n func makeIterator() {}\n func size() {}\n}", ["makeIterator"]),
+        ("a.lua", "function A.__add(a, b) end\nfunction A.size() end", ["__add"]),
+        ("a.ex", "defmodule A do\n def sigil_a(a, b), do: a\n def size(a), do: a\nend", ["sigil_a"]),
+    ],
+)
+def test_a_language_says_which_members_its_syntax_calls(path, source, implicit):
+    language = language_of(path)
+    symbols = parse(language, source).symbols
+    assert [symbol.name for symbol in symbols if language.rules.is_called_implicitly(symbol)] == implicit
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_member_order_of_a_python_class_is_the_interpreters(seed):
+    chance, classes = random.Random(seed), []
+    while len(classes) < 10:
+        with suppress(TypeError):  # no order fits these bases
+            classes.append(type("C", tuple(chance.sample(classes, min(len(classes), chance.randrange(4)))), {}))
+    inheritance = Inheritance(lambda each: [base for base in each.__bases__ if base is not object], None)
+    for each in classes:
+        assert language_named("python").rules.member_order(each, inheritance) == each.mro()[:-1]

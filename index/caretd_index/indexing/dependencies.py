@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct, structs
 
 from caretd_index.indexing.document import Definition, Document, keys_of_symbol
-from caretd_parsers.model.expressions import Member, Name, path_of
+from caretd_parsers.model.expressions import Member, Name, last_name, path_of
 from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, END_OF_FILE, Binding, Kind, Origin, Symbol
 
 LAYOUT = "\nlayout"  # changes with the set of files and their manifests, and then each query is asked again
@@ -86,6 +86,13 @@ def _offers(document: Document | None) -> set[tuple[str, Hashable]]:
             (facts.language, facts.package, symbol.qualified_name, seen[symbol.name], symbol.kind, symbol.owner),
             (symbol.static, symbol.private, symbol.local, symbol.signature.partition("(")[0]),
             (symbol.type, symbol.value, symbol.bases, symbol.parameters, symbol.type_parameters),
+            (
+                symbol.base_kinds,
+                symbol.excluded,
+                symbol.is_abstract,
+                symbol.is_alias,
+                tuple(map(last_name, symbol.decorators)),
+            ),
         )
         # Whoever has found a type may have gone through all of its members, without asking for them by name.
         holders = (*symbol.qualified_name.split(".")[-2:-1], *document.folded_keys(symbol))

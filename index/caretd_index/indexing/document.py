@@ -80,6 +80,8 @@ def keys_of_symbol(symbol: Symbol) -> Iterator[str]:
         yield adding_to(symbol.name)
     if symbol.owner:
         yield owned_by(symbol.owner)
+    if symbol.is_alias:
+        yield renaming(last_name(symbol.value))
     if symbol.bases:
         yield from {extending(last_name(base)) for base in symbol.bases}
 
@@ -268,8 +270,8 @@ class Document:
     def _by_name(self) -> dict[str, tuple[int, ...]]:
         groups: dict[str, tuple[int, ...]] = {}
         for index, symbol in enumerate(self.facts.symbols):
-            is_plain = not (symbol.owner or symbol.bases or symbol.kind in _KINDS_WITH_KEYS)  # and far quicker so
-            for name in (symbol.name,) if is_plain else keys_of_symbol(symbol):
+            is_plain = not (symbol.owner or symbol.bases or symbol.is_alias or symbol.kind in _KINDS_WITH_KEYS)
+            for name in (symbol.name,) if is_plain else keys_of_symbol(symbol):  # the first is far quicker
                 groups[name] = (*groups[name], index) if name in groups else (index,)
         return groups
 

@@ -1,4 +1,4 @@
-"""The other names that imports and re-exports give to a symbol."""
+"""The other names that imports, re-exports and aliases give to a symbol."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 from caretd_index.indexing.document import Definition, Document, renaming
 from caretd_index.semantics.facade import Semantics
-from caretd_index.semantics.values import Entity
+from caretd_index.semantics.values import Entity, Site
+from caretd_parsers.model.occurrences import Role
 
 _HUMP = re.compile(r"(?<=\w)(?=[A-Z])")
 
@@ -18,6 +19,18 @@ def add_aliases(semantics: Semantics, names: list[str], is_wanted: Callable[[Ent
         for document in semantics.snapshot.declaring(renaming(name)):
             names += [alias for alias in _aliases_in(semantics, document, name, is_wanted) if alias not in names]
             yield None
+
+
+def method_aliases(semantics: Semantics, method: Definition) -> list[Definition]:
+    """Through any number of renamings."""
+    found = [method]
+    for each in found:
+        key = renaming(each.symbol.name)
+        for alias in (alias for document in semantics.snapshot.declaring(key) for alias in document.named(key)):
+            site = Site(alias.document, alias.symbol.line, alias.symbol.column)
+            meant = semantics.resolve_expression(site, alias.symbol.value, Role.CALL).definitions
+            found += [alias] * (each in meant and alias not in found)
+    return found[1:]
 
 
 def automatic_names(semantics: Semantics, definitions: Iterable[Definition]) -> Iterator[str]:

@@ -66,16 +66,17 @@ class Relatives:
     def dispatch_between(self, one: Definition, other: Definition) -> bool:
         """Whether a use of one may run the other, or must be renamed with it."""
         semantics = self._semantics
-        if one.symbol.name != other.symbol.name or _is_type(one) or _is_type(other):
+        is_alike = one.symbol.name == other.symbol.name
+        if _is_type(one) or _is_type(other):
             return False
         if other in semantics.overridden(one) or one in semantics.overridden(other):
             return True
-        return any(self._implements_through_an_heir(*pair, other) for pair in ((one, other), (other, one)))
+        return is_alike and any(self._implements_through_an_heir(*pair, other) for pair in ((one, other), (other, one)))
 
-    def super_may_reach(self, caller: Definition, meant: Definition, member: Definition) -> bool:
+    def super_may_reach(self, caller: Definition, meant: Definition | None, member: Definition) -> bool:
         """Whether `member` matters to a call through `super` in the class `caller`, which resolves to `meant`."""
         semantics = self._semantics
-        if member in semantics.overridden(meant):
+        if meant and member in semantics.overridden(meant):
             return True
         holder = semantics.holder_of(member)
         if holder is None or holder == caller or not caller.document.rules.chains_super():
@@ -138,9 +139,13 @@ class Relatives:
 
     def _overrides(self, member: Definition) -> Iterator[Relative | None]:
         semantics = self._semantics
-        for other in dict.fromkeys(map(semantics.canonical, semantics.definitions(member.symbol.name))):
+        names = [member.symbol.name, *semantics.other_cases(member.document, member.symbol.name)]
+        names += (name for name, user in semantics.used_names(member).items() if user != member.document.facts.language)
+        for other in dict.fromkeys(semantics.canonical(each) for name in names for each in semantics.definitions(name)):
             is_override = member in self._nearest_overridden(other) or (
-                member not in semantics.overridden(other) and self._implements_through_an_heir(other, member, member)
+                other.symbol.name == member.symbol.name
+                and member not in semantics.overridden(other)
+                and self._implements_through_an_heir(other, member, member)
             )
             yield Relative(other) if is_override else None
 

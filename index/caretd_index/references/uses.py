@@ -7,15 +7,16 @@ from itertools import islice
 from typing import NamedTuple
 
 from caretd_index.indexing.document import Definition, Document, SymbolId
-from caretd_index.references.aliases import add_aliases, automatic_names, kebab_case
+from caretd_index.references.aliases import add_aliases, automatic_names, kebab_case, method_aliases
 from caretd_index.references.occurrences import documents_with, occurrences_at
 from caretd_index.references.plausibility import may_mean
 from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty, LibraryName, Target, documents_of, name_of
 from caretd_index.references.xrefs import Resolved, Xref
 from caretd_index.semantics.facade import Local
+from caretd_index.semantics.scoping import builtins_of
 from caretd_index.semantics.values import Entity, External, Gap
-from caretd_parsers.model.expressions import Keyword
+from caretd_parsers.model.expressions import Keyword, Member, last_name, named_by
 from caretd_parsers.model.facts import Kind
 from caretd_parsers.model.occurrences import Occurrence, Role
 
@@ -58,9 +59,14 @@ class UseSearch:
         self._names = list(dict.fromkeys(map(name_of, self._targets)))
         self._definitions = [target for target in self._numbers if isinstance(target, Definition)]
         self._by_id = {definition.id: self._numbers[definition] for definition in self._definitions}
+        for method in (each for each in self._definitions if each.symbol.kind is Kind.METHOD):
+            for alias in method_aliases(self._semantics, method):
+                self._by_id.setdefault(alias.id, self._numbers[method])
+                self._names += [alias.symbol.name] * (alias.symbol.name not in self._names)
         self._libraries = [target for target in self._numbers if isinstance(target, LibraryName)]
         self._locals = [target for target in self._numbers if isinstance(target, Local)]
         self._constructors = [d for d in self._definitions if d.symbol.kind is Kind.CONSTRUCTOR]
+        self._operators = [d for d in self._definitions if d.symbol.name in builtins_of(d.document).calls]
         self._families = {each.language.family for each in documents_of(self._targets) if each.language}
         self._verdicts: dict[tuple[Resolved, bool], _Verdict | None] = {}
 
@@ -69,6 +75,10 @@ class UseSearch:
         snapshot, names, types = self._semantics.snapshot, list(self._names), list[Definition]()
         for constructor in self._constructors:
             yield from self._add_constructed(constructor, types)
+        constants = (child for type in types if type.symbol.kind is Kind.ENUM for child in type.children)
+        names += dict.fromkeys(
+            c.symbol.name for c in constants if c.symbol.kind is Kind.CONSTANT and c.symbol.name not in names
+        )
         names += sorted(
             {*(each.symbol.name for each in types), *(name_of(t).lstrip("$") for t in self._locals)} - {*names}
         )
@@ -78,17 +88,17 @@ class UseSearch:
         for name in names:
             if name != "default" or name in self._names:
                 yield from self._uses_of(name, documents_with(snapshot, name), is_own=name in self._names)
-        for name, (declared, home) in self._other_spellings([*self._definitions, *types], names).items():
-            documents = [each for each in documents_with(snapshot, name) if _may_spell(each, name, declared)]
-            yield from self._uses_of(name, (each for each in documents if each.language is home.language), is_own=False)
+        for (name, language), symbols in self._other_spellings([*self._definitions, *types], names).items():
+            documents = (each for each in documents_with(snapshot, name) if each.summary.language == language)
             yield from self._uses_of(
-                name, (each for each in documents if each.language is not home.language), is_own=True
+                name, documents, is_own=symbols[0].document.summary.language != language, spelt=symbols
             )
         if "javascript" in self._families:  # a template may write `BaseButton` as `base-button`
             for name, own in sorted({kebab_case(name): name for name in names if "-" not in name}.items()):
                 templates = (each for each in documents_with(snapshot, name) if each.summary.has_regions)
                 yield from self._uses_of(name, templates if "-" in name else (), is_own=own in self._names)
         yield from self._through_keywords(types, names)
+        yield from self._through_values(names)
 
     def judge(self, document: Document, occurrence: Occurrence) -> Use | None:
         """For a sample, which is not worth resolving whole files for."""
@@ -100,11 +110,14 @@ class UseSearch:
         """Whether its code could name one of the targets."""
         return document.language is not None and (document.language.family in self._families or bool(self._libraries))
 
-    def _uses_of(self, name: str, documents: Iterable[Document], *, is_own: bool) -> Iterator[Use | None]:
+    def _uses_of(
+        self, name: str, documents: Iterable[Document], *, is_own: bool, spelt: Sequence[Definition] = ()
+    ) -> Iterator[Use | None]:
+        """`spelt` are the symbols that may go by this name, though it is not theirs."""
         for document in filter(self.can_reach, documents):
             uses: dict[tuple[int, int], Use] = {}  # `{ a }` has two occurrences at one place
             for xref in (yield from self._xrefs.of(document, name)):
-                if use := self._use(document, xref, is_own):
+                if use := self._use(document, xref, is_own) or self._by_spelling(document, xref, name, spelt):
                     rival = uses.get(place := (xref.line, xref.column))
                     uses[place] = rival if rival and rival.certainty <= use.certainty else use
             yield from uses.values()
@@ -120,6 +133,8 @@ class UseSearch:
             verdict = self._verdicts[key]
         else:
             verdict = self._verdicts[key] = self._verdict(*key)
+        if verdict is None and resolved.through_super and not resolved.symbols:
+            verdict = self._past_mixin(resolved.through_super, last_name(xref.expression))
         if verdict is None and resolved.gap and has_own_name and not xref.declares:
             occurrence, numbers = xref.occurrence, self._numbers
             fitting = (numbers[t] for t in numbers if may_mean(self._semantics, document, occurrence, resolved.gap, t))
@@ -130,9 +145,28 @@ class UseSearch:
         role = Role.CALL if self._runs_a_target(resolved) else role
         return Use(document, xref.line, xref.column, xref.length, role, *verdict)
 
+    def _by_spelling(self, document: Document, xref: Xref, name: str, spelt: Sequence[Definition]) -> Use | None:
+        """A member of an unknown receiver, such as a setter or a generated accessor."""
+        if not (spelt and xref.resolved.gap and isinstance(named_by(xref.expression), Member)):
+            return None
+        declared = set(document.rules.declared_names(name, xref.role))
+        meant = tuple(self._numbers[each] for each in spelt if each.symbol.name in declared and each in self._numbers)
+        place = xref.line, xref.column, xref.length, xref.role
+        return (
+            Use(document, *place, Certainty.POSSIBLE, meant[:_MAX_ALTERNATIVES], xref.resolved.gap) if meant else None
+        )
+
+    def _past_mixin(self, mixin: SymbolId, name: str) -> _Verdict | None:
+        """`super` in a mixin that has no such member above it reaches what a class has mixed in before it."""
+        caller = self._semantics.snapshot.definition(mixin)
+        named = (target for target in self._definitions if target.symbol.name == name)
+        reached = tuple(self._numbers[t] for t in named if caller and self._relatives.super_may_reach(caller, None, t))
+        return _Verdict(Certainty.DISPATCH, reached[:_MAX_ALTERNATIVES]) if reached else None
+
     def _verdict(self, resolved: Resolved, is_import: bool) -> _Verdict | None:
         if self._runs_a_target(resolved):
-            resolved = Resolved(resolved.constructors)
+            names = {each.qualified_name for each in resolved.constructors if each in self._by_id}  # `__new__` runs too
+            resolved = Resolved(tuple(each for each in resolved.constructors if each.qualified_name in names))
         meant, numbers = resolved.symbols, self._by_id
         direct = [numbers[each] for each in meant if each in numbers]
         direct += (self._numbers[each] for each in self._libraries if any(map(each.matches, resolved.external)))
@@ -161,7 +195,9 @@ class UseSearch:
         return _Verdict(Certainty.EXACT, (meant[0],)) if meant else None
 
     def _runs_a_target(self, resolved: Resolved) -> bool:
-        return bool(self._constructors) and any(each in self._by_id for each in resolved.constructors)
+        return bool(self._constructors or self._operators) and any(
+            each in self._by_id for each in resolved.constructors
+        )
 
     def _dispatch_from(self, symbol: SymbolId, through_super: SymbolId | None) -> tuple[int, ...]:
         snapshot, relatives = self._semantics.snapshot, self._relatives
@@ -189,15 +225,26 @@ class UseSearch:
         if holder := self._semantics.holder_of(constructor):
             types += [holder, *(yield from self._relatives.descendants(holder))]
 
-    @staticmethod
-    def _other_spellings(symbols: Iterable[Definition], searched: list[str]) -> dict[str, tuple[str, Document]]:
-        """Each with the name that it stands for, and where that is declared."""
-        return {
-            name: (each.symbol.name, each.document)
-            for each in symbols
-            for name in each.document.rules.used_names(each.symbol)
-            if name and name not in searched
-        }
+    def _other_spellings(
+        self, symbols: Iterable[Definition], searched: list[str]
+    ) -> dict[tuple[str, str], list[Definition]]:
+        """For each other name and the language that uses it, the symbols that it stands for."""
+        found: dict[tuple[str, str], list[Definition]] = {}
+        for symbol in symbols:
+            for name, language in self._semantics.used_names(symbol).items():
+                if name and name not in searched:
+                    found.setdefault((name, language), []).append(symbol)
+        return found
+
+    def _through_values(self, searched: list[str]) -> Iterator[Use | None]:
+        """`handler(event)` may run a call operator, in the files that name its type."""
+        types: list[Definition] = []
+        for operator in self._operators:
+            yield from self._add_constructed(operator, types)
+        files = {file for type in types for file in documents_with(self._semantics.snapshot, type.symbol.name)}
+        for file in sorted(filter(self.can_reach, files), key=lambda document: document.path):
+            for name in sorted(file.called_names.difference(searched)):
+                yield from self._uses_of(name, [file], is_own=False)
 
     def _through_keywords(self, types: list[Definition], searched: list[str]) -> Iterator[Use | None]:
         """`Store.new`, and `this(...)`, `super(...)` or `cls(...)` in a class that may run the constructor."""
@@ -207,9 +254,7 @@ class UseSearch:
         if (word := language.builtins.constructs) and word not in searched:
             yield from self._uses_of(word, documents_with(self._semantics.snapshot, word), is_own=True)
         documents = sorted({each.document for each in types}, key=lambda document: document.path)
-        for word in sorted(language.self_names | language.super_names):
+        for word in sorted(
+            (language.self_names | language.super_names | language.builtins.own_class).difference(searched)
+        ):
             yield from self._uses_of(word, (each for each in documents if word in each.called_names), is_own=False)
-
-
-def _may_spell(document: Document, name: str, declared: str) -> bool:
-    return any(declared in document.rules.declared_names(name, role) for role in (Role.READ, Role.WRITE, Role.CALL))

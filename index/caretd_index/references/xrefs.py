@@ -13,6 +13,7 @@ from caretd_index.indexing.file_cache import CacheReader, FileCache
 from caretd_index.indexing.tables import Tables
 from caretd_index.references.occurrences import occurrences_of, unread_mentions
 from caretd_index.semantics.facade import Resolution, Semantics
+from caretd_index.semantics.scoping import is_super
 from caretd_index.semantics.values import Gap, Site
 from caretd_index.workers.pacing import Sliced
 from caretd_parsers.model.expressions import Call, Expression, Keyword, Member, last_name, named_by
@@ -30,7 +31,9 @@ class Resolved(Struct, frozen=True, cache_hash=True, gc=False):
 
     symbols: tuple[SymbolId, ...] = ()
     guesses: tuple[SymbolId, ...] = ()
-    constructors: tuple[SymbolId, ...] = ()  # those that it may run, where it calls a type
+    constructors: tuple[
+        SymbolId, ...
+    ] = ()  # and call operators: those that it may run, where it calls a type or a value
     external: tuple[str, ...] = ()
     gap: Gap | None = None
     is_local: bool = False
@@ -114,12 +117,10 @@ class CrossReferences:
         if declared and declared.symbol.owner and declared.symbol.kind in CALLABLE_KINDS:  # `void Bowl::fire() {`
             return Xref(line, column, length, role, Resolved(), None, semantics.canonical(declared).id)
         found, site = semantics.resolve(document, occurrence), Site(document, line, column)
-        types = (d for d in found.definitions if d.symbol.kind in TYPE_KINDS)
-        is_call = role is Role.CALL or isinstance(expression, Call)
-        run = [each for type in types for each in semantics.constructors(site, type, expression)] if is_call else ()
+        run = semantics.run_by(site, expression, found) if role is Role.CALL or isinstance(expression, Call) else ()
         ids = self._ids(found.definitions), self._ids(found.guesses), self._ids(run)
         resolved = Resolved(*ids, found.external, found.gap, bool(found.locals), self._through_super(site, expression))
-        kept = expression if _is_open(found, expression) else None
+        kept = expression if _is_open(found, expression) or resolved.through_super else None
         role = Role.INHERIT if _is_base(document, occurrence, name) else role
         return Xref(line, column, length, role, resolved, kept, self._declaration(declared, role))
 
@@ -134,8 +135,7 @@ class CrossReferences:
         return None if is_assignment and canonical != declared else canonical.id
 
     def _through_super(self, site: Site, expression: Expression | None) -> SymbolId | None:
-        named, language = named_by(expression), site.document.language
-        if not (isinstance(named, Member) and language and last_name(named.base) in language.super_names):
+        if not (isinstance(named := named_by(expression), Member) and is_super(site.document, named.base)):
             return None
         own = self.semantics.own_instance(site)
         return self.semantics.canonical(own.type).id if own else None

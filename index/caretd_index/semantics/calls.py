@@ -11,7 +11,7 @@ from caretd_index.semantics import containers
 from caretd_index.semantics.hierarchy import Hierarchy
 from caretd_index.semantics.lookup import Lookup
 from caretd_index.semantics.overloads import choose_overloads, parameters_of, takes, with_type_arguments
-from caretd_index.semantics.scoping import builtins_of
+from caretd_index.semantics.scoping import builtins_of, is_super
 from caretd_index.semantics.standard import StandardCallee, StandardLibrary
 from caretd_index.semantics.values import (
     FROM_LIBRARY,
@@ -21,6 +21,7 @@ from caretd_index.semantics.values import (
     External,
     Foreign,
     Instance,
+    Module,
     Site,
     Unknown,
     Value,
@@ -35,14 +36,15 @@ from caretd_parsers.grammar.resolution import Typing
 from caretd_parsers.model import expressions as form
 from caretd_parsers.model.expressions import CLASS_OF, FUNCTION, Expression, last_name, names_in
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
-
-_CALL_OPERATORS = ("__call__", "__invoke", "invoke", "operator()")
+from caretd_parsers.model.occurrences import Role
 
 
 class Evaluator(Protocol):
     def evaluate(self, site: Site, expression: Expression | None) -> Values: ...
 
     def attribute(self, site: Site, holder: Value, name: str) -> Values: ...
+
+    def receivers(self, site: Site, member: form.Member) -> Values: ...
 
     def value_of(self, member: BoundMember, subject: Instance | None = None) -> Values: ...
 
@@ -80,16 +82,16 @@ class Calls:
     def _own_callees(self, site: Site, callee: Expression | None) -> Callees:
         callee, inference = _without_type_arguments(callee), self._inference
         if isinstance(callee, form.Name) and not inference.is_local(site, callee.name):
-            if found := self._lookup.bare_members(site, callee.name, is_called=True):
+            if found := self._lookup.bare_members(site, callee.name, Role.CALL):
                 own = self._lookup.own_instance(site)
                 return Callees(tuple(value for member in found for value in inference.value_of(member, own)))
         elif isinstance(callee, form.Member):
-            return self._methods(site, self._receivers(site, callee.base) or UNTYPED, callee.name)
+            return self._methods(site, self._receivers(site, callee) or UNTYPED, callee.name)
         return Callees(inference.evaluate(site, callee))
 
-    def _receivers(self, site: Site, base: Expression | None) -> Values:
+    def _receivers(self, site: Site, callee: form.Member) -> Values:
         """`Shop::Client` is found as a type, where another of a library's files reopens `Shop` for it."""
-        values = self._inference.evaluate(site, base)
+        values, base = self._inference.receivers(site, callee), callee.base
         if known(values) or not (isinstance(base, form.Member) and base.name[:1].isupper()):
             return values
         types = (
@@ -128,6 +130,9 @@ class Calls:
 
     def expected(self, site: Site, expression: form.Expected | form.Passed) -> Iterable[Value]:
         builtins = builtins_of(site.document)
+        if isinstance(expression, form.Passed) and expression.position < 0:
+            types = (v for v in self._inference.evaluate(site, expression.callback) if isinstance(v, Foreign))
+            return [value for type in types if type.name == form.RECEIVER for value in type.arguments[0]]
         if isinstance(expression, form.Passed):
             signatures = [
                 self._signature_of(site, value) for value in self._inference.evaluate(site, expression.callback)
@@ -153,6 +158,13 @@ class Calls:
         own = [BoundMember(value.definition)] if value.definition.symbol.parameters else []
         return [*own, *self._lookup.constructors(value.definition)]
 
+    def operators(self, site: Site, callee: Value) -> list[BoundMember]:
+        """The methods that brackets after a value or a class call."""
+        found = (each for name in builtins_of(site.document).calls for each in self._hierarchy.member(callee, name))
+        is_class = isinstance(callee, Declared) and callee.definition.symbol.kind in TYPE_KINDS
+        is_object = isinstance(callee, Declared) and "object" in callee.definition.symbol.signature.split()[:3]
+        return [each for each in found if is_object or each.definition.symbol.static == is_class]
+
     def _methods(self, site: Site, holders: Values, name: str) -> Callees:
         values, built_in = list[Value](), list[Value]()
         for holder in holders:
@@ -160,7 +172,7 @@ class Calls:
             if not isinstance(subject, Instance | Foreign):
                 values += self._inference.attribute(site, holder, name)
                 continue
-            found = self._lookup.members(site.document, holder, name, is_called=True)
+            found = self._lookup.members(site.document, holder, name, Role.CALL)
             for member in found or self._lookup.extensions(site.document, holder, name)[0]:
                 values += self._inference.value_of(member, subject if isinstance(subject, Instance) else None)
                 found = [member]
@@ -168,8 +180,8 @@ class Calls:
                 modules = self._hierarchy.types.modules
                 found = [*map(BoundMember, modules.in_library_namespace(site.document, holder.definition, name))]
                 values += (value for member in found for value in self._inference.value_of(member))
-            if not found and isinstance(holder, Declared) and name == builtins_of(site.document).constructs:
-                values.append(holder)
+            if not found and isinstance(subject, Instance) and name == builtins_of(site.document).constructs:
+                values.append(Declared(subject.type))
             elif not found:
                 built_in.append(holder)
         is_partial = values and len(holders) > 1  # a member that only some of a union have
@@ -177,6 +189,8 @@ class Calls:
 
     def _result_of_value(self, site: Site, call: form.Call, callee: Value) -> Values:
         language, explicit = site.document.language, self._type_arguments(site, call)
+        if explicit and explicit[0] and isinstance(explicit[0][0], Module):  # `load<typeof import("a")>()`
+            return explicit[0]
         if isinstance(callee, Declared):
             return (self._constructed(site, call, callee.definition, explicit),)
         if isinstance(callee, External):
@@ -185,7 +199,7 @@ class Calls:
             return (callee,)
         if signature := containers.signature_of(language.builtins, callee):
             return signature[-1]
-        for member in (member for name in _CALL_OPERATORS for member in self._hierarchy.member(callee, name)):
+        for member in () if is_super(site.document, call) else self.operators(site, callee):
             return self._inference.declared_value(member, None)
         # `super()`, `cls()`, an enum's variant, or a field that is read with brackets
         names_a_class = last_name(call.callee) in language.self_names | language.super_names

@@ -45,7 +45,12 @@ def subscript(builtins: Builtins, container: Foreign) -> Values:
 def elements(builtins: Builtins, container: Foreign, position: int) -> Values:
     """What a loop variable takes: the only one, or the one at `position`."""
     is_map = len(container.arguments) == 2 and not is_tuple(builtins, container)
-    if builtins.loop_keys_first and container.name != "chan":
+    if container.name in builtins.sequences:
+        taken = container.arguments
+        if container.name == FUNCTION:  # it passes them to its only parameter
+            taken = next((value.arguments for value in taken[0] if isinstance(value, Foreign)), ())
+        return taken[max(position, 0)] if max(position, 0) < len(taken) else UNTYPED
+    if builtins.loop_keys_first and container.name not in ("", "chan"):
         return subscript(builtins, container) if position > 0 else container.arguments[0] if is_map else _NUMBER
     if is_map and position >= 0 and builtins.map_loops is not Gives.KEY:
         return container.arguments[min(position, 1)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from weakref import ref
@@ -19,7 +19,7 @@ from caretd_index.semantics.modules import Entities, Modules, is_top_level, top_
 from caretd_index.semantics.overloads import takes
 from caretd_index.semantics.resolution import Local, Resolution, Resolver
 from caretd_index.semantics.scoping import opened_by
-from caretd_index.semantics.symbols import Symbols
+from caretd_index.semantics.symbols import Symbols, used_names
 from caretd_index.semantics.values import UNTYPED, BoundMember, Instance, Module, Site, Value, Values, known
 from caretd_index.semantics.written_types import TypeScope
 from caretd_parsers.grammar.resolution import Additions
@@ -90,6 +90,9 @@ class Semantics:
 
     def definitions(self, key: str) -> Sequence[Definition]:
         return self._modules.definitions(key)
+
+    def other_cases(self, document: Document, name: str) -> list[str]:
+        return self._modules.other_cases(document, name)
 
     def is_declared(self, name: str) -> bool:
         """Anywhere in the workspace."""
@@ -173,6 +176,14 @@ class Semantics:
     def constructors(self, site: Site, type: Definition, call: Expression | None = None) -> Sequence[Definition]:
         """Those that the call may run, or all."""
         return self._resolver.constructors(site, type, call)
+
+    def run_by(self, site: Site, call: Expression | None, found: Resolution) -> list[Definition]:
+        """The constructors and call operators that run where a name which means `found` is called."""
+        return list(self._resolver.run_by(site, call, found))
+
+    def used_names(self, definition: Definition) -> Mapping[str, str]:
+        """Its other names, each with the language that uses it."""
+        return used_names(definition)
 
     def takes(self, function: Definition, call: Call) -> bool:
         """Whether the number and the labels of the arguments fit, with or without a receiver among them."""

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import repeat
+from operator import attrgetter, itemgetter
 from weakref import proxy
 
-from caretd_index.indexing.document import Definition, adding_to, owned_by
+from caretd_index.indexing.document import Definition, adding_to, owned_by, spelt_like
 from caretd_index.semantics.memo import Memo
 from caretd_index.semantics.modules import Entities, Modules
 from caretd_index.semantics.values import BoundMember, Declared, Entity, Instance, Module, Site, Value, Values
 from caretd_index.semantics.written_types import TOO_DEEP, TypeScope, WrittenTypes
 from caretd_parsers.grammar.resolution import Additions, Inheritance
 from caretd_parsers.model.expressions import Expression, Member, Name, Qualifier, Required, chain_of, names_in, path_of
-from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
+from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, BaseKind, Kind
 
 Lineage = Sequence[tuple[Instance, int]]
 
+_SYMBOL = attrgetter("symbol")
+_AFTER_MIXINS = (BaseKind.EXTENDED, BaseKind.IMPLEMENTED)
 _IN_PARTS = frozenset({"partial", "expect", "actual"})  # in C#, and for each of Kotlin's platforms
 
 
@@ -42,9 +46,29 @@ class Hierarchy:
                 yield [BoundMember(definition) for definition in inside]
             return
         self._memo.reads.add(name)
+        excluded, required, has_mixins = set[Value](), list[list[BoundMember]](), False
         for holder, distance in self._holders(value):
-            if found := self._own_members(holder.type).get(name):
-                yield [BoundMember(definition, holder, distance) for definition in found]
+            type = holder.type
+            has_mixins = has_mixins or bool(type.symbol.base_kinds)
+            for member in (member for member in type.symbol.excluded if member.name == name):
+                excluded.update(self.types.read(member.base, TypeScope(type.document, type)))
+            if not (found := self._named_in(type, name)) or (excluded and Instance(type) in excluded):
+                continue
+            group = [BoundMember(definition, holder, distance) for definition in found]
+            if type.symbol.kind is not Kind.INTERFACE:
+                yield group
+            elif has_mixins and distance and all(each.symbol.is_abstract for each in found):
+                required.append(group)  # what a mixin only requires, a type further up may give
+            else:  # a protocol's own requirement goes first, and for a type that adopts it, its default
+                defaults = [member for member in group if is_in_extension(member.definition)]
+                groups = [member for member in group if member not in defaults], defaults
+                yield from filter(None, reversed(groups) if distance else groups)
+        yield from required
+
+    def class_mixins(self, type: Definition) -> list[Value]:
+        """What gives members to the class itself, nearest first."""
+        bases = (each for holder, _ in self.lineage(Instance(type)) for each in reversed(self._kinds_of_bases(holder)))
+        return [base for base, kind in bases if kind is BaseKind.CLASS_MIXIN]
 
     def members(self, value: Value) -> Iterator[BoundMember]:
         """Every member, nearest first. One that is overridden is left out, but an overload is not."""
@@ -74,8 +98,8 @@ class Hierarchy:
         alone: Lineage = [(instance, 0)]
         return self._memo.get(("lineage", instance), partial(self._lineage, instance), alone, alone)
 
-    def bases(self, instance: Instance) -> Values:
-        return self._memo.get(("bases", instance), partial(self._bases, instance), (), TOO_DEEP)
+    def bases(self, instance: Instance, only: BaseKind | None = None) -> Values:
+        return tuple([base for base, kind in self._kinds_of_bases(instance) if only in (None, kind)])
 
     def outer_bases(self, instance: Instance) -> list[Value]:
         """The bases in its lineage that are not ours, or not known."""
@@ -131,39 +155,56 @@ class Hierarchy:
         return self.lineage(value) if isinstance(value, Instance) else ()
 
     def _lineage(self, instance: Instance) -> Lineage:
-        lineage, seen = [(instance, 0)], {instance.type}
-        for heir, distance in lineage:
-            for base in self.bases(heir):
-                if isinstance(base, Instance) and base.type not in seen:
+        lineage, seen, bases = [(instance, 0)], {instance.type}, dict[Definition, list[Definition]]()
+        prepended: list[tuple[Definition, Definition]] = []
+        for subtype, distance in lineage:
+            written = self._kinds_of_bases(subtype)
+            mixins = sorted((each for each in reversed(written) if each[1] <= BaseKind.MIXIN), key=itemgetter(1))
+            bases[subtype.type] = []
+            for base, kind in (*mixins, *(each for each in written if each[1] in _AFTER_MIXINS)):
+                if isinstance(base, Instance):
+                    bases[subtype.type].append(base.type)
+                    prepended += [(base.type, subtype.type)] * (kind is BaseKind.PREPENDED)
+                    lineage += [(base, distance + 1)] * (base.type not in seen)
                     seen.add(base.type)
-                    lineage.append((base, distance + 1))
         if len(lineage) == 1:
             return lineage
+        order = instance.type.document.rules.member_order(instance.type, Inheritance(bases.__getitem__, _SYMBOL))
+        for mixin, type in prepended:
+            order.remove(mixin)
+            order.insert(order.index(type) if type in order else 0, mixin)
         entries = {entry[0].type: entry for entry in lineage}
+        return [entries[type] for type in order]
 
-        def bases_of(type: Definition) -> list[Definition]:
-            return [
-                base.type
-                for base in self.bases(entries[type][0])
-                if isinstance(base, Instance) and base.type in entries
-            ]
+    def _kinds_of_bases(self, instance: Instance) -> Sequence[tuple[Value, BaseKind]]:
+        too_deep: Sequence[tuple[Value, BaseKind]] = [(TOO_DEEP[0], BaseKind.EXTENDED)]
+        return self._memo.get(("bases", instance), partial(self._bases, instance), (), too_deep)
 
-        inheritance = Inheritance(bases_of, lambda type: type.symbol)
-        return [entries[type] for type in instance.type.document.rules.member_order(instance.type, inheritance)]
-
-    def _bases(self, instance: Instance) -> Values:
+    def _bases(self, instance: Instance) -> Sequence[tuple[Value, BaseKind]]:
         given = self.given_by(instance)
-        return tuple(
-            base
+        return [
+            (base, kind)
             for part in self.parts_of(instance.type)
-            for written in part.symbol.bases
+            for written, kind in zip(
+                part.symbol.bases, part.symbol.base_kinds or repeat(BaseKind.EXTENDED), strict=False
+            )
             for base in self._base(written, TypeScope(part.document, part, given))
-        )
+        ]
+
+    def _named_in(self, type: Definition, name: str) -> list[Definition]:
+        """Its own members of this name, or else its methods of this name in another letter case."""
+        members, document = self._own_members(type), type.document
+        if (found := members.get(name)) or not (folded := document.rules.folded(name)):
+            return found or []
+        self._memo.reads.add(spelt_like(folded))
+        others = (each for other in members if document.rules.folded(other) == folded for each in members[other])
+        return [each for each in others if each.symbol.kind in CALLABLE_KINDS]
 
     def _base(self, written: Expression, scope: TypeScope) -> Values:
         if isinstance(written, Required):
             return tuple(Instance(v.definition) for v in self.value_of(scope.site, written) if isinstance(v, Declared))
-        values = self.types.read(written, scope)
+        # A Ruby module is a namespace and a mixin at once.
+        values = [Instance(v.definition) if isinstance(v, Declared) else v for v in self.types.read(written, scope)]
         return tuple(value for value in values if not (isinstance(value, Instance) and value.type == scope.within))
 
     def _own_members(self, type: Definition) -> dict[str, list[Definition]]:
@@ -172,7 +213,7 @@ class Hierarchy:
     def _find_members(self, type: Definition) -> dict[str, list[Definition]]:
         members: dict[str, list[Definition]] = {}
         for definition in (child for part in self.parts_of(type) for child in part.children):
-            if not definition.symbol.local:
+            if definition.document.rules.is_nameable(definition.symbol):
                 members.setdefault(definition.symbol.name, []).append(definition)
         language = type.document.language
         declared = set(members) if language and language.rules.additions is Additions.DEFINITIONS else ()
@@ -216,6 +257,11 @@ class Hierarchy:
         written = (symbol.type if symbol.kind is Kind.EXTENSION else _qualifier_of(addition)) or Name(name)
         find = partial(self.types.find, written, TypeScope(addition.document, addition.parent))
         return self._memo.get(("added to", addition.document, addition.parent, written), find, (), ())
+
+
+def is_in_extension(member: Definition) -> bool:
+    parent = member.parent
+    return parent is not None and parent.symbol.kind is Kind.EXTENSION
 
 
 def may_reopen(definition: Definition) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import islice
 from weakref import proxy
 
 from caretd_index.indexing.dependencies import body_of, sources_of
@@ -15,7 +16,7 @@ from caretd_index.semantics.locals import Locals, always_precedes, site_of
 from caretd_index.semantics.lookup import Lookup
 from caretd_index.semantics.memo import Memo
 from caretd_index.semantics.modules import Entities, Modules
-from caretd_index.semantics.scoping import builtins_of, modules_named, of_namespace, spelt_in_full
+from caretd_index.semantics.scoping import builtins_of, is_super, modules_named, of_namespace, spelt_in_full
 from caretd_index.semantics.values import (
     FROM_LIBRARY,
     UNTYPED,
@@ -38,8 +39,9 @@ from caretd_index.semantics.values import (
 from caretd_index.semantics.written_types import CIRCULAR, TOO_DEEP
 from caretd_parsers.grammar.resolution import CallSyntax, Typing
 from caretd_parsers.model import expressions as form
-from caretd_parsers.model.expressions import GUARD, Expression, path_of
-from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Binding, Import, Kind, Origin
+from caretd_parsers.model.expressions import GUARD, Expression, last_name, path_of
+from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, BaseKind, Binding, Import, Kind, Origin
+from caretd_parsers.model.occurrences import Role
 
 Guess = Callable[[Site, str], Values]
 
@@ -99,11 +101,38 @@ class Inference:
                 return self._returned(site)
             case form.Required() if language and language.modules.names_modules_in_full:
                 return self.values_of(modules_named(self._modules, expression))
-            case form.Required(module):
-                return self.values_of(self._modules.imported(site.document, [Import(module, "default", "", 0, 0)]))
+            case form.Required(module, name):
+                return self.values_of(self._modules.imported(site.document, [Import(module, name, "", 0, 0)]))
             case form.Labelled(_, value):
                 return self.evaluate(site, value)
         return UNTYPED
+
+    def receivers(self, site: Site, member: form.Member) -> Values:
+        """The values in which a member is looked for."""
+        if is_super(site.document, member.base):
+            return self._supertypes_with(site, member.base, member.name)
+        holders = self.evaluate(site, member.base)
+        first = holders[0] if len(holders) > 1 and site.document.rules.typing is Typing.STRUCTURAL else None
+        # A type that Go defines as another has the fields of that one, but its own methods.
+        is_defined = isinstance(first, Instance) and first.type.symbol.kind is Kind.ALIAS
+        return holders[:1] if is_defined and self._hierarchy.member(holders[0], member.name) else holders
+
+    def _supertypes_with(self, site: Site, base: Expression | None, name: str) -> Values:
+        """What `super` stands for before this member."""
+        hierarchy = self._hierarchy
+        if isinstance(base, form.Generic):  # `super<Base>`
+            return self.evaluate(site, form.Typed(base.arguments[0]))
+        holders, own = self.evaluate(site, base), self._lookup.own_instance(site)
+        if not (own and site.document.rules.chains_super()):
+            having = {each: found[0] for each in holders if (found := hierarchy.member(each, name))}
+            return tuple(sorted(having, key=lambda each: having[each].definition.symbol.is_abstract))[:1] or holders
+        order = [each for each, _ in hierarchy.lineage(own)]
+        passed = (
+            last_name(base.arguments[0]) if isinstance(base, form.Call) and base.arguments else own.type.symbol.name
+        )
+        start = next((at for at, each in enumerate(order) if each.type.symbol.name == passed), 0) + 1
+        declaring = (each for each in order[start:] for found in hierarchy.member(each, name) if not found.distance)
+        return self._as_self(site, islice(declaring, 1)) or holders
 
     def value_of(self, member: BoundMember, subject: Instance | None = None) -> Values:
         definition, symbol = member.definition, member.definition.symbol
@@ -147,9 +176,13 @@ class Inference:
             work_out = partial(self.evaluate, holder.site, values.get(name))
             return self._memo.get((holder, name), work_out, CIRCULAR, TOO_DEEP) or UNTYPED
         subject = Instance(holder.definition) if isinstance(holder, Declared) else holder
-        found = self._lookup.members(site.document, holder, name, is_called=False)
+        found = self._lookup.members(site.document, holder, name, Role.READ)
         if found := found or self._lookup.extensions(site.document, holder, name)[0]:
-            return self._called_if_bare(site, found, subject if isinstance(subject, Instance) else None)
+            return self._called_if_bare(site, name, found, subject if isinstance(subject, Instance) else None)
+        if site.document.rules.typing is Typing.STRUCTURAL and isinstance(holder, Instance):  # an embedded field
+            bases = (base for each, _ in self._hierarchy.lineage(holder) for base in self._hierarchy.bases(each))
+            if embedded := [v for v in bases if isinstance(v, Instance) and v.type.symbol.name == name]:
+                return (embedded[0],)
         builtins = builtins_of(site.document)
         if name in builtins.universal or name in builtins.factories or name == builtins.constructs:
             return (subject,)
@@ -158,11 +191,14 @@ class Inference:
         return self._of_built_in(site, holder, name)
 
     def is_local(self, site: Site, name: str) -> bool:
-        language = site.document.language
-        return (
-            not (language and language.rules.call_syntax is CallSyntax.METHOD)
-            and self._locals.declaration(site, name) is not None
-        )
+        """Whether brackets after the name call a local."""
+        syntax, binding = site.document.rules.call_syntax, self._locals.declaration(site, name)
+        if binding is None or syntax is CallSyntax.METHOD:
+            return False
+        if syntax is CallSyntax.OPTIONAL:  # only a method that a block defines
+            return binding.value == form.CLOSURE
+        is_plain = isinstance(binding.value, form.Literal) and binding.value != form.CLOSURE and binding.value.type
+        return not (is_plain and site.document.rules.is_static and syntax is CallSyntax.VALUE)
 
     def containers_of(self, value: Value) -> list[Foreign]:
         """The value as a built-in container: itself, or one that it extends."""
@@ -172,21 +208,25 @@ class Inference:
 
     def _named(self, site: Site, expression: form.Name | form.Member) -> Values:
         if isinstance(expression, form.Member):
-            holders = self.evaluate(site, expression.base)
+            holders = self.receivers(site, expression)
             values = distinct(value for holder in holders for value in self.attribute(site, holder, expression.name))
             if len(holders) > 1 and known(values):  # a member that only some of a union have
                 return tuple(value for value in values if value not in _NO_SUCH_MEMBER)
             return values if holders else UNTYPED
         name, language = expression.name, site.document.language
+        if name == form.ROOT:
+            return (Module(site.document, name),)
         bindings = [binding for binding in self._locals.visible(site, name) if binding.origin is not Origin.NARROWING]
+        if name == "this":  # most of Kotlin's lambdas turn out to have no receiver
+            bindings = [b for b in bindings if not isinstance(b.value, form.Passed) or self._bound(site.document, b)]
         if any(binding.declares for binding in bindings):
             return self._local(site, bindings)
         if language is None or (language.rules.hoists and self._locals.declaration(site, name)):
             return UNTYPED
         if name in language.self_names or name in language.super_names:
             return self._own(site, name in language.super_names)
-        if found := self._lookup.bare_members(site, name, is_called=False):
-            return self._called_if_bare(site, found, self._lookup.own_instance(site))
+        if found := self._lookup.bare_members(site, name, Role.READ):
+            return self._called_if_bare(site, name, found, self._lookup.own_instance(site))
         if entities := self._lookup.outer(site, name):
             values = self.values_of(entities)
             return values if known(values) or not bindings else self._local(site, bindings)
@@ -196,6 +236,8 @@ class Inference:
             and (own := self._lookup.own_instance(site))
         ):
             return (own,)  # Ruby's `dup`
+        if bindings and not language.builtins.has(name):
+            return self._local(site, bindings)
         if language.builtins.has(name):
             return (External(name),)
         if name[:1].isupper():  # `Self`, a type parameter, or the first word of a path
@@ -234,14 +276,19 @@ class Inference:
         is_path = is_path or site.document.facts.package.startswith(f"{name}.")
         return (External(name, Module(site.document, name)) if is_path else Unknown(Gap.UNDECLARED),)
 
-    def _own(self, site: Site, is_super: bool) -> Values:
+    def _own(self, site: Site, is_base: bool) -> Values:
         own = self._lookup.own_instance(site)
-        if own and is_super:
-            return self._hierarchy.bases(own) or (Foreign("Object"),)
+        if own and is_base:
+            return self._as_self(site, self._hierarchy.bases(own, BaseKind.EXTENDED)) or (Foreign("Object"),)
+        if own and self._lookup.is_on_class(site):
+            return (Declared(own.type),)
         extended = _extended_around(self._lookup.enclosing(site))
         if own and not isinstance(extended, form.Generic):
             return (own,)
         return self.evaluate(site, form.Typed(extended))
+
+    def _as_self(self, site: Site, bases: Iterable[Value]) -> Values:
+        return tuple(map(_as_qualifier, bases) if self._lookup.is_on_class(site) else bases)
 
     def _narrowed(self, site: Site, expression: form.Name | form.Member, values: Values) -> Values:
         subject = expression.name if isinstance(expression, form.Name) else ".".join(path_of(expression))
@@ -320,7 +367,7 @@ class Inference:
             )
         return distinct(values) or UNTYPED
 
-    def _called_if_bare(self, site: Site, members: list[BoundMember], subject: Instance | None) -> Values:
+    def _called_if_bare(self, site: Site, name: str, members: list[BoundMember], subject: Instance | None) -> Values:
         language = site.document.language
         is_called = language is not None and language.rules.calls_without_brackets
         return distinct(
@@ -328,7 +375,8 @@ class Inference:
             for member in members
             for value in (
                 self.declared_value(member, subject)
-                if is_called and member.definition.symbol.kind in CALLABLE_KINDS
+                if (is_called or member.definition.symbol.name != name)
+                and member.definition.symbol.kind in CALLABLE_KINDS
                 else self.value_of(member, subject)
             )
         )
@@ -370,6 +418,10 @@ class Inference:
         builtins = builtins_of(site.document)
         iterators = [member for name in builtins.iterators for member in self._hierarchy.member(holder, name)]
         values = self.declared_value(iterators[0], None) if iterators else (holder,)
+        if isinstance(holder, Declared) and form.FUNCTION in builtins.sequences:
+            scope = self._hierarchy.scope_of(BoundMember(holder.definition, holder.receiver))
+            types = tuple(each.type for each in holder.definition.symbol.parameters)
+            values = self._hierarchy.types.read(form.built_in(form.FUNCTION, *types, None), scope)
         views = [view for value in values for view in self.containers_of(value)]
         return tuple(value for view in views for value in containers.elements(builtins, view, position)) or UNTYPED
 

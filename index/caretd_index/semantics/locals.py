@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.semantics.values import Site
-from caretd_parsers.model.facts import COLUMN_BITS, Binding, BindingsByName, Origin
+from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, Binding, BindingsByName, Origin
 
 _LAST_COLUMN = (1 << COLUMN_BITS) - 1
 
@@ -24,8 +24,16 @@ class Locals:
         if not bindings:
             return []
         first, last = _span(site)
-        found = [b for b in bindings if b.visible_from <= last and first < b.scope_end and b.origin < Origin.FIELD]
-        return sorted(found, key=lambda binding: -binding.visible_from) if len(found) > 1 else found
+        found = [b for b in bindings if _holds(b, first, last) and b.origin < Origin.FIELD]
+        if found and not site.document.rules.methods_see_outer_locals():
+            within = site.document.enclosing(site.line, site.column)
+            if within and within.symbol.kind in CALLABLE_KINDS and not (within.parent or within).symbol.local:
+                found = [binding for binding in found if binding.line >= within.symbol.start]
+        return (
+            sorted(found, key=lambda b: -(b.scope_start if b.is_hoisted else b.visible_from))
+            if len(found) > 1
+            else found
+        )
 
     def from_below(self, site: Site, earliest: Binding) -> list[Binding]:
         """The later assignments that come round to the site without passing the earliest one that reaches it."""
@@ -52,7 +60,8 @@ class Locals:
         if own and not language.rules.binds_by_assignment:
             return own
         if own or (language.rules.hoists and not found):
-            found += [b for b in bindings if b.scope_start <= position < b.scope_end and b.origin is Origin.VARIABLE]
+            around = (b for b in bindings if b.scope_start <= position < b.scope_end and (b is own or not b.is_hoisted))
+            found += [b for b in around if b.origin is Origin.VARIABLE]
             found = found or ([own] if own else [])
         if not found or not language.rules.binds_by_assignment:
             return found[0] if found else None
@@ -69,11 +78,13 @@ def in_scope_at(site: Site) -> list[Binding]:
     """The latest declaration of each local name."""
     first, last = _span(site)
     bindings = site.document.facts.bindings
-    return list({b.name: b for b in bindings if b.visible_from <= last and first < b.scope_end and b.declares}.values())
+    return list({b.name: b for b in bindings if _holds(b, first, last) and b.declares}.values())
 
 
 def always_precedes(binding: Binding, site: Site) -> bool:
     """Whether the site cannot be reached around it. A block that has ended shows in the indentation."""
+    if binding.is_hoisted:
+        return True
     indent = site.document.least_indent
     return not binding.is_conditional and indent(binding.line, site.line) >= indent(binding.line, binding.line)
 
@@ -81,6 +92,12 @@ def always_precedes(binding: Binding, site: Site) -> bool:
 def site_of(document: Document, binding: Binding) -> Site:
     """Where its value is worked out."""
     return Site(document, binding.line, binding.column)
+
+
+def _holds(binding: Binding, first: int, last: int) -> bool:
+    if binding.visible_from <= last:
+        return first < binding.scope_end
+    return binding.is_hoisted and binding.scope_start <= last and first < binding.line << COLUMN_BITS | binding.column
 
 
 def _span(site: Site) -> tuple[int, int]:

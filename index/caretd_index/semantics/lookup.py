@@ -6,15 +6,16 @@ from collections.abc import Iterator, Sequence
 
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.semantics.hierarchy import Hierarchy
-from caretd_index.semantics.locals import Locals
+from caretd_index.semantics.locals import Locals, in_scope_at
 from caretd_index.semantics.modules import Entities, Modules
 from caretd_index.semantics.scoping import in_scope, of_namespace
-from caretd_index.semantics.symbols import Symbols
+from caretd_index.semantics.symbols import Symbols, is_callable, used_names
 from caretd_index.semantics.values import BoundMember, Declared, External, Foreign, Instance, Site, Value
 from caretd_index.semantics.written_types import TypeScope
-from caretd_parsers.grammar.resolution import Additions, MemberScope
+from caretd_parsers.grammar.resolution import Additions, MemberScope, Typing
 from caretd_parsers.model.expressions import LIST, Name, chain_of
-from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, TYPE_KINDS, Kind
+from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, TYPE_KINDS, Kind, Origin
+from caretd_parsers.model.occurrences import Role
 
 _CODE_KINDS = CALLABLE_KINDS | {Kind.PROPERTY}
 
@@ -32,33 +33,52 @@ class Lookup:
     def type_scope(self, site: Site) -> TypeScope:
         return TypeScope(site.document, self.enclosing(site))
 
+    def is_on_class(self, site: Site) -> bool:
+        """Whether `self` is the class itself here."""
+        within = self.enclosing(site)
+        return within is not None and site.document.rules.is_self_the_class(within.symbol)
+
     def own_instance(self, site: Site) -> Instance | None:
         type = self._hierarchy.type_around(self.enclosing(site))
         return Instance(type) if type else None
 
-    def members(self, user: Document, holder: Value, name: str, *, is_called: bool) -> list[BoundMember]:
-        """The nearest declaration, with all its overloads that are not overridden."""
+    def members(self, user: Document, holder: Value, name: str, role: Role) -> list[BoundMember]:
+        """The nearest declaration, with all its overloads that are not overridden. It may have another name."""
+        found = self._declared(user, holder, name, role is Role.CALL)
+        is_hidden = found and found[0].definition.symbol.private and found[0].definition.document is not user
+        for declared in user.rules.declared_names(name, role) if not found or is_hidden or role is Role.WRITE else ():
+            members = self._hierarchy.member(holder, declared)
+            if meant := [m for m in members if used_names(m.definition).get(name) == user.facts.language]:
+                return meant
+        return found
+
+    def _declared(self, user: Document, holder: Value, name: str, is_called: bool) -> list[BoundMember]:
         language = user.language
         if not (language and language.rules.is_static):
             found = self._hierarchy.member(holder, name)
             is_static = isinstance(holder, Declared) or bool(
                 is_called and language and language.modules.names_modules_in_full
             )
-            return [each for each in found if each.definition.symbol.static == is_static] or found
+            if len(found) > 1 and user.rules.keeps_methods_apart():
+                found = _of_kind(found, is_called) or found
+            if fitting_side := [each for each in found if each.definition.symbol.static == is_static]:
+                return fitting_side
+            mixins = self._hierarchy.class_mixins(holder.definition) if isinstance(holder, Declared) else ()
+            return next(filter(None, (self._hierarchy.member(each, name) for each in mixins)), found)
         groups = list(self._hierarchy.declarations_of(holder, name))
         fitting = [kept for group in groups if (kept := _of_kind(group, is_called))]
-        if not fitting:
+        if not fitting or language.rules.typing is Typing.STRUCTURAL:
             return groups[0] if groups else []
         if not (language.grammar.overloads and is_called):
             # In Rust, a type's own method goes before a trait's.
             return [each for each in fitting[0] if not _implements_a_trait(each.definition)] or fitting[0]
         found = fitting[0]
         for inherited in (member for group in fitting[1:] for member in group):
-            if not any(self._symbols.corresponds(nearer.definition, inherited.definition) for nearer in found):
+            if not any(self._symbols.hides(nearer.definition, inherited.definition) for nearer in found):
                 found.append(inherited)
         return found
 
-    def bare_members(self, site: Site, name: str, *, is_called: bool) -> list[BoundMember]:
+    def bare_members(self, site: Site, name: str, role: Role) -> list[BoundMember]:
         """A bare name as a member of a class around the site, in languages that allow that."""
         language, within = site.document.language, self.enclosing(site)
         if language and language.rules.member_scope is MemberScope.CLASS_BODY:
@@ -68,11 +88,13 @@ class Lookup:
         ):
             return []
         for receiver in self._receivers_of_closures(site):
-            if found := self.members(site.document, receiver, name, is_called=is_called):
+            if found := self.members(site.document, receiver, name, role):
                 return found
         type = self._hierarchy.type_around(within) if language.rules.member_scope is MemberScope.METHODS else None
         while type:
-            found = self.members(site.document, Instance(type), name, is_called=is_called)
+            found = self.members(
+                site.document, Declared(type) if self.is_on_class(site) else Instance(type), name, role
+            )
             if found and found[0].definition.symbol.kind is not Kind.CONSTRUCTOR:
                 return found
             is_extension = within and within.symbol.owner and within.parent
@@ -111,12 +133,13 @@ class Lookup:
 
     def constructors(self, type: Definition) -> list[BoundMember]:
         """Its own, or else the nearest that it inherits."""
-        language = type.document.language
         for instance, distance in self._hierarchy.lineage(Instance(type)):
             own = (each for each in self._hierarchy.declared_by(instance.type) if each.symbol.kind is Kind.CONSTRUCTOR)
             if found := [BoundMember(constructor, instance, distance) for constructor in own]:
                 return found
-            if language and language.rules.is_static and type.symbol.name != "new":
+            if instance.type.symbol.parameters or not (
+                type.document.rules.inherits_constructors() or type.symbol.name == "new"
+            ):
                 break
         return []
 
@@ -158,16 +181,31 @@ class Lookup:
 
     def _in_class_body(self, site: Site, within: Definition | None, name: str) -> list[BoundMember]:
         if within and within.symbol.kind not in TYPE_KINDS:
-            is_in_body = within.symbol.kind in _CODE_KINDS and site.line >= within.symbol.line
+            symbol = within.symbol
+            body = symbol.signature_end if symbol.signature_end < symbol.end else symbol.line
+            is_in_body = symbol.kind in _CODE_KINDS and site.line >= body
             within = None if is_in_body else within.parent
         members = within.children if within and within.symbol.kind in TYPE_KINDS else ()
         found = [member for member in members if member.symbol.name == name and member.symbol.line < site.line]
+        if (
+            within
+            and found
+            and any(
+                binding.line > within.symbol.line and (binding.is_hoisted or binding.origin is Origin.PARAMETER)
+                for binding in in_scope_at(site)
+            )
+        ):
+            return []  # a comprehension or a lambda does not see them
         return [BoundMember(member) for member in found if site.document.enclosing(member.symbol.line) == member]
 
 
 def _of_kind(members: list[BoundMember], is_called: bool) -> list[BoundMember]:
     """A field and a method may share a name."""
-    return [member for member in members if (member.definition.symbol.kind in CALLABLE_KINDS) == is_called]
+    return [
+        member
+        for member in members
+        if (is_callable(member.definition) if is_called else member.definition.symbol.kind not in CALLABLE_KINDS)
+    ]
 
 
 def _implements_a_trait(member: Definition) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from pathlib import PurePosixPath
 from posixpath import commonpath
 
 from caretd_index.indexing.dependencies import stars_of
@@ -15,7 +16,9 @@ from caretd_index.semantics.values import Entity, External, Gap, Module, Unknown
 from caretd_index.text.terms import IDENTIFIER
 from caretd_parsers import Language
 from caretd_parsers.grammar.resolution import Additions
+from caretd_parsers.model.expressions import ROOT
 from caretd_parsers.model.facts import NO_PARENT, TYPE_KINDS, Import, Kind
+from caretd_parsers.model.occurrences import Role
 
 Entities = Sequence[Entity]
 
@@ -52,6 +55,8 @@ class Modules:
         return self._memo.get((document, name), partial(self._meaning, document, name), (), _TOO_DEEP)
 
     def inside(self, holder: Module | External, name: str) -> Entities:
+        if isinstance(holder, Module) and holder.specifier == ROOT:
+            return self._outermost(holder.importer, name)
         if isinstance(holder, Module):
             return self.exported(holder, name) or self._missing_from(holder, name)
         module = holder.module and _submodule(holder.module, name)
@@ -60,7 +65,7 @@ class Modules:
 
     def entered(self, module: Module) -> Module | External:
         path = ".".join(IDENTIFIER.findall(module.specifier))
-        return module if self.documents_of(module) else External(path, module)
+        return module if module.specifier == ROOT or self.documents_of(module) else External(path, module)
 
     def exported(self, module: Module, name: str) -> Entities:
         return self._memo.get((module, name), partial(self._exported, module, name), (), _TOO_DEEP)
@@ -149,8 +154,17 @@ class Modules:
             or self._through_stars(document, name)
             or self._global(document, name)
             or self._without_import(document, name)
+            or [each for other in self.other_cases(document, name) for each in _folded(self.meaning(document, other))]
             or self._in_library_packages(document, name)
         )
+
+    def _outermost(self, document: Document, name: str) -> Entities:
+        """What a name means outside all namespaces."""
+        meant = self.meaning(document, name)
+        if meant and not any(isinstance(each, Definition) and _has_a_namespace(each) for each in meant):
+            return meant
+        found = (each for each in self.definitions(name) if each.document.language is document.language)
+        return [each for each in found if is_top_level(each) and not _has_a_namespace(each)] or (External(name),)
 
     def _exported(self, module: Module, name: str) -> Entities:
         self._memo.reads.add(name)
@@ -163,9 +177,27 @@ class Modules:
         found = found or self._of_default(documents, name) or _nested(module, documents, name)
         if not found and module.importer.root.is_library and module.importer in documents:  # an inline module
             found = self._through_stars(module.importer, name)
-        found = found or self._named_after(module.importer, module.specifier, name)
+        for other in () if found else self.other_cases(module.importer, name):
+            found = found or _folded(self._declared_in(documents, other))
+        found = found or self._in_file_class(module, name) or self._named_after(module.importer, module.specifier, name)
         inner = None if found else _submodule(module, name)
         return [inner] if inner and self._is_module(inner, documents) else found
+
+    def _in_file_class(self, module: Module, name: str) -> list[Definition]:
+        """Java's `TextKt.slug` is the `slug` of `text.kt`. An annotation may give the class any name."""
+        importer, (package, _, holder) = module.importer, module.specifier.rpartition(".")
+        if not (stem := importer.rules.file_of_class(holder)):
+            return []
+        self._memo.reads.update(names := [name, *importer.rules.declared_names(name, Role.CALL)])
+        files = self.locator.documents_of(Module(importer, package)) if package else self.locator.neighbours(importer)
+        if all(file.language is importer.language for file in files):
+            return []
+        for declared in names:
+            for file in (file for file in self.snapshot.declaring(declared) if file.language is not importer.language):
+                is_named = PurePosixPath(file.path).stem.lower() == stem.lower()
+                if file in files and (is_named or any(not each.module for each in self.imports(file, holder))):
+                    return [definition for definition in file.named(declared) if definition.parent is None]
+        return []
 
     def _named_after(self, importer: Document, scope: str, name: str) -> list[Definition]:
         """In the file of a library that its language names after it."""
@@ -326,6 +358,15 @@ def is_top_level(definition: Definition) -> bool:
 
 def _is_of_family(definition: Definition, language: Language) -> bool:
     return definition.document.language is not None and definition.document.language.family == language.family
+
+
+def _has_a_namespace(definition: Definition) -> bool:
+    return bool(definition.parent or definition.document.facts.package)
+
+
+def _folded(entities: Entities) -> Entities:
+    """Those whose letter case does not matter."""
+    return [each for each in entities if isinstance(each, Definition) and each.document.folded_keys(each.symbol)]
 
 
 def _top_level(document: Document, name: str) -> list[Definition]:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.semantics.hierarchy import Hierarchy
@@ -15,7 +13,7 @@ from caretd_index.semantics.inference import Inference
 from caretd_index.semantics.locals import Locals
 from caretd_index.semantics.lookup import Lookup
 from caretd_index.semantics.modules import Entities, Modules
-from caretd_index.semantics.scoping import builtins_of, modules_named, of_namespace
+from caretd_index.semantics.scoping import builtins_of, is_super, modules_named, of_namespace
 from caretd_index.semantics.values import (
     BoundMember,
     Declared,
@@ -65,7 +63,6 @@ class Resolution(Struct, frozen=True):
 
 
 _SOMETHING_ELSE = Resolution()
-_MEMBER = re.compile(r"\.(\w+)")
 _UNDECLARED = (Unknown(Gap.UNDECLARED),)
 
 
@@ -94,58 +91,72 @@ class Resolver:
             return self._of_entities(
                 site, self._hierarchy.types.find(written, self._lookup.type_scope(site)) or _UNDECLARED, None
             )
-        found = self._type(site, named) if role is Role.TYPE else self._value(site, named, role, call)
-        return found if found.definitions or found.locals else self._respelt(site, named, role, call) or found
+        if role is Role.TYPE:
+            return self._type(site, named, len(written.arguments) if isinstance(written, form.Generic) else 0)
+        if isinstance(named, form.Member):
+            return self._member(site, named, role, call)
+        return self._name(site, named.name, role, call)
 
     def constructors(self, site: Site, type: Definition, expression: Expression | None) -> Sequence[Definition]:
         """Those that a call of the type may run."""
-        found = self._inference.calls.signatures(Declared(type))
-        if isinstance(expression, form.Call) and len(found) > 1:
-            found = list(self._inference.calls.choose(site, found, expression)) or found
-        return [member.definition for member in found if member.definition != type]
+        return self._chosen(site, type, self._inference.calls.signatures(Declared(type)), expression)
 
-    def _value(self, site: Site, named: form.Name | form.Member, role: Role, call: form.Call | None) -> Resolution:
-        return (
-            self._member(site, named, role, call)
-            if isinstance(named, form.Member)
-            else self._name(site, named.name, role, call)
+    def run_by(self, site: Site, call: Expression | None, found: Resolution) -> Iterator[Definition]:
+        """The constructors and call operators that run where a name which means `found` is called."""
+        calls, rules = self._inference.calls, site.document.rules
+        values: Values = tuple(Declared(each) for each in found.definitions if each.symbol.kind in TYPE_KINDS)
+        if not (values or found.external or any(each.symbol.kind in CALLABLE_KINDS for each in found.definitions)):
+            values = self._called_value(site, call)
+        # Scala's `new` is read as an empty list of type arguments.
+        is_new = isinstance(call, form.Call) and isinstance(call.callee, form.Generic) and not call.callee.arguments
+        for value in values:
+            operators = [] if is_new else calls.operators(site, value)
+            type = value.definition if isinstance(value, Declared) else None
+            is_made = (
+                type and type.symbol.kind in TYPE_KINDS and not (operators and rules.call_syntax is CallSyntax.APPLY)
+            )
+            yield from self._chosen(site, type, [*calls.signatures(value), *operators] if is_made else operators, call)
+
+    def _called_value(self, site: Site, call: Expression | None) -> Values:
+        language, name = site.document.language, last_name(call)
+        if not (language and isinstance(call, form.Call)) or language.rules.call_syntax is CallSyntax.OPTIONAL:
+            return ()
+        is_keyword = is_super(site.document, call) or (
+            name in language.self_names and language.rules.constructs_through(name)
         )
+        return () if is_keyword else self._inference.evaluate(site, form.named_by(call))
 
-    def _respelt(
-        self, site: Site, named: form.Name | form.Member, role: Role, call: form.Call | None
-    ) -> Resolution | None:
-        """In another letter case, or by the name that it has in another language."""
-        document = site.document
-        for name in self._modules.other_cases(document, named.name):
-            other = replace(named, name=name)
-            found = self._type(site, other) if role is Role.TYPE else self._value(site, other, role, call)
-            if found.definitions and all(each.document.folded_keys(each.symbol) for each in found.definitions):
-                return found
-        for name in document.rules.declared_names(named.name, role):
-            found = self._value(site, replace(named, name=name), Role.READ, None)
-            if foreign := tuple(each for each in found.definitions if each.document.language is not document.language):
-                return Resolution(foreign)
-        return None
+    def _chosen(
+        self, site: Site, type: Definition | None, found: list[BoundMember], call: Expression | None
+    ) -> list[Definition]:
+        if isinstance(call, form.Call) and len(found) > 1:
+            found = list(self._inference.calls.choose(site, found, call)) or found
+        return [member.definition for member in found if member.definition != type]
 
     def _name(self, site: Site, name: str, role: Role, call: form.Call | None) -> Resolution:
         document, language = site.document, site.document.language
         is_called = role is Role.CALL
         binding = self._locals.declaration(site, name)
-        if binding and not (is_called and language and language.rules.call_syntax is CallSyntax.METHOD):
+        if binding and (not is_called or self._inference.is_local(site, name)):
             field = document.declared_at(binding.line, binding.column, name.lstrip("$"))  # a parameter that is one too
             return Resolution((field,)) if field else Resolution(locals=(Local(document, binding),))
+        if language and name == language.builtins.constructs and self._lookup.is_on_class(site):  # Ruby's bare `new`
+            return self._member(site, form.Member(form.Name("self"), name), role, call)
         if language and is_called and name in language.self_names | language.super_names:
             if not document.rules.constructs_through(name):
                 return _SOMETHING_ELSE
+            values = self._inference.evaluate(site, form.Name(name))
             types = [
-                value.type for value in self._inference.evaluate(site, form.Name(name)) if isinstance(value, Instance)
+                v.type if isinstance(v, Instance) else v.definition
+                for v in values
+                if isinstance(v, Instance | Declared)
             ]
             return Resolution(tuple(each for type in types[:1] for each in self.constructors(site, type, call)))
-        members = self._lookup.bare_members(site, name, is_called=is_called)
+        members = self._lookup.bare_members(site, name, role)
         if chosen := (self._inference.calls.choose(site, members, call) if call else members):
             if len(chosen) == 1 and not call and last_name(chosen[0].definition.symbol.type) == name:
                 return self._named_as_its_type(site, chosen[0].definition)
-            return Resolution(tuple(member.definition for member in chosen))
+            return _of_members(site, name, chosen)
         entities = self._lookup.outer(site, name)
         if is_called and language and language.modules.default_exports:  # `require` gives one function, too
             entities = [
@@ -165,11 +176,13 @@ class Resolver:
     def _named_as_its_type(self, site: Site, field: Definition) -> Resolution:
         """Beside a field `Colour Colour`, C#'s `Colour.Red` means the type."""
         name = field.symbol.name
-        following = _MEMBER.match(site.document.line(site.line), (site.column or 0) + len(name))
-        if following is None:
+        occurrences, after = site.document.facts.occurrences, (site.column or 0) + len(name) + 1
+        rows = (row for row in occurrences.between(site.line, site.line + 1).tolist() if row[1] == after)
+        following = next((form.named_by(occurrences.unpacked(row).expression) for row in rows), None)
+        if not isinstance(following, form.Member):
             return Resolution((field,))
         type = self._type(site, form.Name(name))
-        members = [m for each in type.definitions for m in self._hierarchy.member(Instance(each), following[1])]
+        members = [m for each in type.definitions for m in self._hierarchy.member(Instance(each), following.name)]
         if not members:
             return Resolution(guesses=(field, *type.definitions))
         return type if members[0].definition.symbol.static else Resolution((field,))
@@ -184,7 +197,7 @@ class Resolver:
             return Resolution(external=_paths(bases, name))
         return Resolution(guesses=guesses, external=_paths(bases, name), gap=Gap.UNDECLARED)
 
-    def _type(self, site: Site, written: form.Name | form.Member) -> Resolution:
+    def _type(self, site: Site, written: form.Name | form.Member, arity: int = 0) -> Resolution:
         scope, types, name = self._lookup.type_scope(site), self._hierarchy.types, written.name
         if (
             isinstance(written, form.Name)
@@ -192,8 +205,7 @@ class Resolver:
             and not types.is_type_variable(name, scope)
         ):
             return _SOMETHING_ELSE
-        line = site.document.line(site.line)[(site.column or 0) + len(name) :]
-        found = types.find(written, scope, _type_arguments_after(line))
+        found = types.find(written, scope, arity)
         if found:
             return self._of_entities(site, found, None)
         builtins = builtins_of(site.document)
@@ -202,11 +214,7 @@ class Resolver:
         return _SOMETHING_ELSE if builtins.has(name) else Resolution(gap=Gap.UNDECLARED)
 
     def _member(self, site: Site, member: form.Member, role: Role, call: form.Call | None) -> Resolution:
-        holders = self._inference.evaluate(site, member.base)
-        language = site.document.language
-        if language and last_name(member.base) in language.super_names:  # the first base that has it
-            holders = tuple(holder for holder in holders if self._hierarchy.member(holder, member.name))[:1] or holders
-        found = self._in_holders(site, holders, member.name, role, call)
+        found = self._in_holders(site, self._inference.receivers(site, member), member.name, role, call)
         if isinstance(member.base, form.Expected) and site.is_in_template and not found.definitions:
             return self._property(site, member.base.callee, member.name) or found
         return found
@@ -239,11 +247,11 @@ class Resolver:
             return found if is_standard else found | Resolution(gap=Gap.LIBRARY)
         if isinstance(holder, Shape):
             return _SOMETHING_ELSE if name in holder.record.keys else Resolution(gap=Gap.NO_SUCH_MEMBER)
-        members = self._lookup.members(document, holder, name, is_called=role is Role.CALL)
+        members = self._lookup.members(document, holder, name, role)
         certain, perhaps = self._lookup.extensions(document, holder, name)
         for candidates in (members, certain):
             if chosen := (self._inference.calls.choose(site, candidates, call) if call else candidates):
-                return Resolution(tuple(member.definition for member in chosen))
+                return _of_members(site, name, chosen)
         type = holder.definition if isinstance(holder, Declared) else isinstance(holder, Instance) and holder.type
         if type and name == language.builtins.constructs:
             return Resolution(tuple(self.constructors(site, type, call)) or (type,))
@@ -285,6 +293,10 @@ class Resolver:
         values, receivers = self._inference.calls.callees(site, keyword.callee)
         if any(isinstance(value, Foreign) and _is_plain(value, builtins.strings) for value in values):
             return self._name(site, name, Role.READ, None)  # a map's key, or a case of a number or a string
+        is_built_in = last_name(keyword.callee) in builtins.universal and Declared not in map(type, values)
+        if is_built_in and site.document.rules.is_static:
+            original = keyword.callee.base if isinstance(keyword.callee, form.Member) else form.Name("this")
+            return self._member(site, form.Member(original, name), Role.WRITE, None)  # a data class's `copy`
         found = [self._keyword_of(site, value, name) for value in values]
         resolution = _joined(found) if found else _SOMETHING_ELSE if receivers else Resolution(gap=Gap.UNTYPED)
         language = site.document.language
@@ -353,6 +365,17 @@ class Resolver:
         )
 
 
+def _of_members(site: Site, name: str, members: Iterable[BoundMember]) -> Resolution:
+    """An accessor that a tool of the same language is taken to generate only may mean its field."""
+    found = tuple(member.definition for member in members)
+    is_generated = found[0].symbol.kind is Kind.FIELD and found[0].symbol.name != name
+    return (
+        Resolution(guesses=found)
+        if is_generated and found[0].document.language is site.document.language
+        else Resolution(found)
+    )
+
+
 def _joined(resolutions: Iterable[Resolution]) -> Resolution:
     whole = _SOMETHING_ELSE
     for resolution in resolutions:
@@ -366,14 +389,3 @@ def _paths(types: Iterable[Foreign], member: str) -> tuple[str, ...]:
 
 def _is_plain(value: Foreign, strings: frozenset[str]) -> bool:
     return value.name in (LIST, MAP) or value.name in strings or (value.name.islower() and not value.path)
-
-
-def _type_arguments_after(rest: str) -> int:
-    """How many stand in the angle brackets that `rest` begins with."""
-    depth, count = 0, int(rest.startswith("<"))
-    for character in rest if count else "":
-        depth += (character in "<(") - (character in ">)")
-        count += depth == 1 and character == ","
-        if not depth:
-            break
-    return count

@@ -6,7 +6,7 @@ from caretd_index.indexing.document import Definition, Document
 from caretd_index.semantics.modules import Entities, Modules
 from caretd_index.semantics.values import Entity, External, Module
 from caretd_parsers.grammar.builtins import Builtins
-from caretd_parsers.model.expressions import NULL, Expression, Required, last_name, path_of
+from caretd_parsers.model.expressions import NULL, Expression, Name, Required, last_name, named_by, path_of
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
 
 _NO_BUILTINS = Builtins()
@@ -15,6 +15,12 @@ _ONLY_TYPES = frozenset({Kind.INTERFACE, Kind.ALIAS, Kind.NAMESPACE})
 
 def builtins_of(document: Document) -> Builtins:
     return document.language.builtins if document.language else _NO_BUILTINS
+
+
+def is_super(document: Document, expression: Expression | None) -> bool:
+    """As `super`, `super()` and `super<Base>` are, and a member named `parent` is not."""
+    named, language = named_by(expression), document.language
+    return isinstance(named, Name) and language is not None and named.name in language.super_names
 
 
 def in_scope(modules: Modules, document: Document, within: Definition | None, name: str) -> Entities:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from posixpath import dirname
 
 from caretd_index.indexing.document import Definition
-from caretd_index.semantics.hierarchy import Hierarchy, are_one, may_reopen
+from caretd_index.semantics.hierarchy import Hierarchy, are_one, is_in_extension, may_reopen
 from caretd_index.semantics.memo import Memo
 from caretd_index.semantics.modules import Modules
 from caretd_index.semantics.values import BoundMember, Instance
 from caretd_index.semantics.written_types import TypeScope
-from caretd_parsers.grammar.resolution import Additions, Typing
+from caretd_parsers.grammar.resolution import Additions, CallSyntax, Typing
 from caretd_parsers.model.expressions import Expression, Generic, Required, last_name, names_in
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind, Symbol
+from caretd_parsers.model.occurrences import Role
 
 _ONLY_TYPES = (Kind.INTERFACE, Kind.ALIAS)
 
@@ -42,15 +43,20 @@ class Symbols:
         if language is None or not language.rules.is_static:
             return True
         if not language.grammar.overloads:
-            return (one.kind in CALLABLE_KINDS) == (two.kind in CALLABLE_KINDS)
+            return is_callable(member) == is_callable(other)
         if one.static or two.static or len(one.parameters) != len(two.parameters):
             return False
-        if (one.kind in CALLABLE_KINDS) != (two.kind in CALLABLE_KINDS):
+        if is_callable(member) != is_callable(other):
             return False
         pairs = list(zip(one.parameters, two.parameters, strict=True))
         unlike = ((a.type, b.type) for a, b in pairs if last_name(a.type) != last_name(b.type))
         has_same_labels = all(a.label == b.label for a, b in pairs)
         return has_same_labels and all(self._is_open(a, member) or self._is_open(b, other) for a, b in unlike)
+
+    def hides(self, member: Definition, inherited: Definition) -> bool:
+        """By overriding it, or as a static method with the same parameters."""
+        is_static = member.symbol.static and inherited.symbol.static
+        return _same_parameters(member.symbol, inherited.symbol) if is_static else self.corresponds(member, inherited)
 
     def satisfies(self, type: Definition, interface: Definition) -> bool:
         """Whether it has every method of a Go interface."""
@@ -103,8 +109,14 @@ class Symbols:
             inherited = [found for trait in traits for found in self._hierarchy.member(trait, name)]
         elif holder:
             groups = self._hierarchy.declarations_of(Instance(holder), name)
-            is_constant_body = parent is not None and parent.symbol.kind is Kind.CONSTANT
-            inherited = [found for group in groups for found in group if found.distance or is_constant_body]
+            # A constant's body overrides its enum's members, and a protocol's extension the protocol's.
+            is_default = holder.symbol.kind is Kind.INTERFACE and is_in_extension(member)
+            is_below = is_default or (parent is not None and parent.symbol.kind is Kind.CONSTANT)
+            above = (each for group in groups for each in group if each.distance or is_below)
+            inherited = [each for each in above if not _is_bound_statically(each)]
+            for declared in language.rules.declared_names(name, Role.CALL):  # a getter for a Kotlin property
+                others = (each.definition for each in self._hierarchy.member(Instance(holder), declared))
+                yield from (d for d in others if d.document.language is not language and name in used_names(d))
             if holder.symbol.kind not in TYPE_KINDS and holder.symbol.type:  # an object literal of a declared type
                 types = self._hierarchy.types.read(holder.symbol.type, TypeScope(holder.document, holder))
                 inherited += [found for type in types for found in self._hierarchy.member(type, name)]
@@ -112,12 +124,13 @@ class Symbols:
             found.definition
             for found in inherited
             if found.definition != member and self.corresponds(member, found.definition)
+            if language.rules.overrides(member.symbol, found.definition.symbol)
         )
 
     def _same_symbol(self, definition: Definition) -> Iterator[Definition]:
         """The declarations of one symbol, the canonical one first."""
         document, symbol, language = definition.document, definition.symbol, definition.document.language
-        if language is None or symbol.local:
+        if language is None or not language.rules.is_nameable(symbol):
             return
         if may_reopen(definition):
             yield from (other for other in self._modules.definitions(symbol.name) if are_one(definition, other))
@@ -147,11 +160,34 @@ class Symbols:
         for other in others or [definition]:
             is_apart = other.document is document and other.symbol.parent != symbol.parent
             if (is_apart and language.rules.additions is not Additions.DEFINITIONS) or not _are_alike(
-                symbol, other.symbol, language.rules.is_static
+                symbol, other.symbol, language.rules.keeps_methods_apart()
             ):
                 continue
-            if not language.grammar.overloads or _same_parameters(symbol, other.symbol):
+            if not language.grammar.overloads or (
+                _same_parameters(symbol, other.symbol) and language.rules.is_nameable(other.symbol)
+            ):
                 yield other
+
+
+def used_names(definition: Definition) -> Mapping[str, str]:
+    parent = definition.parent
+    return definition.document.rules.used_names(definition.symbol, parent.symbol if parent else None)
+
+
+def is_callable(definition: Definition) -> bool:
+    """A component of a Java record is its own accessor, unless the record declares one."""
+    symbol, document = definition.symbol, definition.document
+    if symbol.kind is not Kind.FIELD or document.rules.call_syntax is not CallSyntax.METHOD:
+        return symbol.kind in CALLABLE_KINDS
+    record, namesakes = definition.parent, (each for each in document.named(symbol.name) if each != definition)
+    is_component = record is not None and any(each.name == symbol.name for each in record.symbol.parameters)
+    return is_component and not any(each.parent == record and not each.symbol.parameters for each in namesakes)
+
+
+def _is_bound_statically(member: BoundMember) -> bool:
+    """Nothing overrides what an extension adds to a protocol."""
+    is_of_interface = member.holder is not None and member.holder.type.symbol.kind is Kind.INTERFACE
+    return is_of_interface and is_in_extension(member.definition)
 
 
 def _has_parts(definition: Definition) -> bool:

@@ -30,7 +30,17 @@ from caretd_index.semantics.values import (
 )
 from caretd_parsers.grammar.resolution import MemberScope, Typing
 from caretd_parsers.model import expressions as form
-from caretd_parsers.model.expressions import CLASS_OF, FUNCTION, GUARD, LIST, MAP, TUPLE, Expression, last_name
+from caretd_parsers.model.expressions import (
+    CLASS_OF,
+    FUNCTION,
+    GUARD,
+    LIST,
+    MAP,
+    RECEIVER,
+    TUPLE,
+    Expression,
+    last_name,
+)
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
 
 _OWN_TYPE = frozenset({"Self", "this", "self", "static"})
@@ -101,6 +111,8 @@ class WrittenTypes:
             found = [
                 inner for outer in self._holders(written.base, scope) for inner in self.inside(outer, written.name)
             ]
+        elif isinstance(written, form.Required) and not written.export:
+            return (self.modules.entered(Module(scope.document, written.module)),)
         else:
             return (Unknown(Gap.UNTYPED),)
         return _with_arity(of_namespace(found, is_type=True), arity) if len(found) > 1 else found
@@ -122,7 +134,7 @@ class WrittenTypes:
         if isinstance(base, form.Name):
             if known(scope.given.get(name, ())):
                 return scope.given[name]
-            if name in (LIST, MAP, TUPLE, FUNCTION, CLASS_OF, GUARD):
+            if name in (LIST, MAP, TUPLE, FUNCTION, CLASS_OF, GUARD, RECEIVER):
                 return _classes_of(arguments[0]) if name == CLASS_OF else (Foreign(name, arguments),)
             if name in _OWN_TYPE and (own := scope.given.get("Self") or self._own_instance(scope)):
                 return own

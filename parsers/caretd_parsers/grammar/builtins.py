@@ -49,7 +49,9 @@ class Builtins:
     common: frozenset[str] = frozenset()  # other members that every value has
     universal: frozenset[str] = frozenset()  # methods of every value that give it back, as `clone`
     subscripts: tuple[str, ...] = ()  # the members that `a[b]` calls
+    calls: tuple[str, ...] = ()  # the members that `a()` calls
     iterators: tuple[str, ...] = ()  # the members that a loop calls
+    sequences: frozenset[str] = frozenset()  # types whose arguments are what a loop's variables take, in order
     constructs: str = ""  # the member of every class that makes an instance, as Ruby's `new`
     factories: frozenset[str] = frozenset()  # they give an instance of their class, though it may not declare them
     own_class: frozenset[str] = frozenset()  # members that give an instance's class

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from caretd_parsers.model.facts import Kind, Parameter
+from caretd_parsers.model.facts import BaseKind, Kind, Parameter
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.reader import Reader
     from caretd_parsers.grammar.trees import Captures, Node
-    from caretd_parsers.model.expressions import Expression
+    from caretd_parsers.model.expressions import Expression, Member
 
 
 @dataclass(slots=True, eq=False)
@@ -35,6 +36,13 @@ class Declaration:
     private: bool = False
     local: bool = False
     decorators: tuple[Expression, ...] = ()
+    base_kinds: tuple[BaseKind, ...] = ()
+    excluded: tuple[Member, ...] = ()
+    is_alias: bool = False
     modifiers: tuple[str, ...] = ()  # the header's words before the name
     qualified_name: str = ""
     signature: str = ""  # when the header alone would not say what it is
+
+    def set_bases(self, bases: Iterable[tuple[Node, BaseKind]]) -> None:
+        read = [(type, kind) for node, kind in bases if (type := self.reader.type(node))]
+        self.bases, self.base_kinds = [type for type, _ in read], tuple(kind for _, kind in read)

@@ -72,3 +72,4 @@ class Grammar(TreeSitterGrammar):
     refine: Callable[[Declaration], None] | None = None  # has the last word on each symbol
     refine_binding: Callable[[Reader, Binding, Captures], Binding] | None = None  # and on a local; no name drops it
     prepare: Callable[[str], str] | None = None  # rewrites, line for line, what the grammar would misread
+    mend: Callable[[Node], dict[int, str]] | None = None  # given a misread tree, what to add at the ends of lines

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+import re
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -60,7 +61,7 @@ class Additions(Enum):
 class Inheritance(NamedTuple, Generic[Type]):
     """The graph above one type."""
 
-    bases: Callable[[Type], Sequence[Type]]  # in the order of `Symbol.bases`
+    bases: Callable[[Type], Sequence[Type]]  # in the order of `BaseKind`, and else of `Symbol.bases`
     symbol: Callable[[Type], Symbol]
 
 
@@ -73,6 +74,7 @@ class ResolutionRules:
     member_scope: MemberScope = MemberScope.NOWHERE
     call_syntax: CallSyntax = CallSyntax.VALUE
     additions: Additions = Additions.NONE
+    implicit_names: str = ""  # a regular expression for the members that syntax calls
 
     @cached_property
     def is_static(self) -> bool:
@@ -91,9 +93,35 @@ class ResolutionRules:
         return self.call_syntax in (CallSyntax.OPTIONAL, CallSyntax.APPLY)
 
     def member_order(self, type: Type, inheritance: Inheritance[Type]) -> list[Type]:
-        """The type and its ancestors, in the order in which a member is looked for. Classes go before interfaces."""
-        own, *rest = linearised(type, inheritance.bases)
+        """The type and its ancestors, in the order in which a member is looked for."""
+        own, *rest = order = linearised(type, inheritance.bases)
+        if any(inheritance.symbol(each).base_kinds for each in order):
+            return order
         return [own, *sorted(rest, key=lambda base: inheritance.symbol(base).kind is Kind.INTERFACE)]
+
+    def overrides(self, member: Symbol, inherited: Symbol) -> bool:
+        """Whether a member overrides an inherited one that it corresponds to, and does not just hide it."""
+        return True
+
+    def is_nameable(self, member: Symbol) -> bool:
+        """Whether its own type has it by its name."""
+        return not member.local
+
+    def keeps_methods_apart(self) -> bool:
+        """Whether a method and a field of one name are two members."""
+        return self.is_static
+
+    def inherits_constructors(self) -> bool:
+        """Whether making a class that declares no constructor runs one of its base's."""
+        return not self.is_static
+
+    def is_self_the_class(self, member: Symbol) -> bool:
+        """Whether `self` is the class itself inside this member."""
+        return False
+
+    def methods_see_outer_locals(self) -> bool:
+        """Whether a named function can use the variables and parameters of the file or the class around it."""
+        return True
 
     def chains_super(self) -> bool:
         """Whether `super` means the next type in the receiver's member order, which may be no base of its own class."""
@@ -111,13 +139,18 @@ class ResolutionRules:
         """The other names under which a member may be declared that this language uses as `name`."""
         return ()
 
-    def used_names(self, symbol: Symbol) -> Iterable[str]:
-        """The other names by which code may use a symbol that this language declares."""
-        return ()
+    def used_names(self, symbol: Symbol, parent: Symbol | None) -> Mapping[str, str]:
+        """The other names of a symbol that this language declares, each with the language that uses it."""
+        return {}
+
+    def file_of_class(self, name: str) -> str:
+        """The stem of a file in another language whose top-level names may be used as members of this class."""
+        return ""
 
     def is_called_implicitly(self, symbol: Symbol) -> bool:
         """Whether the language calls it where its name does not stand, as with an operator."""
-        return False
+        is_code = symbol.kind in (Kind.FUNCTION, Kind.METHOD, Kind.PROPERTY)
+        return is_code and re.fullmatch(self.implicit_names, symbol.name) is not None
 
     def is_unscoped(self, enum: Symbol) -> bool:
         """Whether an enum's constants are visible beside it."""

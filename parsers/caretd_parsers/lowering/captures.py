@@ -20,15 +20,18 @@ Constructs that bind, with @name and perhaps @type and @value:
                       for one that is a field too. @label is what a caller writes before it
     @type_parameter   of the innermost symbol; @type is the bound
   A @name that is one of `Grammar.tuple_patterns` or `record_patterns` is taken apart. An @extent is its scope.
-  One that is marked @hoisted is visible from the start of its scope.
+  Marks: @hoisted is visible above its name too, though not in its own value; @outlasting belongs to the function, not
+  to the block; @reassigns assigns a variable of an enclosing scope, if there is one; and @tested, which is on a
+  condition, holds only where that is true.
 
 Other constructs:
     @closure      a function without a name; marked @detached, it has a `this` of its own
     @scope        a block that ends its locals
     @outer        a name that this function assigns without declaring it, as after Python's `global`
     @ignore       nothing inside it is declared or bound, as in a function type
+    @shadow       a name that no symbol or binding stands for, and so is no use of one inside its @extent
     @narrowed     a branch in which @name has the @type, as in a type switch
-    @test         a condition that says so, by a @type or by calling a @guard
+    @test         a condition that says so, by a @type or by calling a @guard. An import hides its @builtin
     @returned     the value of a return statement
     @decorator    an annotation before, or at the start of, a declaration
     @package
@@ -55,7 +58,7 @@ if TYPE_CHECKING:
 
 KINDS = {kind.value: kind for kind in Kind}
 _NAMED = frozenset({*KINDS, "local", "element", "receiver", "assigned", "attribute", "parameter", "type_parameter"})
-_UNNAMED = "closure scope outer ignore narrowed test returned decorator package import"
+_UNNAMED = "closure scope outer ignore shadow narrowed test returned decorator package import"
 CONSTRUCTS = _NAMED | frozenset(_UNNAMED.split())
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from caretd_parsers.grammar.trees import Node
 
 _SHORT_DECLARATION = 4  # lines; without a body, one this short is all header
-_SPACE = re.compile(rb"(?:\s+|//[^\n]*|#(?![\[\w])[^\n]*)*")
+_SPACE = re.compile(rb"(?:\s+|//[^\n]*|#(?![\[\w])[^\n]*|\{\}\n)*")  # Kotlin's `mend` adds the braces
 _LEADING_WORDS = re.compile(rb"[\w \t]*")
 _ARGUMENTS = re.compile("arguments|token_tree")
 _LONGEST_LEAD = 80
@@ -73,6 +73,10 @@ class SymbolWriter:
             declaration.private,
             declaration.local,
             declaration.decorators,
+            declaration.base_kinds,
+            declaration.excluded,
+            declaration.kind is Kind.METHOD and "body" not in declaration.captures and _lacks_a_body(declaration),
+            declaration.is_alias,
         )
 
     def _settle(self, declaration: Declaration, before_name: str) -> None:
@@ -151,6 +155,12 @@ class SymbolWriter:
     def _skip_space(self, position: int) -> int:
         space = _SPACE.match(self._source, position)
         return space.end() if space else position
+
+
+def _lacks_a_body(method: Declaration) -> bool:
+    node = method.node
+    is_whole = node.child_by_field_name("body") or (node.child_count and node.children[-1].type == "end")
+    return not (is_whole or method.value or "header" in method.captures)
 
 
 def _lowered(reader: Reader, decorator: Node) -> list[Expression]:

@@ -11,7 +11,7 @@ from caretd_parsers.grammar.reader import Reader
 from caretd_parsers.grammar.trees import end_line, parts_of, text_of
 from caretd_parsers.lowering.captures import CONSTRUCTS, KINDS, events_in, first
 from caretd_parsers.lowering.declarations import SymbolWriter
-from caretd_parsers.lowering.packing import masked_names, pack_occurrences
+from caretd_parsers.lowering.packing import masked_names, pack_occurrences, without_names
 from caretd_parsers.lowering.patterns import unpack
 from caretd_parsers.lowering.scopes import Function, Scopes
 from caretd_parsers.lowering.spelling import spell
@@ -91,7 +91,8 @@ class _Extraction:
             reader.note_all(tree.root_node, {event[2] for event in events if event[3] in _ALWAYS_DECLARE})
             if self._grammar.mask:
                 reader.noted += masked_names("\n".join(lines).encode(errors="replace"), reader.source)
-            found.occurrences = pack_occurrences(reader.noted, reader.source)
+            hidden = [(event[4], event[5]["extent"][0]) for event in events if event[3] == "shadow"]
+            found.occurrences = pack_occurrences(without_names(reader.noted, reader.source, hidden), reader.source)
         for start, _, _, construct, node, captures in events:
             if start < self._ignored_until:
                 continue
@@ -132,6 +133,7 @@ class _Extraction:
         if kind in _FUNCTION_KINDS:
             inside = first(captures, "body") or first(captures, "header")
             inner.function = Function(declaration, inside.start_byte if inside else -1)
+            self._start_at_body(node)
             return
         inner.end = end_line(node) << COLUMN_BITS  # in whole lines, as a reparse can restore it
         if kind in _HOLDER_KINDS:
@@ -142,12 +144,21 @@ class _Extraction:
             self._scopes.bind(Origin.VARIABLE, captures)
         elif kind is not Kind.FIELD:
             if kind is Kind.FUNCTION and "owner" not in captures:
-                self._scopes.bind(Origin.VARIABLE, {"name": captures["name"]}, CLOSURE)
+                self._scopes.bind(
+                    Origin.VARIABLE, {part: captures[part] for part in ("name", "hoisted") if part in captures}, CLOSURE
+                )
             inside = first(captures, "body") or first(captures, "header")
             self._scopes.note_closure(node)
             self._scopes.enter(node, Function(None, inside.start_byte if inside else -1))
+            self._start_at_body(node)
             if kind is not Kind.FUNCTION and not (inside and inside.parent and "arrow" in inside.parent.type):
                 self._detach()
+
+    def _start_at_body(self, function: Node) -> None:
+        """Python reads defaults and annotations outside the function."""
+        opener = self._grammar.block_opener
+        for colon in (part for part in function.children if part.type == opener) if opener else ():
+            self._scopes.stack[-1].start = self._scopes.end_of(colon)
 
     def _detach(self) -> None:
         """Here `self` is not the class around it."""
@@ -222,6 +233,7 @@ class _Extraction:
             return  # the symbol itself, as in `const f = () => 1`
         self._scopes.note_closure(node)
         self._scopes.enter(node, Function(None, expected=self._reader.expected_of(node)))
+        self._start_at_body(node)
         if "detached" in captures:
             self._detach()
 
@@ -234,6 +246,9 @@ class _Extraction:
 
     def _ignore(self, node: Node, captures: Captures) -> None:
         self._ignored_until = node.end_byte
+
+    def _shadow(self, node: Node, captures: Captures) -> None:
+        """Its occurrences have been left out already."""
 
     def _returned(self, node: Node, captures: Captures) -> None:
         scope = self._scopes.stack[-1]

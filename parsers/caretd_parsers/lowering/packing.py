@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
 
 from caretd_parsers.grammar.reader import Noted
 from caretd_parsers.model.occurrences import LONGEST_NAME, ROW, Occurrences, Role
+
+if TYPE_CHECKING:
+    from caretd_parsers.grammar.trees import Node
 
 _NAME = re.compile(rb"\b[A-Za-z_]\w*")
 _encode = msgspec.msgpack.Encoder().encode
@@ -23,6 +27,16 @@ def masked_names(written: bytes, masked: bytes) -> list[Noted]:
     original = np.frombuffer(written, np.uint8)
     hidden = np.where(original != np.frombuffer(masked, np.uint8), original, np.uint8(ord(" "))).tobytes()
     return [(*name.span(), Role.READ, None) for name in _NAME.finditer(hidden)]
+
+
+def without_names(noted: list[Noted], source: bytes, hidden: Sequence[tuple[Node, Node]]) -> list[Noted]:
+    """Each pair is a name, and the node inside which it is left out."""
+    places = {
+        (found.start() + extent.start_byte, found.end() + extent.start_byte)
+        for name, extent in hidden
+        for found in re.finditer(re.escape(name.text or b""), source[extent.start_byte : extent.end_byte])
+    }
+    return [each for each in noted if each[:2] not in places] if places else noted
 
 
 def pack_occurrences(noted: Sequence[Noted], source: bytes) -> Occurrences:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from caretd_parsers.grammar.reader import READ, TYPE, Reader, Rule
-from caretd_parsers.grammar.trees import child, parts_of
+from caretd_parsers.grammar.trees import child, field_text, parts_of
 from caretd_parsers.model.expressions import (
     CLOSURE,
     FUNCTION,
@@ -33,6 +33,7 @@ from caretd_parsers.model.expressions import (
     Unwrapped,
     built_in,
     last_name,
+    named_by,
 )
 from caretd_parsers.model.occurrences import Role
 
@@ -197,7 +198,13 @@ def within(holder: Expression | None, role: Role) -> Expression | None:
 
 
 def with_type_arguments(reader: Reader, base: Expression | None, listed: Node | None) -> Expression | None:
-    arguments = tuple(map(reader.type, parts_of(listed))) if listed else ()
+    """`base` has just been read. As a type, its occurrence keeps how many arguments it has."""
+    if listed is None:
+        return base
+    parts = parts_of(listed)
+    if reader.noted and (last := reader.noted[-1])[1:3] == (listed.start_byte, TYPE):
+        reader.noted[-1] = (*last[:3], Generic(base, (None,) * len(parts)))
+    arguments = tuple(map(reader.type, parts))
     return Generic(base, arguments) if arguments else base
 
 
@@ -301,6 +308,14 @@ def assignment(left: Which, right: Which) -> Rule:
     return rule
 
 
+def accessor_assignment(reader: Reader, node: Node, role: Role) -> Expression | None:
+    """For languages in which `a.b += 1` calls a getter and a setter."""
+    target = reader.read(left := child(node, "left"), WRITE)
+    if left and field_text(node, "operator") not in ("", "=") and isinstance(named := named_by(target), Member):
+        reader.note(left.end_byte - len(named.name.encode()), left.end_byte, READ, named)
+    return reader.read(child(node, "right"), READ, target)
+
+
 def written(reader: Reader, node: Node, role: Role) -> Expression | None:
     """`i++`"""
     return reader.read(child(node, 0), WRITE)
@@ -337,6 +352,19 @@ def several(reader: Reader, node: Node, role: Role) -> Expression | None:
 
 def record_of(values: Mapping[str, Expression | None]) -> Expression | None:
     return Record(tuple(values), tuple(values.values())) if len(values) <= _MOST_KEYS else None
+
+
+def map_of(reader: Reader, type: str, node: Node, pair: str) -> Literal:
+    """It keeps the first entries whose keys are strings or symbols. `pair` is the type of an entry's node."""
+    entries: list[Labelled] = []
+    for part in node.named_children:
+        if part.type != pair or len(entries) == _MOST_KEYS or len(both := parts_of(part)) != 2:
+            reader.visit(part)
+        elif isinstance(key := reader.read(both[0]), Literal) and key.text:
+            entries.append(Labelled(key.text, reader.read(both[1])))
+        else:
+            reader.visit(both[1])
+    return Literal(type, entries=tuple(entries))
 
 
 def keyed(reader: Reader, whole: Expression | None, key: Node, value: Node | None) -> Expression | None:
@@ -386,6 +414,36 @@ def delegation(reader: Reader, node: Node, role: Role) -> Expression | None:
     count, listed = len(reader.noted), node.children[-1]
     word = listed.prev_sibling
     return read_call(reader, count, word and reader.name(word, CALL), parts_of(listed))
+
+
+def unnamed_call(reader: Reader, place: Node, callee: Expression, arguments: Sequence[Node] = ()) -> Call:
+    """A call that the language makes without naming its callee. Its occurrence is the word at `place`."""
+    count = len(reader.noted)
+    reader.note(*place.byte_range, CALL, callee)
+    return read_call(reader, count, callee, arguments)
+
+
+def constructor(super_name: str, *parts_that_call: str) -> Rule:
+    """One that calls no other runs its base's. `parts_that_call` stand in it, or first in its body."""
+
+    def rule(reader: Reader, node: Node, role: Role) -> None:
+        reader.visit_parts(node)
+        name, body, type = child(node, "name"), child(node, "body"), node.parent and node.parent.parent
+        has_base = type and any(part.type in ("superclass", "base_list") for part in type.named_children)
+        parts = [*node.named_children, *(parts_of(body)[:1] if body else ())] if has_base else []
+        if name and parts and not any(part.type in parts_that_call for part in parts):
+            unnamed_call(reader, name, Name(super_name))
+
+    return rule
+
+
+def enum_constant(reader: Reader, node: Node, role: Role) -> None:
+    """It runs a constructor of its enum."""
+    name = next((part for part in node.named_children if part.type == "identifier"), None)
+    listed = next((part for part in node.named_children if "argument" in part.type), None)
+    reader.visit_parts(node, listed)
+    if name and listed:
+        unnamed_call(reader, name, Name("this"), parts_of(listed))
 
 
 def read_call(reader: Reader, count: int, callee: Expression | None, arguments: Sequence[Node]) -> Call:

@@ -86,9 +86,9 @@ class Scopes:
         value = value or self._reader.read(initialiser)
         if "element" in captures:
             value = Element(value)
-        # A function may call itself, and a comprehension uses its variable before the loop is written.
+        # A function may call itself.
         after = name if initialiser is None or self._reader.is_contextual(initialiser) else initialiser
-        visible_from = self.end_of(after) if "hoisted" not in captures else self.stack[-1].start
+        visible_from = max(self.end_of(after), self.stack[-1].start)
         if name.type not in self.patterns:
             held = built_in(LIST, type) if "variadic" in captures else type  # the type is that of each argument
             binding = self._add(self._reader.text(name), origin, name, captures, visible_from, held, value)
@@ -107,6 +107,8 @@ class Scopes:
         )
 
     def narrow(self, node: Node, captures: Captures) -> None:
+        if "builtin" in captures and text_of(captures["builtin"][0]) in self._reader.imports:
+            return
         subject = ".".join(path_of(self._reader.read(captures["name"][0])))
         guard = Call(self._reader.read(captures["guard"][0])) if "guard" in captures else None
         type, at = self.type_in(captures), self.start_of(node)
@@ -128,22 +130,35 @@ class Scopes:
         value: Expression | None,
     ) -> Binding:
         scope, at = self.stack[-1], self.start_of(node)
-        start, end = scope.start if scope.function else min(at, visible_from), scope.end
+        if "outlasting" in captures:
+            scope = next(each for each in self.stack if each.function is scope.function)
+        is_hoisted = "hoisted" in captures
+        start, end = scope.start if scope.function or is_hoisted else min(at, visible_from), scope.end
         if "extent" in captures:
             start, end = at, self.end_of(captures["extent"][0])
-        if scope.function and name in scope.function.outer_names:
+        if "tested" in captures:
+            end = max((self.end_of(last) for _, last in where_it_holds(captures["tested"][0])), default=end)
+        if (scope.function and name in scope.function.outer_names) or (
+            "reassigns" in captures and self._is_outer(name)
+        ):
             origin = Origin.ASSIGNMENT
-        binding = Binding(name, origin, at >> COLUMN_BITS, at & _COLUMN, start, visible_from, end, type, value)
+        binding = Binding(
+            name, origin, at >> COLUMN_BITS, at & _COLUMN, start, visible_from, end, type, value, is_hoisted=is_hoisted
+        )
         if not self._rules.is_static:  # where types are static, the declaration alone counts
-            binding = self._in_flow(binding, node)
+            binding = self._in_flow(binding, node, scope)
         if self._grammar.refine_binding:
             binding = self._grammar.refine_binding(self._reader, binding, captures)
         if binding.name not in ("", "_"):
             self.bindings.append(binding)
         return binding
 
-    def _in_flow(self, binding: Binding, name: Node) -> Binding:
-        scope = self.stack[-1]
+    def _is_outer(self, name: str) -> bool:
+        """Whether it is declared outside the current closure, but inside the symbol around that."""
+        own = self.stack[-1]
+        return name not in own.names and any(name in each.names for each in self.stack if each.symbol is own.symbol)
+
+    def _in_flow(self, binding: Binding, name: Node, scope: Scope) -> Binding:
         if binding.declares and binding.name not in scope.names:
             scope.names.add(binding.name)
             return binding

@@ -11,6 +11,8 @@ LIST, MAP, TUPLE = "[]", "{}", "()"
 FUNCTION = "=>"  # its arguments are the parameters, then the result
 CLASS_OF = "<class>"
 GUARD = "<is>"  # the result of a function that tests whether its argument has a type
+ROOT = "::"  # the namespace of `::Name` and `\Name`
+RECEIVER = "<this>"  # stands beside a function type, and gives the type of `this` in such a function
 
 
 class _Form(Struct, frozen=True, array_like=True, cache_hash=True, gc=False, tag_field="form"):
@@ -64,6 +66,7 @@ class Literal(_Form, frozen=True, tag=7):
     type: str
     contents: tuple[Expression | None, ...] = ()
     text: str | None = None  # of a short string or symbol with no code in it: as written, without its quotes
+    entries: tuple[Labelled, ...] = ()  # of a map: those whose keys are such strings or symbols
 
 
 class Record(_Form, frozen=True, tag=8):
@@ -112,7 +115,7 @@ class Returned(_Form, frozen=True, tag=14):
 
 
 class Passed(_Form, frozen=True, tag=15):
-    """What a closure that stands for `callback` is called with, at `position`."""
+    """What a closure that stands for `callback` is called with, at `position`. Its receiver is at -1."""
 
     callback: Expression | None
     position: int
@@ -148,6 +151,7 @@ class Required(_Form, frozen=True, tag=20):
     """What `require("module")` gives in the middle of an expression."""
 
     module: str
+    export: str = "default"  # empty for the module itself, which `import("module")` gives
 
 
 Expression = (

@@ -14,7 +14,7 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.msgpack import Decoder
 
-from caretd_parsers.model.expressions import Expression
+from caretd_parsers.model.expressions import Expression, Member
 from caretd_parsers.model.occurrences import Occurrences
 
 COLUMN_BITS = 20  # a *position* is `line << COLUMN_BITS | column`, so that positions compare as numbers
@@ -43,6 +43,16 @@ class Kind(StrEnum):
 
 TYPE_KINDS = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.ENUM, Kind.ALIAS})
 CALLABLE_KINDS = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR})
+
+
+class BaseKind(IntEnum):
+    """How a type takes on a base. Members are looked for in this order, and in the last of several mixins first."""
+
+    PREPENDED = 0  # before the type's own members
+    MIXIN = 1
+    EXTENDED = 2
+    IMPLEMENTED = 3
+    CLASS_MIXIN = 4  # for the class itself, and not for its instances: Ruby's `extend`
 
 
 class Parameter(Struct, frozen=True, array_like=True, gc=False):
@@ -79,6 +89,10 @@ class Symbol(Struct, frozen=True, array_like=True, gc=False):
     private: bool = False  # other modules are not meant to use it
     local: bool = False  # a type that is declared inside a function
     decorators: tuple[Expression, ...] = ()  # also annotations and attributes: each a name, or a call of one
+    base_kinds: tuple[BaseKind, ...] = ()  # one for each base, in languages with mixins
+    excluded: tuple[Member, ...] = ()  # the members of its mixins that it leaves out
+    is_abstract: bool = False  # a method without a body
+    is_alias: bool = False  # another name for the method that `value` calls
 
 
 class Import(Struct, frozen=True, array_like=True, gc=False):
@@ -123,6 +137,7 @@ class Binding(Struct, frozen=True, array_like=True, gc=False):
     # These two are set only where the name has been bound before.
     is_conditional: bool = False  # its own line may pass it by, as in `if ready: pet = Dog()`
     reaches_above: tuple[tuple[int, int], ...] = ()  # loops and closures: how far above it each starts and ends
+    is_hoisted: bool = False  # it also holds from the start of its scope up to its name
 
     @property
     def declares(self) -> bool:

@@ -13,6 +13,13 @@ def blank(source: bytearray, start: int, end: int) -> None:
     source[start:end] = source[start:end].translate(_ALL_BUT_LINE_ENDS)
 
 
+def blanked(found: re.Match[bytes]) -> bytes:
+    """The match without its last group, or without anything if it has none."""
+    text, (start, end) = bytearray(found[0]), found.span(found.lastindex or 0)
+    blank(text, start - found.start(), end - found.start())
+    return bytes(text)
+
+
 def mask_conditionals(source: bytes) -> bytes:
     """A later branch goes too when it is only a part of a statement, since it stands in for the first."""
     if b"endif" not in source:

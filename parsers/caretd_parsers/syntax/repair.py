@@ -42,6 +42,11 @@ class Draft:
         self.open_literal: Opening | None = None
         self._errors = _errors_in(self.tree)
         self._changed: set[int] = set()
+        if self._grammar.mend and (endings := self._grammar.mend(self.tree.root_node)):
+            mended = [line + endings.get(number, "") for number, line in enumerate(lines)]
+            tree = parse_tree(self._grammar, source := self._encode("\n".join(mended)))
+            if _damage(errors := _errors_in(tree)) <= _damage(self._errors):
+                text, self.lines, self.source, self.tree, self._errors = "\n".join(mended), mended, source, tree, errors
         if self._grammar.placeholder is not None:
             self._repair(text)
         self.error_lines = tuple(sorted(self._changed | {error.start_point[0] for error in self._errors}))

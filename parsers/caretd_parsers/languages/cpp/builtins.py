@@ -15,6 +15,7 @@ BUILTINS = replace(
         element="at back front get lock release second top value", key="first", optional="begin end find rbegin"
     ),
     functions=giving(same="forward move", instance="dynamic_pointer_cast make_shared make_unique static_pointer_cast"),
+    calls=("operator()",),
     subscripts=("operator[]",),
     numbers=c.BUILTINS.numbers[1:],
     converts_freely=True,

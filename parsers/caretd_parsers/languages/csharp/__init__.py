@@ -1,8 +1,11 @@
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from caretd_parsers.grammar.grammar import Grammar, ImportedName
 from caretd_parsers.grammar.language import Language
@@ -80,9 +83,24 @@ class CSharpResolution(ResolutionRules):
     def declared_names(self, name: str, role: Role) -> Iterable[str]:
         return [name + ATTRIBUTE] if role is Role.CALL else ()
 
-    def used_names(self, symbol: Symbol) -> Iterable[str]:
+    def used_names(self, symbol: Symbol, parent: Symbol | None) -> Mapping[str, str]:
         """`FragileAttribute` annotates as `Fragile`."""
-        return [symbol.name.removesuffix(ATTRIBUTE)] if symbol.name.endswith(ATTRIBUTE) else ()
+        is_attribute = symbol.kind is Kind.CLASS and symbol.name.endswith(ATTRIBUTE)
+        return {symbol.name.removesuffix(ATTRIBUTE): "csharp"} if is_attribute else {}
+
+    def overrides(self, member: Symbol, inherited: Symbol) -> bool:
+        """One that says `new` hides a class's member, and may still implement an interface's."""
+        return inherited.is_abstract or "new" not in member.signature.partition(member.name)[0].split()
+
+    def is_nameable(self, member: Symbol) -> bool:
+        """`void IPot.Fire()` is reached through the interface alone."""
+        is_explicit = member.private and re.search(
+            rf"\.{re.escape(member.name)}(?:[(<\[]|$)", member.signature.partition("=")[0].strip()
+        )
+        return not (member.local or is_explicit)
+
+    def inherits_constructors(self) -> bool:
+        return True
 
 
 LANGUAGE = Language(
@@ -93,7 +111,12 @@ LANGUAGE = Language(
     editor_ids=("cs",),
     self_names=frozenset({"this"}),
     super_names=frozenset({"base"}),
-    rules=CSharpResolution(typing=Typing.NOMINAL, member_scope=MemberScope.METHODS, additions=Additions.EXTENSIONS),
+    rules=CSharpResolution(
+        typing=Typing.NOMINAL,
+        member_scope=MemberScope.METHODS,
+        additions=Additions.EXTENSIONS,
+        implicit_names="operator|this|Add|Current|Deconstruct|Dispose(?:Async)?|Get(?:Async)?Enumerator|GetAwaiter|MoveNext|ToString",
+    ),
     keywords=frozenset(_KEYWORDS.split()),
     modules=Namespaces(),
     builtins=BUILTINS,
@@ -112,5 +135,6 @@ LANGUAGE = Language(
         rewrite=_rewrite,
         read_imports=_read_imports,
         refine=_refine,
+        refine_binding=lambda _, binding, parts: replace(binding, name="value") if "implicit" in parts else binding,
     ),
 )

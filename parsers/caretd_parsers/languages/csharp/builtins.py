@@ -4,7 +4,7 @@ from caretd_parsers.grammar.builtins import Builtins, giving, words
 
 BUILTINS = Builtins(
     names=words("""Action Array Console DateTime Dictionary Exception Func Guid HashSet IDisposable IEnumerable List
-        Math Object String Task TimeSpan Type nameof value"""),
+        Math Object String Task TimeSpan Type nameof"""),
     modules=words("Microsoft System"),
     open_types=words("dynamic"),
     transparent=words("Nullable"),

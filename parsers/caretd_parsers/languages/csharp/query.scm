@@ -2,7 +2,8 @@
 (namespace_declaration name: (_) @package)
 (using_directive) @import
 
-[(block) (for_statement) (foreach_statement) (using_statement) (catch_clause) (switch_expression_arm)] @scope
+[(block) (for_statement) (foreach_statement) (using_statement) (catch_clause) (switch_expression_arm)
+ (query_expression)] @scope
 [(lambda_expression) (anonymous_method_expression) (destructor_declaration) (conversion_operator_declaration)] @closure
 (attribute_list) @decorator
 
@@ -23,7 +24,7 @@
 (delegate_declaration name: (_) @name) @interface
 (method_declaration returns: (_) @type name: (_) @name body: (_)? @body) @method
 (operator_declaration type: (_) @type "operator" @name body: (_)? @body) @method
-(local_function_statement type: (_) @type name: (_) @name body: (_)? @body) @function
+(local_function_statement type: (_) @type name: (_) @name @hoisted body: (_)? @body) @function
 (constructor_declaration name: (_) @name body: (_)? @body) @constructor
 (property_declaration type: (_) @type name: (_) @name [(accessor_list) (arrow_expression_clause)] @body) @property
 (indexer_declaration type: (_) @type "this" @name [(accessor_list) (arrow_expression_clause)] @body) @property
@@ -49,5 +50,10 @@
 (catch_declaration type: (_) @type name: (_) @name) @local
 (declaration_pattern type: (_) @type name: (_) @name) @local
 (declaration_expression type: (_) @type name: (identifier) @name) @local
+(property_declaration type: (_) @type (accessor_list (accessor_declaration ["set" "init"] @name body: (_) @extent @implicit) @local))
+(from_clause name: (_) @name @element "in" . (_) @value)
+(join_clause name: (_) @name @element "in" . (_) @value)
+(let_clause name: (_) @name "=" . (_) @value) @local
+[(join_into_clause name: (_) @name @local) (query_expression name: (_) @name @local)]
 (receiver_parameter type: (_) @type name: (_) @name) @local
 (recursive_pattern type: (_) @type name: (identifier) @name) @local

@@ -168,6 +168,15 @@ def _with_types(reader: Reader, node: Node, role: Role) -> None:
     reader.read(value, READ, Typed(declared[0]) if declared else None)
 
 
+def _bases(reader: Reader, node: Node, role: Role) -> None:
+    """A class with a primary constructor calls its base's here."""
+    first, listed = child(node, 0), child(node, 1)
+    is_called = listed is not None and listed.type == "argument_list"
+    reader.visit_parts(node, *([first, listed] * is_called), role=TYPE)
+    if listed and is_called:
+        rules.read_call(reader, len(reader.noted), reader.read(first, CALL), parts_of(listed))
+
+
 def _number(reader: Reader, node: Node, role: Role) -> Expression:
     suffix = reader.text(node)[-1:].lower()
     if node.type == "integer_literal":
@@ -185,7 +194,7 @@ _DECLARE_WITH_TYPES = """catch_declaration declaration_expression declaration_pa
     type_pattern"""
 
 CONTEXTUAL = words("""argument attribute_argument implicit_object_creation_expression initializer_expression
-    lambda_expression recursive_pattern""")
+    collection_element collection_expression expression_element lambda_expression recursive_pattern""")
 RULES: dict[str, Rule] = {
     "identifier": rules.name,
     **each("this base predefined_type implicit_type", rules.keyword),
@@ -230,7 +239,12 @@ RULES: dict[str, Rule] = {
     "boolean_literal": rules.literal("bool"),
     "null_literal": rules.literal(""),
     **each(_DECLARE_WITH_TYPES, _with_types),
-    **each("base_list explicit_interface_specifier", rules.types_inside),
+    "base_list": _bases,
+    "explicit_interface_specifier": rules.types_inside,
+    "constructor_declaration": rules.constructor("base", "constructor_initializer"),
+    "collection_expression": rules.sequence,
+    **each("collection_element expression_element", rules.inner()),
+    "spread_element": rules.spread,
     **each("nullable_type pointer_type ref_type", rules.inner("type", TYPE)),
     "tuple_element": lambda reader, node, role: reader.type(child(node, "type")),
     "array_type": rules.type_of(LIST, "type"),

@@ -23,6 +23,14 @@ from caretd_parsers.model.facts import Kind as Kind
 from caretd_parsers.model.facts import Symbol as Symbol
 from caretd_parsers.model.occurrences import Role as Role
 
+
+class DartResolution(ResolutionRules):
+    """Where Dart differs from the default rules."""
+
+    def chains_super(self) -> bool:
+        return True
+
+
 LANGUAGE = Language(
     name="dart",
     family="dart",
@@ -30,7 +38,11 @@ LANGUAGE = Language(
     suffixes=(".dart",),
     self_names=words("this"),
     super_names=words("super"),
-    rules=ResolutionRules(member_scope=MemberScope.METHODS, additions=Additions.EXTENSIONS),
+    rules=DartResolution(
+        member_scope=MemberScope.METHODS,
+        additions=Additions.EXTENSIONS,
+        implicit_names="operator|call|iterator|noSuchMethod|toString",
+    ),
     keywords=words("""abstract as async await break case catch class const continue else enum export extends extension
         factory false final finally for get if implements import in is late mixin new null required return set static
         super switch this throw true try var void while with yield"""),
@@ -46,6 +58,8 @@ LANGUAGE = Language(
             elements="values",
             keys="keys",
         ),
+        calls=("call",),
+        constructs="new",
         folds=words("catchError fold"),
         common=words("hashCode runtimeType toString"),
         strings=words("String"),

@@ -6,6 +6,7 @@
 (function_type) @ignore
 
 (class_definition name: (_) @name body: (_) @body) @class
+(class_definition (mixin_application_class (identifier) @name)) @class
 (mixin_declaration (identifier) @name (class_body) @body) @interface
 (enum_declaration name: (_) @name body: (_) @body) @enum
 (enum_constant name: (_) @name @static) @constant
@@ -24,5 +25,7 @@
 (type_parameter . (type_identifier) @name (type_bound . (_) @type)?) @type_parameter
 (for_loop_parts name: (_) @name value: (_) @value) @element
 (catch_parameters (identifier) @name @local)
+(pattern_variable_declaration (_ [(constant_pattern (identifier) @name @local) (_ (constant_pattern (identifier) @name @local))]))
+(for_loop_parts (_ [(constant_pattern (identifier) @name @local) (_ (constant_pattern (identifier) @name @local))]))
 (variable_pattern (identifier) @name) @local
 (type_test_expression . (identifier) @name (type_test (is_operator) @_is . (type_identifier) @type) (#eq? @_is "is")) @test

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from caretd_parsers.grammar.builtins import words
-from caretd_parsers.grammar.reader import TYPE, Reader, Rule
+from caretd_parsers.grammar.reader import READ, TYPE, Reader, Rule
 from caretd_parsers.grammar.trees import child, parts_of
 from caretd_parsers.lowering import rules
 from caretd_parsers.lowering.rules import CALL, WRITE, each
@@ -108,6 +108,28 @@ def _own_field(reader: Reader, node: Node, role: Role) -> None:
         reader.member(Name("this"), name, WRITE)
 
 
+def _delegation(reader: Reader, node: Node, role: Role) -> None:
+    """`super(1)` or `this.small()` after a constructor's parameters."""
+    parts, count = parts_of(node), len(reader.noted)
+    if len(parts) < 2 or parts[0].type not in ("super", "this") or parts[-1].type != "arguments":
+        reader.visit_parts(node)
+        return
+    named = reader.member(reader.read(parts[0]), parts[1], CALL) if parts[2:] else reader.name(parts[0], CALL)
+    rules.read_call(reader, count, named, parts_of(parts[-1]))
+
+
+def _object_pattern(reader: Reader, node: Node, role: Role) -> None:
+    """`Pot(size: 1)` and `Pot(:var size)` read a member."""
+    type, *parts = parts_of(node)
+    whole = Typed(reader.type(type))
+    for part in parts:
+        is_short = _follows(part, ":") and part.prev_sibling and not _follows(part.prev_sibling, "identifier")
+        if key := part if part.type == "identifier" else child(part, -1) if is_short else None:
+            reader.member(whole, key, READ)
+        else:
+            reader.visit(part)
+
+
 def _cast(reader: Reader, node: Node, role: Role) -> Expression:
     reader.visit(child(node, 0))
     return Typed(reader.type(next(iter(types_in(last)), None))) if (last := child(node, -1)) else Typed(None)
@@ -134,6 +156,8 @@ RULES: dict[str, Rule] = {
     "unary_expression": rules.inner(-1),
     "named_argument": _named_argument,
     **each("constructor_param super_formal_parameter field_initializer", _own_field),
+    **each("initializer_list_entry redirection", _delegation),
+    "object_pattern": _object_pattern,
     "function_expression": rules.closure,
     "await_expression": rules.unwrapped,
     "type_cast_expression": _cast,

@@ -10,7 +10,7 @@ from caretd_parsers.grammar.grammar import ImportedName
 from caretd_parsers.grammar.trees import child, parts_of, text_of
 from caretd_parsers.languages.dart.rules import types_in
 from caretd_parsers.model.expressions import Name
-from caretd_parsers.model.facts import Kind
+from caretd_parsers.model.facts import BaseKind, Kind
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
@@ -19,6 +19,11 @@ if TYPE_CHECKING:
 _URI = re.compile(r"""["']([^"']+)["']""")
 _PREFIX = re.compile(r"\bas\s+(\w+)")
 _SHOWN = re.compile(r"\bshow\s+([\w\s,$]+)")
+_BASE_KINDS = {
+    **dict.fromkeys(["mixin_application", "mixin_application_class", "superclass"], BaseKind.EXTENDED),
+    "interfaces": BaseKind.IMPLEMENTED,
+    "mixins": BaseKind.MIXIN,
+}
 _AROUND_A_SIGNATURE = [
     "declaration",
     "function_declaration",
@@ -70,14 +75,16 @@ def rewrite(construct: str, captures: Captures) -> tuple[str, Node]:
 
 
 def refine(declaration: Declaration) -> None:
-    node, reader, captures = declaration.node, declaration.reader, declaration.captures
+    node, captures = declaration.node, declaration.captures
     declaration.private = declaration.name.startswith("_")
     if "made" in captures:  # a named constructor
         declaration.type = Name(text_of(captures["made"][0]))
     elif declaration.kind in (Kind.CLASS, Kind.INTERFACE, Kind.ENUM):
-        clauses = [node, *(part for part in parts_of(node) if part.type in ("superclass", "interfaces", "mixins"))]
-        clauses += [part for clause in clauses[1:] for part in parts_of(clause) if part.type == "mixins"]
-        declaration.bases = [reader.type(base) for clause in clauses for base in types_in(clause)]
+        clauses = [node]
+        for clause in clauses:
+            clauses += (part for part in parts_of(clause) if part.type in _BASE_KINDS)
+        kinds = ((clause, _BASE_KINDS.get(clause.type, BaseKind.EXTENDED)) for clause in clauses)
+        declaration.set_bases((base, kind) for clause, kind in kinds for base in types_in(clause))
     elif declaration.kind is Kind.PROPERTY and declaration.parameters:
         declaration.type = declaration.parameters[0].type
 

@@ -50,7 +50,9 @@ LANGUAGE = Language(
     line_comment="#",
     suffixes=(".ex", ".exs"),
     interpreters=("elixir",),
-    rules=ResolutionRules(member_scope=MemberScope.METHODS, call_syntax=CallSyntax.METHOD),
+    rules=ResolutionRules(
+        member_scope=MemberScope.METHODS, call_syntax=CallSyntax.METHOD, implicit_names=r"\W+|__\w+__|sigil_\w+"
+    ),
     member_operators=words("."),
     keywords=words("""after alias and case catch cond def defmacro defmodule defp defstruct do else end false fn for if
         import in nil not or require rescue true unless use when with"""),

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,6 +27,7 @@ from caretd_parsers.languages.go.rules import CONTEXTUAL, RULES
 from caretd_parsers.model.facts import CALLABLE_KINDS, Kind, Parameter
 from caretd_parsers.model.facts import Symbol as Symbol
 from caretd_parsers.model.occurrences import Role as Role
+from caretd_parsers.syntax.conditionals import blanked
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 
 _KEYWORDS = """break case chan const continue default defer else fallthrough false for func go goto if import interface
     map nil package range return select struct switch true type var"""
+_TYPE_PARAMETERS_OF_A_METHOD = re.compile(rb"\nfunc \([^()]*\) \w+(\[[^()\n]*\])(?=\()")  # the grammar allows none
 _VERSION = re.compile(r"[/.]v\d+$")
 
 
@@ -115,6 +117,7 @@ LANGUAGE = Language(
         tuple_patterns=frozenset({"expression_list"}),
         long_quotes=("`",),
         read_imports=_read_imports,
+        mask=partial(_TYPE_PARAMETERS_OF_A_METHOD.sub, blanked),
         refine=_refine,
     ),
 )

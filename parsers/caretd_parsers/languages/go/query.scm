@@ -24,6 +24,9 @@
 (method_declaration receiver: (parameter_list (parameter_declaration name: (_) @name type: (_) @type) @receiver))
 (function_declaration result: (parameter_list (parameter_declaration name: (_) @name type: (_) @type) @local))
 (method_declaration result: (parameter_list (parameter_declaration name: (_) @name type: (_) @type) @local))
+(method_declaration
+  receiver: (_ (_ [(generic_type (type_arguments (_ (type_identifier) @shadow)))
+                   (pointer_type (generic_type (type_arguments (_ (type_identifier) @shadow))))]))) @extent
 (type_parameter_declaration name: (_) @name type: (_) @type) @type_parameter
 
 (short_var_declaration left: (_) @name right: (_) @value) @local

@@ -8,7 +8,7 @@ from caretd_parsers.grammar.builtins import words
 from caretd_parsers.grammar.reader import READ, TYPE, Reader, Rule
 from caretd_parsers.grammar.trees import child, field_text, parts_of
 from caretd_parsers.lowering import rules
-from caretd_parsers.lowering.rules import WRITE, each
+from caretd_parsers.lowering.rules import CALL, WRITE, each
 from caretd_parsers.model.expressions import (
     LIST,
     MAP,
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from caretd_parsers.grammar.trees import Node
 
 
+_cast = rules.cast("type")
 _plain_call = rules.call("function", "arguments", "type_arguments")
 
 
@@ -32,8 +33,17 @@ def _call(reader: Reader, node: Node, role: Role) -> Expression | None:
     arguments = child(node, "arguments")
     if field_text(node, "function") in ("make", "new") and arguments and (type := child(arguments, 0)):
         reader.visit_parts(arguments, type)
+        reader.read(child(node, "function"), CALL)  # a package may have its own
         return Typed(reader.type(type))
     return _plain_call(reader, node, role)
+
+
+def _conversion(reader: Reader, node: Node, role: Role) -> Expression | None:
+    """The grammar reads `First[Job](jobs)` as a conversion. As a call, it may still be one."""
+    type, operand = child(node, "type"), child(node, "operand")
+    if not (type and operand and type.type == "generic_type"):
+        return _cast(reader, node, role)
+    return rules.read_call(reader, len(reader.noted), reader.read(type, CALL), [operand])
 
 
 def _composite(reader: Reader, node: Node, role: Role) -> Expression:
@@ -94,7 +104,8 @@ RULES: dict[str, Rule] = {
     "func_literal": rules.closure,
     "index_expression": rules.index("operand"),
     "slice_expression": rules.inner("operand", READ),
-    **each("type_assertion_expression type_conversion_expression", rules.cast("type")),
+    "type_assertion_expression": _cast,
+    "type_conversion_expression": _conversion,
     "composite_literal": _composite,
     "literal_value": _literal_value,
     **each("literal_element parenthesized_expression", rules.inner()),

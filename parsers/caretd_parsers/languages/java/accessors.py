@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-_ACCESSOR = re.compile(r"(?:get|set)([A-Z]+?)(?=[A-Z][a-z]|[^A-Z]|$)(.*)")
+_ACCESSOR = re.compile(r"(?:get|set|is|with)([A-Z]+?)(?=[A-Z][a-z]|[^A-Z]|$)(.*)")
 
 
 def property_of(method: str) -> list[str]:

@@ -28,6 +28,7 @@ BUILTINS = Builtins(
             requireNonNull""",
         wrapped="Arrays.asList List.of Optional.of Optional.ofNullable Set.of Stream.of",
     ),
+    universal=words("Companion INSTANCE"),  # of Kotlin's objects
     iterators=("iterator",),
     numbers=tuple(
         map(

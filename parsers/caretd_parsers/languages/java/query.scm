@@ -39,5 +39,6 @@
 (enhanced_for_statement type: (_) @type name: (_) @name @element value: (_) @value)
 (resource type: (_) @type name: (_) @name value: (_) @value) @local
 (catch_formal_parameter (catch_type) @type name: (_) @name) @local
-(instanceof_expression right: (_) @type name: (_) @name) @local
+(instanceof_expression right: (_) @type name: (_) @name) @local @tested
+(record_pattern_component . (_) @type (identifier) @name @component) @local
 (type_pattern . (_) @type (identifier) @name) @local

@@ -15,9 +15,11 @@ from caretd_parsers.model.expressions import (
     LIST,
     Call,
     Expression,
+    Generic,
     Keyword,
     Labelled,
     Literal,
+    Name,
     Typed,
     built_in,
 )
@@ -39,7 +41,10 @@ def _invocation(reader: Reader, node: Node, role: Role) -> Expression | None:
     if name is None:
         return None
     count = len(reader.noted)
-    callee = reader.member(reader.read(holder), name, CALL) if holder else reader.name(name, CALL)
+    if holder and node.named_children[1].type == "super":  # `Base.super.name()`
+        callee: Expression = reader.member(Generic(Name("super"), (reader.type(holder),)), name, CALL)
+    else:
+        callee = reader.member(reader.read(holder), name, CALL) if holder else reader.name(name, CALL)
     typed = rules.with_type_arguments(reader, callee, child(node, "type_arguments"))
     return rules.read_call(reader, count, typed, parts_of(arguments) if arguments else ())
 
@@ -125,6 +130,9 @@ RULES: dict[str, Rule] = {
     "method_invocation": _invocation,
     "object_creation_expression": _creation,
     "explicit_constructor_invocation": _delegation,
+    "constructor_declaration": rules.constructor("super", "explicit_constructor_invocation"),
+    "enum_constant": rules.enum_constant,
+    "record_pattern": rules.inner(0, TYPE),
     "method_reference": _method_reference,
     "lambda_expression": rules.closure,
     "array_access": rules.index("array"),

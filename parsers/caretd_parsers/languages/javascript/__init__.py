@@ -19,7 +19,7 @@ from caretd_parsers.languages.javascript.modules import NodeModules
 from caretd_parsers.languages.javascript.rules import CONTEXTUAL, RULES
 from caretd_parsers.languages.javascript.symbols import refine
 from caretd_parsers.model.facts import Kind as Kind
-from caretd_parsers.model.facts import Symbol as Symbol
+from caretd_parsers.model.facts import Symbol
 from caretd_parsers.model.occurrences import Role as Role
 
 COMMON_QUERY = Path(__file__).with_name("common.scm")
@@ -27,6 +27,17 @@ COMMON_QUERY = Path(__file__).with_name("common.scm")
 _KEYWORDS = """async await break case catch class const continue debugger default delete do else export extends false
     finally for function if import in instanceof let new null of return static super switch this throw true try typeof
     undefined var void while with yield"""
+
+
+class JavaScriptResolution(ResolutionRules):
+    """Where JavaScript and TypeScript differ from the default rules."""
+
+    def overrides(self, member: Symbol, inherited: Symbol) -> bool:
+        return not member.name.startswith("#") and member.static == inherited.static
+
+    def is_self_the_class(self, member: Symbol) -> bool:
+        return member.static
+
 
 LANGUAGE = Language(
     name="javascript",
@@ -39,7 +50,9 @@ LANGUAGE = Language(
     super_names=frozenset({"super"}),
     keywords=frozenset(_KEYWORDS.split()),
     modules=NodeModules(),
-    rules=ResolutionRules(local_scope=LocalScope.HOISTED),
+    rules=JavaScriptResolution(
+        local_scope=LocalScope.HOISTED, implicit_names=r"\[Symbol\..*|then|toJSON|toString|valueOf"
+    ),
     builtins=BUILTINS,
     grammar=Grammar(
         rules=RULES,

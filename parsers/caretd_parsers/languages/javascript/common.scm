@@ -1,6 +1,6 @@
 ; What JavaScript and TypeScript share.
 
-[(statement_block) (for_statement) (for_in_statement) (catch_clause)] @scope
+[(statement_block) (for_statement) (for_in_statement) (catch_clause) (switch_body)] @scope
 [(arrow_function) (class_static_block)] @closure
 [(function_expression) (generator_function)] @closure @detached
 (decorator) @decorator
@@ -12,13 +12,14 @@
 (generator_function_declaration name: (_) @name body: (_) @body) @function
 (method_definition name: (_) @name body: (_) @body) @method
 
+(variable_declaration (variable_declarator name: (_) @name @outlasting) @variable)
 (variable_declarator name: (_) @name value: (_)? @value) @variable
 (variable_declarator
   name: (identifier) @name
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]
 ) @function
 (variable_declarator name: (identifier) @name value: (class body: (_) @body)) @class
-(assignment_expression left: (identifier) @name right: (_) @value) @assigned
+(assignment_expression left: [(identifier) (object_pattern) (array_pattern)] @name right: (_) @value) @assigned
 (assignment_expression left: (member_expression object: (this) property: (_) @name) right: (_) @value) @attribute
 
 ; The members of an object literal that has a name.
@@ -69,6 +70,7 @@
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]
   (#eq? @_via "prototype")) @method
 
+(arguments (function_expression name: (_) @name @local))
 (arrow_function parameter: (_) @name @parameter)
 (for_in_statement left: (_) @name @element "of" right: (_) @value)
 (for_in_statement left: (_) @name @local "in")
@@ -83,4 +85,5 @@
   value: [(call_expression function: (identifier) @_function arguments: (arguments (string)))
           (member_expression object: (call_expression function: (identifier) @_function arguments: (arguments (string))))]
   (#eq? @_function "require")) @import
+(variable_declarator value: (await_expression (call_expression function: (import) arguments: (arguments (string))))) @import
 (assignment_expression left: (member_expression) @_target (#eq? @_target "module.exports")) @import

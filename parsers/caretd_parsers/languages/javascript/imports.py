@@ -76,8 +76,9 @@ def _module_exports(assignment: Node) -> Iterator[ImportedName]:
 
 
 def _required(call: Node) -> str:
+    call = call.named_children[-1] if call.type == "await_expression" else call
     arguments = call.child_by_field_name("arguments")
-    if _field(call, "function") == "require" and arguments and arguments.named_child_count == 1:
+    if _field(call, "function") in ("require", "import") and arguments and arguments.named_child_count == 1:
         argument = arguments.named_child(0)
         return text_of(argument)[1:-1] if argument.type == "string" else ""
     return ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from caretd_parsers.grammar.builtins import words
-from caretd_parsers.grammar.reader import READ, Reader, Rule
+from caretd_parsers.grammar.reader import READ, TYPE, Reader, Rule
 from caretd_parsers.grammar.trees import child, parts_of
 from caretd_parsers.lowering import rules
 from caretd_parsers.lowering.rules import CALL, WRITE, each
@@ -16,7 +16,9 @@ from caretd_parsers.model.expressions import (
     Expected,
     Expression,
     Literal,
+    Name,
     Passed,
+    Required,
     Returned,
     Typed,
 )
@@ -26,7 +28,25 @@ if TYPE_CHECKING:
     from caretd_parsers.grammar.trees import Node
 
 
+_REQUIRE = Name("require")
+_plain_call = rules.call("function", "arguments", "type_arguments")
 _PATTERNS = ("object_pattern", "array_pattern")
+
+
+def _call(reader: Reader, node: Node, role: Role) -> Expression | None:
+    """In a type, `import("a")` is the module, and elsewhere a promise of it."""
+    call, loader = _plain_call(reader, node, role), node.children[0].type
+    is_loader = isinstance(call, Call) and (loader == "import" or call.callee == _REQUIRE)
+    if not (
+        is_loader
+        and isinstance(call, Call)
+        and call.arguments
+        and isinstance(path := call.arguments[0], Literal)
+        and path.text
+    ):
+        return call
+    module = Required(path.text, "" if loader == "import" else "default")
+    return Literal("Promise", (module,)) if loader == "import" and role is not TYPE else module
 
 
 def _object(reader: Reader, node: Node, role: Role) -> Expression | None:
@@ -107,11 +127,10 @@ CONTEXTUAL = words("""array arrow_function function_expression jsx_expression ob
     optional_parameter parenthesized_expression required_parameter ternary_expression""")
 RULES: dict[str, Rule] = {
     "identifier": rules.name,
-    "this": rules.keyword,
-    "super": rules.called_keyword,
+    **each("super this", rules.called_keyword),
     **each("property_identifier private_property_identifier", rules.stray_member),
     "member_expression": rules.member("object", "property"),
-    "call_expression": rules.call("function", "arguments", "type_arguments"),
+    "call_expression": _call,
     "new_expression": rules.call("constructor", "arguments", "type_arguments"),
     "spread_element": rules.spread,
     **each("arrow_function function_expression", _function),

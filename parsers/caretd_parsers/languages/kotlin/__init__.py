@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,12 +24,14 @@ from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.grammar.trees import text_of
 from caretd_parsers.languages.java.accessors import accessor_of
 from caretd_parsers.languages.kotlin.builtins import BUILTINS
-from caretd_parsers.languages.kotlin.gaps import mask
+from caretd_parsers.languages.kotlin.gaps import mask, mend
 from caretd_parsers.languages.kotlin.modules import KotlinModules
 from caretd_parsers.languages.kotlin.rules import CONTEXTUAL, RULES
 from caretd_parsers.lowering.patterns import part_of
 from caretd_parsers.model.expressions import (
+    Call,
     Expected,
+    Literal,
     Passed,
     last_name,
 )
@@ -50,6 +52,9 @@ _IT = re.compile(r"\bit\b")
 
 
 def _read_imports(captures: Captures) -> Iterator[ImportedName]:
+    if "exported" in captures:  # `@file:JvmName("Texts")`
+        yield "", text_of(captures["exported"][0]), text_of(captures["exported"][0])
+        return
     path, statement = text_of(captures["module"][0]), captures["import"][0]
     if any(child.type == "*" for child in statement.children):
         yield path, "*", ""
@@ -84,6 +89,11 @@ def _refine_binding(reader: Reader, binding: Binding, captures: Captures) -> Bin
         callback = binding.value.callback if isinstance(binding.value, Passed) else None
         passes = not (isinstance(callback, Expected) and last_name(callback.callee) in _PASS_NOTHING)
         return replace(binding, name="it" if passes and _IT.search(text_of(captures["implicit"][0])) else "")
+    if "receiver" in captures and "value" not in captures:  # if the callee's parameter has one
+        callback = reader.expected_of(captures["lambda"][0])
+        if callback is None:
+            return replace(binding, name="")
+        binding = replace(binding, value=Passed(callback, -1))
     if "receiver" in captures:  # its value is worked out before the closure's brace, and holds after it
         line, column = divmod(binding.scope_start, 1 << COLUMN_BITS)
         return replace(binding, name="this", line=line, column=column, visible_from=binding.scope_start + 1)
@@ -100,9 +110,18 @@ class KotlinResolution(ResolutionRules):
         """Kotlin uses Java's accessors as a property."""
         return () if role is Role.CALL else [accessor_of("set" if role is Role.WRITE else "get", name)]
 
-    def used_names(self, symbol: Symbol) -> Iterable[str]:
-        is_property = symbol.kind in (Kind.FIELD, Kind.PROPERTY)
-        return [accessor_of(verb, symbol.name) for verb in ("get", "set")] if is_property else ()
+    def used_names(self, symbol: Symbol, parent: Symbol | None) -> Mapping[str, str]:
+        is_property = symbol.kind in (Kind.FIELD, Kind.PROPERTY, Kind.VARIABLE)
+        names = [accessor_of(verb, symbol.name) for verb in ("get", "set")] if is_property else []
+        renamings = (each for each in symbol.decorators if isinstance(each, Call) and last_name(each) == "JvmName")
+        names += (name.text for each in renamings for name in each.arguments if isinstance(name, Literal) and name.text)
+        return dict.fromkeys(names, "java")
+
+    def overrides(self, member: Symbol, inherited: Symbol) -> bool:
+        return not inherited.private
+
+    def methods_see_outer_locals(self) -> bool:
+        return False
 
     def is_called_implicitly(self, symbol: Symbol) -> bool:
         return "operator" in symbol.signature.partition("(")[0].split()
@@ -130,6 +149,7 @@ LANGUAGE = Language(
         long_quotes=('"""',),
         may_stall=True,
         mask=mask,
+        mend=mend,
         read_imports=_read_imports,
         refine=_refine,
         refine_binding=_refine_binding,

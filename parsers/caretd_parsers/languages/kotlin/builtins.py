@@ -26,7 +26,8 @@ BUILTINS = replace(
         ),
     },
     functions=giving(same="checkNotNull requireNotNull", wrapped="arrayOf listOf mutableListOf mutableSetOf setOf"),
-    universal=words("also apply copy takeIf takeUnless"),
+    universal=words("Companion also apply copy takeIf takeUnless"),
+    calls=("invoke",),
     subscripts=("get",),
     numbers=tuple(
         map(words, ("Byte byte", "Short short", "Int Integer int", "Long long", "Float float", "Double double"))

@@ -1,4 +1,7 @@
 (package_header (qualified_identifier) @package)
+(file_annotation
+  (constructor_invocation (user_type) @_name (value_arguments (value_argument (string_literal (string_content) @exported))))
+  (#eq? @_name "JvmName")) @import
 (import (qualified_identifier) @module) @import
 
 [(block) (for_statement) (catch_block) (when_expression) (when_entry)] @scope
@@ -34,9 +37,11 @@
 (function_value_parameters ((parameter_modifiers) @variadic (#match? @variadic "vararg")) . (parameter . (identifier) @name) @parameter)
 (class_parameter (identifier) @name . ":" "=" @optional) @parameter
 (class_parameter ["val" "var"] @promoted . (identifier) @name) @parameter
+(setter (identifier) @name @parameter)
 (lambda_parameters (variable_declaration (identifier) @name) @parameter)
 (lambda_parameters (variable_declaration (identifier) @name ":" . (_) @type) @parameter)
 (lambda_literal "{" @name @parameter . (statement)) @implicit
+(annotated_lambda (lambda_literal "}" @name @receiver) @lambda)
 (call_expression
   [(navigation_expression . (_) @value (identifier) @_scoping .)
    (call_expression (identifier) @_scoping (value_arguments . (value_argument) @value .))]

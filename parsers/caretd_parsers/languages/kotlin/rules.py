@@ -12,14 +12,14 @@ from caretd_parsers.lowering import rules
 from caretd_parsers.lowering.rules import CALL, each
 from caretd_parsers.model.expressions import (
     NULL,
-    Expected,
+    RECEIVER,
+    Either,
     Expression,
-    Labelled,
+    Generic,
     Literal,
-    Member,
     Name,
     Typed,
-    last_name,
+    built_in,
 )
 from caretd_parsers.model.occurrences import Role
 
@@ -53,10 +53,6 @@ def _call(reader: Reader, node: Node, role: Role) -> Expression | None:
 
 def _argument(reader: Reader, node: Node, role: Role) -> Expression | None:
     is_named = any(part.type == "=" for part in node.children)
-    expected = reader.expected_of(node)
-    if is_named and isinstance(expected, Expected) and last_name(callee := expected.callee) == "copy":
-        original = callee.base if isinstance(callee, Member) else Name("this")  # of a data class
-        return Labelled(field_text(node, 0), rules.keyed(reader, original, node.children[0], child(node, -1)))
     return rules.read_labelled(reader, node, child(node, 0) if is_named else None, child(node, -1))
 
 
@@ -76,9 +72,23 @@ def _function_type(reader: Reader, node: Node, role: Role) -> Expression:
         next((part for part in parts_of(node) if part.type == "function_type_parameters"), node),
         child(node, -1),
     )
-    reader.visit_parts(node, listed, result)
+    receiver = next((part for part in parts_of(node)[:-1] if part.type == "user_type"), None)
+    reader.visit_parts(node, listed, result, receiver)
     types = (child(part, -1) if part.type == "parameter" else part for part in parts_of(listed))
-    return rules.function_type(reader, types, reader.type(result))
+    function = rules.function_type(reader, types, reader.type(result))
+    return Either((function, built_in(RECEIVER, reader.type(receiver)))) if receiver else function
+
+
+def _super(reader: Reader, node: Node, role: Role) -> Expression:
+    base = child(node, 0)
+    return Generic(Name("super"), (reader.type(base),)) if base and base.type == "user_type" else Name("super")
+
+
+def _reference(reader: Reader, node: Node, role: Role) -> None:
+    """`::Pot` names a constructor."""
+    parts = parts_of(node)
+    is_constructor = len(parts) == 1 and reader.text(node)[2:3].isupper() and reader.text(node).startswith("::")
+    reader.visit_parts(node, role=CALL if is_constructor else READ)
 
 
 def _string(reader: Reader, node: Node, role: Role) -> Expression:
@@ -93,7 +103,9 @@ CONTEXTUAL = words("lambda_literal value_argument")
 RULES: dict[str, Rule] = {
     "identifier": _identifier,
     "this_expression": _this,
-    "super_expression": lambda reader, node, role: Name("super"),
+    "super_expression": _super,
+    "callable_reference": _reference,
+    "enum_entry": rules.enum_constant,
     "navigation_expression": rules.member(0, -1),
     **each("call_expression constructor_invocation", _call),
     "constructor_delegation_call": rules.delegation,
@@ -108,7 +120,7 @@ RULES: dict[str, Rule] = {
     "binary_expression": rules.binary("Boolean", {"?:"}),
     "if_expression": rules.branches(1, 2),
     **each("is_expression in_expression", rules.literal_around("Boolean")),
-    "assignment": rules.assignment("left", "right"),
+    "assignment": rules.accessor_assignment,
     **each("string_literal multiline_string_literal", _string),
     "number_literal": lambda reader, node, role: Literal("Long" if reader.text(node).endswith("L") else "Int"),
     "float_literal": lambda reader, node, role: Literal("Float" if reader.text(node)[-1] in "fF" else "Double"),

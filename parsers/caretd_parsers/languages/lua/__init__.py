@@ -74,7 +74,7 @@ LANGUAGE = Language(
     keywords=frozenset(_KEYWORDS.split()),
     member_operators=frozenset({".", ":"}),
     modules=LuaModules(),
-    rules=ResolutionRules(local_scope=LocalScope.ASSIGNED),
+    rules=ResolutionRules(local_scope=LocalScope.ASSIGNED, implicit_names=r"__\w+"),
     builtins=BUILTINS,
     grammar=Grammar(
         rules=RULES,

@@ -11,6 +11,7 @@
 (chunk (return_statement (expression_list . [(identifier) (function_call) (table_constructor)] @exported .)) @import)
 
 [(do_statement) (for_statement) (while_statement) (repeat_statement)] @scope
+[(if_statement (block) @scope) (elseif_statement) @scope (else_statement) @scope]
 (function_definition) @closure
 
 ((comment) @name @header @class (#match? @name "^--- ?@class +[(A-Za-z_]"))

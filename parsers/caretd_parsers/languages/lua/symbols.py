@@ -36,7 +36,18 @@ _DERIVING = frozenset({"derive", "extend", "new", "subclass"})
 
 
 def rewrite(role: str, captures: Captures) -> tuple[str, Node] | None:
-    """`local vim = vim` declares nothing new."""
+    """`local vim = vim` declares nothing new, and nor does an assignment inside a function."""
+    around = captures[role][0].parent
+    if (
+        role == "variable"
+        and captures[role][0].type == "assignment_statement"
+        and around
+        and around.type != "variable_declaration"
+    ):
+        while around and not around.type.startswith("function_"):
+            around = around.parent
+        if around:
+            return "assigned", captures[role][0]
     if role == "variable" and "value" in captures and captures["value"][0].type in ("identifier", "function_call"):
         name = text_of(captures["name"][0])
         if text_of(captures["value"][0]) in (name, f"assert({name})"):

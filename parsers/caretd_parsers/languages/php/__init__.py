@@ -21,18 +21,20 @@ from caretd_parsers.grammar.resolution import MemberScope as MemberScope
 from caretd_parsers.grammar.resolution import Type as Type
 from caretd_parsers.grammar.resolution import Typing as Typing
 from caretd_parsers.grammar.resolution import linearised as linearised
-from caretd_parsers.grammar.trees import text_of
+from caretd_parsers.grammar.trees import field_text, parts_of, text_of
 from caretd_parsers.languages.doc_tags import comments_above, tagged_types
 from caretd_parsers.languages.php.builtins import BUILTINS
 from caretd_parsers.languages.php.modules import PhpModules
-from caretd_parsers.languages.php.rules import CONTEXTUAL, RULES
+from caretd_parsers.languages.php.rules import CONTEXTUAL, RULES, names_of_types, trait_member
 from caretd_parsers.lowering.patterns import part_of
 from caretd_parsers.lowering.type_text import read_type_text
 from caretd_parsers.model.expressions import (
+    Call,
     Expression,
+    Member,
     last_name,
 )
-from caretd_parsers.model.facts import CALLABLE_KINDS, Binding, Kind, Origin, Symbol
+from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, BaseKind, Binding, Kind, Origin, Symbol
 from caretd_parsers.model.occurrences import Role as Role
 
 if TYPE_CHECKING:
@@ -44,6 +46,11 @@ _KEYWORDS = """abstract and array as break case catch class clone const continue
     interface isset list match namespace new null or parent private protected public readonly require require_once
     return self static switch throw trait true try unset use while yield"""
 _INCLUDED = re.compile(r"""['"]/?([^'"$]+\.\w+)['"][\s)]*$""")
+_BASE_KINDS = {
+    "base_clause": BaseKind.EXTENDED,
+    "class_interface_clause": BaseKind.IMPLEMENTED,
+    "use_declaration": BaseKind.MIXIN,
+}
 _VAGUE_TYPES = frozenset({"array", "iterable", "mixed", "object", "Generator", "Iterator", "Traversable"})
 
 
@@ -62,7 +69,11 @@ def _read_imports(captures: Captures) -> Iterator[ImportedName]:
 
 def _refine(declaration: Declaration) -> None:
     declaration.local |= declaration.node.type == "anonymous_class"
-    if declaration.kind in CALLABLE_KINDS:
+    if declaration.kind in TYPE_KINDS:
+        _read_bases(declaration)
+    elif declaration.node.type == "use_as_clause":
+        declaration.is_alias, declaration.value = True, Call(trait_member(declaration.reader, declaration.node))
+    elif declaration.kind in CALLABLE_KINDS:
         declaration.type = _documented(declaration.type, declaration.node, "return")
     elif declaration.kind is Kind.FIELD:
         is_promoted = "promoted" in declaration.captures
@@ -70,6 +81,20 @@ def _refine(declaration: Declaration) -> None:
         declaration.type = _documented(declaration.type, node, tag, declaration.name)
         if not declaration.static:  # `$shelf->size`, but `Shelf::$count`
             declaration.name = declaration.name.removeprefix("$")
+
+
+def _read_bases(declaration: Declaration) -> None:
+    uses = [part for part in declaration.captures["body"][0].named_children if part.type == "use_declaration"]
+    clauses = [part for part in (*declaration.node.named_children, *uses) if part.type in _BASE_KINDS]
+    bases = ((base, _BASE_KINDS[clause.type]) for clause in clauses for base in names_of_types(clause))
+    declaration.set_bases(bases)
+    listed = (part for use in uses for rules in use.named_children[-1:] for part in parts_of(rules))
+    declaration.excluded = tuple(
+        Member(declaration.reader.type(trait), field_text(rule.named_children[0], -1))
+        for rule in listed
+        if rule.type == "use_instead_of_clause"
+        for trait in names_of_types(rule)
+    )
 
 
 def _refine_binding(reader: Reader, binding: Binding, captures: Captures) -> Binding:
@@ -103,8 +128,14 @@ class PhpResolution(ResolutionRules):
     def folded(self, name: str) -> str | None:
         return None if name.startswith("$") else name.lower()
 
-    def is_called_implicitly(self, symbol: Symbol) -> bool:
-        return symbol.kind is Kind.METHOD and symbol.name.startswith("__")
+    def overrides(self, member: Symbol, inherited: Symbol) -> bool:
+        return not inherited.private and (member.kind in CALLABLE_KINDS) == (inherited.kind in CALLABLE_KINDS)
+
+    def keeps_methods_apart(self) -> bool:
+        return True
+
+    def methods_see_outer_locals(self) -> bool:
+        return False
 
 
 LANGUAGE = Language(
@@ -118,7 +149,9 @@ LANGUAGE = Language(
     keywords=frozenset(_KEYWORDS.split()),
     member_operators=frozenset({"->", "::"}),
     modules=PhpModules(),
-    rules=PhpResolution(local_scope=LocalScope.ASSIGNED),
+    rules=PhpResolution(
+        local_scope=LocalScope.ASSIGNED, implicit_names=r"__\w+|offset(?:Exists|Get|Set|Unset)|getIterator"
+    ),
     builtins=BUILTINS,
     grammar=Grammar(
         rules=RULES,

@@ -11,6 +11,7 @@ BUILTINS = Builtins(
         elements="array_values",
     ),
     subscripts=("offsetGet",),
+    calls=("__invoke",),
     iterators=("getIterator",),
     strings=words("string"),
     map_loops=Gives.ELEMENT,

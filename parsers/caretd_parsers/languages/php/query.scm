@@ -6,17 +6,11 @@
 (attribute_list) @decorator
 
 (class_declaration name: (_) @name body: (_) @body) @class
-(class_declaration name: (_) @name (base_clause (_) @base)) @class
-(class_declaration name: (_) @name (class_interface_clause (_) @base)) @class
-(class_declaration name: (_) @name body: (_ (use_declaration [(name) (qualified_name)] @base))) @class
 (anonymous_class "class" @name body: (_) @body) @class
-(anonymous_class "class" @name [(base_clause (_) @base) (class_interface_clause (_) @base)]) @class
 (interface_declaration name: (_) @name body: (_) @body) @interface
-(interface_declaration name: (_) @name (base_clause (_) @base)) @interface
 (trait_declaration name: (_) @name body: (_) @body) @interface
-(trait_declaration name: (_) @name body: (_ (use_declaration [(name) (qualified_name)] @base))) @interface
 (enum_declaration name: (_) @name body: (_) @body) @enum
-(enum_declaration name: (_) @name (class_interface_clause (_) @base)) @enum
+(use_as_clause "as" (name) @name) @method
 (enum_case name: (_) @name @static) @constant
 (const_declaration (const_element . (name) @name @static (_) @value)) @constant
 (function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @function
@@ -36,5 +30,8 @@
 (foreach_statement (_) @value . "as" . (variable_name) @name @element)
 (foreach_statement (_) @value . "as" . (by_ref (variable_name) @name @element))
 (foreach_statement (_) @value . "as" . (pair (variable_name) @name @element .))
+(foreach_statement "as" . (pair . (variable_name) @name @local))
+(list_literal (variable_name) @name @local)
+(static_variable_declaration name: (_) @name value: (_)? @value) @local
 (catch_clause type: (_) @type name: (_) @name @local)
 (binary_expression left: (variable_name) @name "instanceof" right: [(name) (qualified_name)] @type) @test

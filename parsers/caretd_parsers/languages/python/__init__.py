@@ -1,12 +1,16 @@
 from __future__ import annotations
 
 import keyword
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from caretd_parsers.grammar.grammar import Grammar, ImportedName
 from caretd_parsers.grammar.language import Language
+from caretd_parsers.grammar.reader import Reader
 from caretd_parsers.grammar.resolution import Additions as Additions
 from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
 from caretd_parsers.grammar.resolution import (
@@ -28,16 +32,23 @@ from caretd_parsers.lowering.type_text import read_type_text
 from caretd_parsers.model.expressions import (
     Call,
     Generic,
+    Member,
+    Unwrapped,
     last_name,
 )
-from caretd_parsers.model.facts import Kind, Parameter, Symbol
+from caretd_parsers.model.facts import Binding, Kind, Parameter, Symbol
 from caretd_parsers.model.occurrences import Role as Role
+from caretd_parsers.syntax.conditionals import blanked
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
     from caretd_parsers.grammar.trees import Captures, Node
 
 _PROPERTY_DECORATORS = ("property", ".setter", ".getter", ".deleter")
+_LAZY = re.compile(rb"lazy(?<![^\n]lazy) (import|from)\b")
+_NESTED = rb"\[(?:[^][]|\[[^][]*+\])*+\]"
+_TYPE_PARAMETERS = re.compile(rb"((?:class|def|type) \w+\[)((?:[^][#]|%b)*+\](?=[:(]| =))" % _NESTED)
+_DEFAULT = re.compile(rb"""=(?:[\w\s.|*]|"\w*"|'\w*'|%b)*""" % _NESTED)
 
 
 def _read_imports(captures: Captures) -> Iterator[ImportedName]:
@@ -72,6 +83,7 @@ def _refine(declaration: Declaration) -> None:
     if kind is Kind.CLASS:
         _read_bases(declaration)
     elif kind is Kind.METHOD:
+        declaration.static = name == "__new__"
         for decorator in declaration.decorators:
             origin = declaration.reader.origin_of(decorator.callee if isinstance(decorator, Call) else decorator)
             if origin.endswith(_PROPERTY_DECORATORS):
@@ -114,21 +126,51 @@ def _read_type_parameters(declaration: Declaration) -> None:
         declaration.type_parameters = [Parameter(name.strip("* "), read_type_text(bound)) for name, _, bound in parts]
 
 
+def _merged(orders: list[list[Type]]) -> Iterator[Type]:
+    """Each time, the first head that is in no tail. Where Python would refuse the class, the first head."""
+    while orders := [order for order in orders if order]:
+        head = next((one[0] for one in orders if not any(one[0] in other[1:] for other in orders)), orders[0][0])
+        orders = [[each for each in order if each != head] for order in orders]
+        yield head
+
+
+def _mask(source: bytes) -> bytes:
+    """The grammar does not know lazy imports, or the defaults of type parameters."""
+    source = _LAZY.sub(rb"\1     ", source)
+    return _TYPE_PARAMETERS.sub(lambda found: found[1] + _DEFAULT.sub(blanked, found[2]), source)
+
+
+def _refine_binding(reader: Reader, binding: Binding, captures: Captures) -> Binding:
+    if "entered" not in captures:
+        return binding
+    is_async = text_of(captures["entered"][0]) == "async"
+    entered = Call(Member(binding.value, "__aenter__" if is_async else "__enter__"))
+    return replace(binding, value=Unwrapped(entered) if is_async else entered)
+
+
 class PythonResolution(ResolutionRules):
     """Where Python differs from the default rules."""
 
     def member_order(self, type: Type, inheritance: Inheritance[Type]) -> list[Type]:
-        """A protocol is a class like any other here."""
-        return linearised(type, inheritance.bases)
+        """By C3, in which a protocol is a class like any other."""
+        orders: dict[Type, list[Type]] = {}
+        for each in reversed(linearised(type, inheritance.bases)):
+            bases = [base for base in inheritance.bases(each) if base in orders]  # the others close a cycle
+            orders[each] = [
+                each,
+                *(orders[bases[0]] if len(bases) == 1 else _merged([*map(orders.__getitem__, bases), bases])),
+            ]
+        return orders[type]
+
+    def overrides(self, member: Symbol, inherited: Symbol) -> bool:
+        """Each class has its own `__name`."""
+        return member.name.endswith("__") or not member.name.startswith("__")
 
     def chains_super(self) -> bool:
         return True
 
     def constructs_through(self, keyword: str) -> bool:
         return keyword == "cls"
-
-    def is_called_implicitly(self, symbol: Symbol) -> bool:
-        return symbol.kind is Kind.METHOD and symbol.name.startswith("__") and symbol.name.endswith("__")
 
 
 LANGUAGE = Language(
@@ -142,7 +184,9 @@ LANGUAGE = Language(
     super_names=frozenset({"super"}),
     keywords=frozenset(keyword.kwlist),
     modules=PythonModules(),
-    rules=PythonResolution(local_scope=LocalScope.FUNCTION, member_scope=MemberScope.CLASS_BODY),
+    rules=PythonResolution(
+        local_scope=LocalScope.FUNCTION, member_scope=MemberScope.CLASS_BODY, implicit_names=r"__\w+__"
+    ),
     builtins=BUILTINS,
     grammar=Grammar(
         rules=RULES,
@@ -158,6 +202,8 @@ LANGUAGE = Language(
         read_imports=_read_imports,
         reads_by_imports=True,
         docstring=_docstring,
+        mask=_mask,
         refine=_refine,
+        refine_binding=_refine_binding,
     ),
 )

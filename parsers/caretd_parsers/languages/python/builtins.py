@@ -27,6 +27,8 @@ BUILTINS = Builtins(
         numbered="enumerate",
     ),
     subscripts=("__getitem__",),
+    calls=("__call__", "__new__"),
+    universal=words("__aenter__ __enter__"),
     iterators=("__iter__", "__aiter__"),
     numbers=(words("int"), words("float")),
     strings=words("bytes str"),

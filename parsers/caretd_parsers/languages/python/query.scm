@@ -2,6 +2,7 @@
 (function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @function
 (type_alias_statement
   left: (type [(identifier) @name (generic_type . (identifier) @name)]) right: (_) @type) @alias
+(type_alias_statement left: (type (generic_type (type_parameter (type (identifier) @shadow))))) @extent
 (decorator) @decorator
 (lambda) @closure
 [(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
@@ -30,13 +31,20 @@
 
 (for_statement left: (_) @name right: (_) @value) @element
 (for_in_clause left: (_) @name @hoisted right: (_) @value) @element
-(named_expression name: (_) @name value: (_) @value) @local
-(with_item value: (as_pattern . (_) @value alias: (as_pattern_target [(identifier) (tuple)] @name))) @local
+(named_expression name: (_) @name @outlasting value: (_) @value) @local
+(with_statement . _ @entered (with_clause
+  (with_item value: (as_pattern . (_) @value alias: (as_pattern_target [(identifier) (tuple)] @name))) @local))
 (except_clause value: (as_pattern . (_) @type alias: (as_pattern_target (identifier) @name)) @local) @extent
 (case_pattern (dotted_name . (identifier) @name .) @local)
+(keyword_pattern (dotted_name . (identifier) @name .) @local)
+(splat_pattern (identifier) @name @local)
+(case_pattern (as_pattern (identifier) @name)) @local
+(match_statement
+  subject: [(identifier) (attribute)] @name
+  body: (block (case_clause . (case_pattern (class_pattern . (dotted_name) @type))) @narrowed))
 (case_pattern (as_pattern (case_pattern (class_pattern . (dotted_name) @type)) (identifier) @name)) @local
 (call
-  function: (identifier) @_test arguments: (argument_list . [(identifier) (attribute)] @name . (_) @type)
-  (#eq? @_test "isinstance")) @test
+  function: (identifier) @builtin arguments: (argument_list . [(identifier) (attribute)] @name . (_) @type)
+  (#eq? @builtin "isinstance")) @test
 
 [(import_statement) (import_from_statement)] @import

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,9 +23,8 @@ from caretd_parsers.languages.ruby.builtins import BUILTINS
 from caretd_parsers.languages.ruby.modules import RubyModules
 from caretd_parsers.languages.ruby.rules import CONTEXTUAL, RULES
 from caretd_parsers.languages.ruby.symbols import refine, refine_binding, rewrite
-from caretd_parsers.model.facts import Kind as Kind
-from caretd_parsers.model.facts import Symbol as Symbol
-from caretd_parsers.model.occurrences import Role as Role
+from caretd_parsers.model.facts import Kind, Symbol
+from caretd_parsers.model.occurrences import Role
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.trees import Captures
@@ -43,6 +43,27 @@ def _read_imports(captures: Captures) -> Iterator[ImportedName]:
     yield f"./{module}" if is_relative and not module.startswith(".") else module, "*", ""
 
 
+class RubyResolution(ResolutionRules):
+    """Where Ruby differs from the default rules."""
+
+    def chains_super(self) -> bool:
+        return True
+
+    def is_self_the_class(self, member: Symbol) -> bool:
+        return member.static and member.kind is Kind.METHOD
+
+    def methods_see_outer_locals(self) -> bool:
+        return False
+
+    def declared_names(self, name: str, role: Role) -> Iterable[str]:
+        return [f"{name}="] if role is Role.WRITE else ()
+
+    def used_names(self, symbol: Symbol, parent: Symbol | None) -> Mapping[str, str]:
+        """`super` calls the method of the name that it stands in."""
+        names = ["super", *re.findall(r"(\w+)=", symbol.name)] if symbol.kind is Kind.METHOD else []
+        return dict.fromkeys(names, "ruby")
+
+
 LANGUAGE = Language(
     name="ruby",
     family="ruby",
@@ -52,11 +73,12 @@ LANGUAGE = Language(
     interpreters=("ruby", "jruby"),
     self_names=frozenset({"self"}),
     super_names=frozenset({"super"}),
-    rules=ResolutionRules(
+    rules=RubyResolution(
         local_scope=LocalScope.ASSIGNED,
         member_scope=MemberScope.METHODS,
         call_syntax=CallSyntax.OPTIONAL,
         additions=Additions.REOPENING,
+        implicit_names=r"[^\w].*|call|coerce|deconstruct(?:_keys)?|each|hash|eql\?|to_(?:a|ary|hash|proc|s|str)|method_missing|respond_to_missing\?|inherited|included|extended|prepended",
     ),
     keywords=frozenset(_KEYWORDS.split()),
     member_operators=frozenset({".", "&.", "::"}),

@@ -2,7 +2,8 @@
   !receiver method: (identifier) @_loader arguments: (argument_list (string . (string_content) @module .) .)
   (#any-of? @_loader "require" "require_relative" "load" "autoload")) @import
 
-[(block) (do_block)] @closure
+(block) @closure
+(call . (_) @_head (do_block) @closure (#not-match? @_head "^(class_methods|Struct|Data)$"))
 
 (module name: [(constant) @name (scope_resolution name: (_) @name)] body: (_)? @body) @namespace
 (class name: [(constant) @name (scope_resolution name: (_) @name)] body: (_)? @body) @class
@@ -36,10 +37,18 @@
 (optional_parameter name: (_) @name value: (_) @value) @parameter
 (keyword_parameter name: (_) @name value: (_)? @value) @parameter
 [(splat_parameter name: (_) @name) (hash_splat_parameter name: (_) @name) (block_parameter name: (_) @name)] @parameter @variadic
+[(destructured_parameter (identifier) @name @local) (exception_variable (identifier) @name @local)]
 (lambda) @closure
 
-(assignment left: [(identifier) (left_assignment_list)] @name right: (_) @value) @local
-(operator_assignment left: (identifier) @name "||=" right: (_) @value) @local
+(assignment left: [(identifier) (left_assignment_list)] @name @reassigns right: (_) @value) @local
+(operator_assignment left: (identifier) @name @reassigns "||=" right: (_) @value) @local
+([(in_clause pattern: (identifier) @name) (match_pattern pattern: (identifier) @name)
+  (test_pattern pattern: (identifier) @name) (keyword_pattern value: (identifier) @name)
+  (keyword_pattern key: (hash_key_symbol) @name !value)] @local)
+[(array_pattern (identifier) @name @local) (find_pattern (identifier) @name @local)]
+(as_pattern name: (_) @name) @local
+(as_pattern value: [(constant) (scope_resolution)] @type name: (_) @name) @local
+(block . "{" @name @parameter !parameters) @implicit
 (for pattern: (_) @name value: (in (_) @value)) @element
 (rescue exceptions: (exceptions . (_) @type) variable: (exception_variable (identifier) @name @local)) @extent
 (call

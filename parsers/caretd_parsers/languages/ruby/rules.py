@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from caretd_parsers.grammar.builtins import words
 from caretd_parsers.grammar.reader import READ, TYPE, Reader, Rule
-from caretd_parsers.grammar.trees import child, parts_of
+from caretd_parsers.grammar.trees import child, field_text, parts_of
 from caretd_parsers.lowering import rules
 from caretd_parsers.lowering.rules import CALL, WRITE, each
 from caretd_parsers.model.expressions import (
     MAP,
+    ROOT,
     Expression,
+    Labelled,
+    Literal,
     Member,
     Name,
     Passed,
@@ -35,12 +39,25 @@ def _identifier(reader: Reader, node: Node, role: Role) -> Expression:
     return _OWN_INSTANCE if name.name == "new" else name
 
 
+def _super(reader: Reader, node: Node, role: Role, arguments: Sequence[Node] = ()) -> Expression | None:
+    """It calls the next method of the name that it stands in."""
+    method: Node | None = node
+    while method and method.type not in ("method", "singleton_method"):
+        method = method.parent
+    return rules.unnamed_call(
+        reader, node, Member(Name("super"), field_text(method, "name") if method else ""), arguments
+    )
+
+
 def _call(reader: Reader, node: Node, role: Role) -> Expression | None:
     receiver, method, listed, block = (child(node, field) for field in ("receiver", "method", "arguments", "block"))
+    arguments = parts_of(listed) if listed else []
+    if method and method.type == "super":
+        return _super(reader, method, role, [*arguments, block] if block else arguments)
     holder, use = reader.read(receiver), WRITE if role is WRITE else CALL
     count = len(reader.noted)
     callee = method and (reader.member(holder, method, use) if receiver else reader.name(method, use))
-    arguments, name = parts_of(listed) if listed else [], last_name(callee)
+    name = last_name(callee)
     is_macro = (
         not receiver and node.parent is not None and node.parent.type == "body_statement" and name not in _DECLARING
     )
@@ -66,24 +83,34 @@ def _pair(reader: Reader, node: Node, role: Role) -> Expression | None:
         reader.name(key, READ)
     if key and key.type == "hash_key_symbol" and reader.expected_of(node):
         return rules.read_labelled(reader, node, key, value)
+    label, held = reader.read(key), reader.read(value)
+    return Labelled(label.text, held) if isinstance(label, Literal) and label.text else None
+
+
+def _alias(reader: Reader, node: Node, role: Role) -> None:
+    if old := child(node, "alias"):
+        name = reader.text(old).lstrip(":")
+        reader.note(old.end_byte - len(name.encode()), old.end_byte, READ, Member(Name("self"), name))
+
+
+def _word(reader: Reader, node: Node, type: str) -> Literal:
     reader.visit_parts(node)
-    return None
+    return Literal(type, (), None if "#{" in (text := reader.text(node)) else text)
 
 
 def _constant(reader: Reader, node: Node, role: Role) -> Expression | None:
     scope, name = child(node, "scope"), child(node, "name")
-    return name and (
-        reader.member(reader.read(scope, role if role is TYPE else READ), name, role)
-        if scope
-        else reader.name(name, role)
-    )
+    holder = reader.read(scope, role if role is TYPE else READ) if scope else Name(ROOT)
+    return name and reader.member(holder, name, role)
 
 
 CONTEXTUAL = words("block block_argument do_block pair")
 RULES: dict[str, Rule] = {
     **each("constant instance_variable class_variable global_variable", rules.name),
     "identifier": _identifier,
-    **each("self super", rules.keyword),
+    "self": rules.keyword,
+    "super": _super,
+    "alias": _alias,
     "call": _call,
     "scope_resolution": _constant,
     **each("block do_block lambda", rules.closure),
@@ -95,10 +122,12 @@ RULES: dict[str, Rule] = {
     "superclass": rules.inner(0, TYPE),
     "conditional": rules.branches("consequence", "alternative"),
     "binary": rules.binary("Boolean", {"||", "or"}),
-    **each("assignment operator_assignment", rules.assignment("left", "right")),
+    **each("assignment operator_assignment", rules.accessor_assignment),
     **each("left_assignment_list right_assignment_list", rules.several),
-    "array": rules.sequence,
-    "hash": rules.literal_around(MAP),
+    **each("array string_array symbol_array", rules.sequence),
+    "hash": lambda reader, node, role: rules.map_of(reader, MAP, node, "pair"),
+    "bare_string": lambda reader, node, role: _word(reader, node, "String"),
+    **each("bare_symbol hash_key_symbol", lambda reader, node, role: _word(reader, node, "Symbol")),
     **each("string heredoc_beginning", rules.string("String", "interpolation")),
     "simple_symbol": rules.string("Symbol"),
     "regex": rules.literal_around("Regexp"),

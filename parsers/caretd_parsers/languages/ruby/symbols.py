@@ -10,21 +10,24 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from caretd_parsers.grammar.reader import Reader
-from caretd_parsers.grammar.trees import text_of
+from caretd_parsers.grammar.trees import field_text, text_of
 from caretd_parsers.languages.doc_tags import comments_above
 from caretd_parsers.lowering.type_text import read_type_text
 from caretd_parsers.model.expressions import (
+    Call,
     Expression,
+    Member,
     Name,
     Passed,
 )
-from caretd_parsers.model.facts import CALLABLE_KINDS, Binding, Kind, Origin
+from caretd_parsers.model.facts import CALLABLE_KINDS, BaseKind, Binding, Kind, Origin
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
     from caretd_parsers.grammar.trees import Captures, Node
 
-_MIXERS = ("include", "prepend", "extend")
+_MIXERS = {"include": BaseKind.MIXIN, "prepend": BaseKind.PREPENDED, "extend": BaseKind.CLASS_MIXIN}
+_IMPLICIT_PARAMETER = re.compile(r"\b(?:_1|it)(?=&?\.)")
 _CLASS_NAME = re.compile(r"""class_name(?::| =>) *["':]+([\w:]+)""")
 _PLURALS = (("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("shes", "sh"), ("s", ""))
 
@@ -43,21 +46,28 @@ def refine(declaration: Declaration) -> None:
     node, captures = declaration.node, declaration.captures
     declaration.name = declaration.name.removeprefix(":")
     if declaration.kind in (Kind.CLASS, Kind.INTERFACE, Kind.NAMESPACE):
-        declaration.bases, declaration.value = list(map(declaration.reader.type, _bases(node))), None
-        declaration.static = False
+        declaration.set_bases(_bases(node))
+        declaration.static, declaration.value = False, None
+    elif node.type == "alias" or [text_of(macro) for macro in captures.get("macro", ())] == ["alias_method"]:
+        old = re.split(r"[\s:]", text_of(node).rstrip(") "))[-1]
+        declaration.is_alias, declaration.value = True, Call(Member(Name("self"), old))
     elif declaration.kind is Kind.PROPERTY or "macro" in captures:
         _read_macro(declaration, text_of(captures["macro"][0]) if "macro" in captures else "")
     elif declaration.kind in CALLABLE_KINDS:
         declaration.type = _yard_type(node, "@return")
-        body = node.child_by_field_name("alias" if node.type == "alias" else "body")
+        body = node.child_by_field_name("body")
         if body and declaration.kind is not Kind.CONSTRUCTOR:
             declaration.value = declaration.reader.read(_result(body))
         holder = node.parent.parent if node.parent else None
-        declaration.static |= holder is not None and holder.type == "singleton_class"
+        macro = field_text(holder.parent, "method") if holder and holder.parent else ""
+        declaration.static |= holder is not None and (holder.type == "singleton_class" or macro == "class_methods")
         declaration.private |= not declaration.static and _is_in_private_section(node)
 
 
 def refine_binding(reader: Reader, binding: Binding, captures: Captures) -> Binding:
+    if "implicit" in captures:
+        used = _IMPLICIT_PARAMETER.search(text_of(captures["implicit"][0]))
+        return replace(binding, name=used[0] if used else "")
     if binding.origin is Origin.PARAMETER and not isinstance(binding.value, Passed):
         method = captures["name"][0]
         while method.parent and not method.child_by_field_name("parameters"):
@@ -68,16 +78,17 @@ def refine_binding(reader: Reader, binding: Binding, captures: Captures) -> Bind
     return binding
 
 
-def _bases(node: Node) -> Iterator[Node]:
+def _bases(node: Node) -> Iterator[tuple[Node, BaseKind]]:
+    """`include A, B` mixes in `B` first."""
     if superclass := node.child_by_field_name("superclass"):
-        yield superclass
+        yield superclass, BaseKind.EXTENDED
     body = node.child_by_field_name("body")
     for statement in body.named_children if body else ():
-        if statement.type == "call" and text_of(statement.child(0)) in _MIXERS:
+        if statement.type == "call" and (kind := _MIXERS.get(text_of(statement.child(0)))) is not None:
             arguments = statement.child_by_field_name("arguments")
-            for mixin in arguments.named_children if arguments else ():
+            for mixin in reversed(arguments.named_children) if arguments else ():
                 if mixin.type in ("constant", "scope_resolution"):
-                    yield mixin
+                    yield mixin, kind
 
 
 def _is_in_private_section(method: Node) -> bool:
@@ -99,8 +110,6 @@ def _read_macro(declaration: Declaration, macro: str) -> None:
         declaration.type, declaration.value = _yard_type(declaration.node, "@return"), Name(f"@{name}")
     elif macro == "scope":
         declaration.static, declaration.value = True, Name("self")
-    elif macro == "alias_method":
-        declaration.value = Name(call.rpartition(":")[2].rstrip(")"))
     elif macro:
         is_many = macro.endswith("many")
         plural, singular = next((pair for pair in _PLURALS if is_many and name.endswith(pair[0])), ("", ""))

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,8 +24,8 @@ from caretd_parsers.languages.kotlin.modules import KotlinModules
 from caretd_parsers.languages.scala.rules import CONTEXTUAL, RULES
 from caretd_parsers.languages.scala.symbols import PATTERNS, read_imports, read_pattern, refine, rewrite
 from caretd_parsers.model.facts import Kind as Kind
-from caretd_parsers.model.facts import Symbol as Symbol
-from caretd_parsers.model.occurrences import Role as Role
+from caretd_parsers.model.facts import Symbol
+from caretd_parsers.model.occurrences import Role
 
 
 class ScalaModules(KotlinModules):
@@ -35,6 +35,22 @@ class ScalaModules(KotlinModules):
         return super().locate(layout, importer, module) or super().locate(layout, importer, inside)
 
 
+class ScalaResolution(ResolutionRules):
+    """Where Scala differs from the default rules."""
+
+    def chains_super(self) -> bool:
+        return True
+
+    def overrides(self, member: Symbol, inherited: Symbol) -> bool:
+        return not inherited.private
+
+    def declared_names(self, name: str, role: Role) -> Iterable[str]:
+        return [f"{name}_="] if role is Role.WRITE else ()
+
+    def used_names(self, symbol: Symbol, parent: Symbol | None) -> Mapping[str, str]:
+        return {symbol.name[:-2]: "scala"} if symbol.name.endswith("_=") else {}
+
+
 LANGUAGE = Language(
     name="scala",
     family="java",
@@ -42,11 +58,12 @@ LANGUAGE = Language(
     suffixes=(".scala", ".sbt", ".sc"),
     self_names=words("this"),
     super_names=words("super"),
-    rules=ResolutionRules(
+    rules=ScalaResolution(
         typing=Typing.NOMINAL,
         member_scope=MemberScope.METHODS,
         call_syntax=CallSyntax.APPLY,
         additions=Additions.EXTENSIONS,
+        implicit_names=r"\W+|unary_.|apply|update|unapply(?:Seq)?|map|flatMap|foreach|withFilter|toString|equals",
     ),
     member_operators=words("."),
     keywords=words("""abstract case catch class def do else enum extends extension false final finally for given if
@@ -69,6 +86,7 @@ LANGUAGE = Language(
         ),
         functions=giving(wrapped="List Option Seq Some Vector"),
         universal=words("copy"),
+        calls=("apply",),
         subscripts=("apply",),
         folds=words("fold foldLeft foldRight getOrElse"),
     ),

@@ -29,6 +29,7 @@
 (binding name: (_) @name type: (_)? @type) @parameter
 (type_parameters name: (identifier) @name @type_parameter . bound: (upper_bound type: (_) @type)?)
 
+(extension_definition (parameters (parameter name: (_) @name type: (_) @type) @local)) @extent
 (enumerator . (_) @name "<-" . (_) @value) @element
 (enumerator . (_) @name "=" . (_) @value) @local
 (case_clause pattern: (_) @name @local)

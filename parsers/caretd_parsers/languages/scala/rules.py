@@ -9,7 +9,18 @@ from caretd_parsers.grammar.reader import READ, TYPE, Reader, Rule
 from caretd_parsers.grammar.trees import child, parts_of
 from caretd_parsers.lowering import rules
 from caretd_parsers.lowering.rules import CALL, each
-from caretd_parsers.model.expressions import TUPLE, Expected, Expression, Name, Operation, Passed, Typed, last_name
+from caretd_parsers.model.expressions import (
+    TUPLE,
+    Expected,
+    Expression,
+    Generic,
+    Name,
+    Operation,
+    Passed,
+    Typed,
+    last_name,
+    named_by,
+)
 from caretd_parsers.model.occurrences import Role
 
 if TYPE_CHECKING:
@@ -19,7 +30,8 @@ _assignment = rules.assignment("left", "right")
 
 
 def _identifier(reader: Reader, node: Node, role: Role) -> Expression:
-    return Name(text) if (text := reader.text(node)) in ("this", "super") else reader.name(node, role)
+    is_keyword = (text := reader.text(node)) in ("this", "super") and role is not CALL
+    return Name(text) if is_keyword else reader.name(node, role)
 
 
 def _call(reader: Reader, node: Node, role: Role) -> Expression:
@@ -46,7 +58,8 @@ def _new(reader: Reader, node: Node, role: Role) -> Expression | None:
     type, listed = child(node, 0), child(node, "arguments")
     reader.visit_parts(node, type, listed)
     count, made = len(reader.noted), reader.read(type, CALL)
-    rules.read_call(reader, count, made, parts_of(listed) if listed else ())
+    # An empty list of type arguments tells it from a call of `apply`.
+    rules.read_call(reader, count, Generic(named_by(made), ()), parts_of(listed) if listed else ())
     return Typed(made)
 
 
@@ -59,11 +72,8 @@ def _infix(reader: Reader, node: Node, role: Role) -> Expression | None:
 
 
 def _assignment_or_label(reader: Reader, node: Node, role: Role) -> Expression | None:
-    label, expected = child(node, "left"), reader.expected_of(node)
+    label = child(node, "left")
     if label and label.type == "identifier" and node.parent and node.parent.type == "arguments":
-        callee = expected.callee if isinstance(expected, Expected) else None
-        if last_name(callee) == "copy":  # of a case class
-            return rules.keyed(reader, getattr(callee, "base", Name("this")), label, child(node, "right"))
         return rules.read_labelled(reader, node, label, child(node, "right"))
     return _assignment(reader, node, role)
 

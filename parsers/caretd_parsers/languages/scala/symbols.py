@@ -12,7 +12,7 @@ from caretd_parsers.grammar.reader import Reader
 from caretd_parsers.grammar.trees import child, field_text, parts_of, text_of
 from caretd_parsers.lowering.patterns import part_of
 from caretd_parsers.model.expressions import Element, Expression, Typed, last_name
-from caretd_parsers.model.facts import CALLABLE_KINDS, Kind
+from caretd_parsers.model.facts import CALLABLE_KINDS, BaseKind, Kind
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
@@ -88,8 +88,10 @@ def refine(declaration: Declaration) -> None:
     if node.type == "instance_expression":
         declaration.local, bases = True, parts_of(node)[:1]
     own = (each for each in parts_of(body) if each.type == "self_type") if (body := child(node, "body")) else ()
-    bases += (type for each in own for type in parts_of(each)[1:])
-    declaration.bases = list(map(reader.type, bases))
+    required = [(type, BaseKind.IMPLEMENTED) for each in own for type in parts_of(each)[1:]]
+    declaration.set_bases(
+        [*((base, BaseKind.MIXIN if at else BaseKind.EXTENDED) for at, base in enumerate(bases)), *required]
+    )
     declaration.static |= (
         bool(parent and parent.node.type == "object_definition") and not parent.bases if parent else False
     )

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,9 +25,8 @@ from caretd_parsers.languages.swift.builtins import BUILTINS
 from caretd_parsers.languages.swift.modules import SwiftModules
 from caretd_parsers.languages.swift.rules import CONTEXTUAL, RULES
 from caretd_parsers.lowering.patterns import part_of
-from caretd_parsers.model.facts import CALLABLE_KINDS, Binding, Kind
-from caretd_parsers.model.facts import Symbol as Symbol
-from caretd_parsers.model.occurrences import Role as Role
+from caretd_parsers.model.facts import CALLABLE_KINDS, Binding, Kind, Symbol
+from caretd_parsers.model.occurrences import Role
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
@@ -75,6 +74,21 @@ def _refine_binding(reader: Reader, binding: Binding, captures: Captures) -> Bin
     return binding
 
 
+class SwiftResolution(ResolutionRules):
+    """Where Swift differs from the default rules."""
+
+    def inherits_constructors(self) -> bool:
+        return True
+
+    def declared_names(self, name: str, role: Role) -> Iterable[str]:
+        return [name[1:]] if name.startswith(("$", "_")) else ()
+
+    def used_names(self, symbol: Symbol, parent: Symbol | None) -> Mapping[str, str]:
+        """A property with a wrapper has a projection, and its storage."""
+        is_wrapped = symbol.kind is Kind.FIELD and symbol.decorators
+        return {lead + symbol.name: "swift" for lead in "$_"} if is_wrapped else {}
+
+
 LANGUAGE = Language(
     name="swift",
     family="swift",
@@ -83,7 +97,12 @@ LANGUAGE = Language(
     interpreters=("swift",),
     self_names=frozenset({"self", "Self"}),
     super_names=frozenset({"super"}),
-    rules=ResolutionRules(typing=Typing.NOMINAL, member_scope=MemberScope.METHODS, additions=Additions.EXTENSIONS),
+    rules=SwiftResolution(
+        typing=Typing.NOMINAL,
+        member_scope=MemberScope.METHODS,
+        additions=Additions.EXTENSIONS,
+        implicit_names=r"build[A-Z]\w+|callAsFunction|description|make(?:Async)?Iterator|next|(?:projected|wrapped)Value",
+    ),
     keywords=frozenset(_KEYWORDS.split()),
     modules=SwiftModules(),
     builtins=BUILTINS,

@@ -18,6 +18,7 @@ BUILTINS = Builtins(
         keys="keys",
         numbered="enumerated",
     ),
+    calls=("callAsFunction",),
     constructs="init",
     numbers=(words("Int Int64 UInt"), words("CGFloat Double Float TimeInterval")),
     strings=words("String"),

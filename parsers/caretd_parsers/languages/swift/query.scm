@@ -1,9 +1,10 @@
 (import_declaration (identifier) @module) @import
 
-[(for_statement) (if_statement) (while_statement) (switch_entry) (catch_block)] @scope
+[(for_statement) (if_statement) (while_statement) (switch_entry) (catch_block) (do_statement)] @scope
 [(lambda_literal) (computed_property) (willset_didset_block) (subscript_declaration) (deinit_declaration)] @closure
 (modifiers (attribute) @decorator)
 
+(pattern (value_binding_pattern) bound_identifier: (_) @name @local) ; unless it is a protocol's property
 (class_declaration "class" . (type_identifier) @name body: (_) @body) @class
 (class_declaration ["struct" "actor"] . (type_identifier) @name body: (_) @body) @class
 (class_declaration "enum" . (type_identifier) @name body: (_) @body) @enum
@@ -36,6 +37,10 @@
 (for_statement item: (pattern bound_identifier: (_) @name) @element collection: (_) @value)
 (for_statement item: (pattern (pattern (simple_identifier) @name) @element @part) collection: (_) @value)
 (if_statement bound_identifier: (_) @name @local . "=" . (_) @value)
+(if_statement bound_identifier: (_) @name @local . "=" "{" . (statements) @extent . "}" . (else))
+(pattern (value_binding_pattern) (pattern . (simple_identifier) @name @local .))
+(if_statement (value_binding_pattern) (pattern . (simple_identifier) @name @local .))
+(guard_statement (value_binding_pattern) (pattern . (simple_identifier) @name @local .))
 (if_statement bound_identifier: (_) @name @local . (type_annotation) @type)
 (guard_statement bound_identifier: (_) @name @local . "=" . (_) @value)
 (guard_statement bound_identifier: (_) @name @local . (type_annotation) @type)

@@ -19,6 +19,7 @@ from caretd_parsers.model.expressions import (
     Expression,
     Index,
     Literal,
+    Returned,
     Typed,
     built_in,
 )
@@ -66,6 +67,11 @@ def _expect(reader: Reader, value: Node | None, expected: Expression | None) -> 
     head = child(value, 0) if value and value.type == "call_expression" else value
     if expected and head and head.type == "prefix_expression":
         reader.expect(head, expected)
+
+
+def _returned(reader: Reader, node: Node, role: Role) -> None:
+    _expect(reader, child(node, -1), Returned())
+    rules.returned(reader, node, role)
 
 
 def _argument(reader: Reader, node: Node, role: Role) -> Expression | None:
@@ -126,7 +132,7 @@ RULES: dict[str, Rule] = {
     "property_declaration": _property,
     "equality_expression": _equality,
     "switch_statement": _switch,
-    "control_transfer_statement": rules.returned,
+    "control_transfer_statement": _returned,
     "lambda_literal": rules.closure,
     "prefix_expression": _prefix,
     "pattern": _pattern,

@@ -1,11 +1,31 @@
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from caretd_parsers.languages import javascript
-from caretd_parsers.languages.typescript.rules import RULES
+from caretd_parsers.languages.typescript.rules import MASKED_IMPORT, RULES
+from caretd_parsers.syntax.conditionals import blanked
 
 _KEYWORDS = """abstract any as boolean declare enum implements interface keyof namespace never number private protected
     public readonly satisfies string unknown"""
+
+_MISREAD = (
+    re.compile(rb"""import\(['"][^'"\n]+['"]\)\.[\w.]+(<(?:[^<>;]|<[^<>;]*+>)*+>(?:\[\])*|(?:\[\])+)"""),
+    re.compile(rb"export (type)(?= \*)"),
+    re.compile(rb"import (defer)(?= \*)"),
+    re.compile(rb"static (accessor)(?= [\w#])"),
+    re.compile(rb"<((?:in|out)(?: out)?)(?= [A-Z])"),
+    re.compile(rb", ((?:in|out)(?: out)?)(?= [A-Z]\w*(?:[,>]| extends | = ))"),
+)
+_MODULE_AS_TYPE_ARGUMENT = re.compile(rb"""<typeof import\((['"][^'"\n]+['"])\)""")
+
+
+def _mask(source: bytes) -> bytes:
+    """For valid types that the grammar does not read."""
+    for pattern in _MISREAD:
+        source = pattern.sub(blanked, source)
+    return _MODULE_AS_TYPE_ARGUMENT.sub(rb"<typeof %b[\1]" % MASKED_IMPORT.encode(), source)
+
 
 LANGUAGE = replace(
     javascript.LANGUAGE,
@@ -18,6 +38,7 @@ LANGUAGE = replace(
         javascript.LANGUAGE.grammar,
         module="tree_sitter_typescript",
         rules=RULES,
+        mask=_mask,
         entry="language_typescript",
         queries=(javascript.COMMON_QUERY, Path(__file__).with_name("query.scm")),
     ),

@@ -30,6 +30,8 @@
   key: (property_identifier) @name
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @method
 
+(assignment_expression "using" left: (identifier) @name right: (_) @value) @variable
+
 (required_parameter
   pattern: [(identifier) @name (object_pattern) @name (array_pattern) @name (rest_pattern (_) @name)]
   type: (_)? @type value: (_)? @value) @parameter
@@ -37,3 +39,9 @@
 (required_parameter [(accessibility_modifier) "readonly"] @promoted pattern: (_) @name) @parameter
 (optional_parameter [(accessibility_modifier) "readonly"] @promoted pattern: (_) @name) @parameter
 (type_parameter name: (_) @name constraint: (constraint (_) @type)?) @type_parameter
+; Names such as `T` and `TKey` hide nothing.
+([(arrow_function (type_parameters (type_parameter name: (_) @shadow)))
+  (function_type (type_parameters (type_parameter name: (_) @shadow)))
+  (index_signature (mapped_type_clause name: (_) @shadow))
+  (conditional_type right: [(infer_type . (_) @shadow) (_ (infer_type . (_) @shadow)) (_ (_ (infer_type . (_) @shadow)))])] @extent
+  (#match? @shadow "^[A-Z][a-z]"))

@@ -15,10 +15,13 @@ from caretd_parsers.model.expressions import (
     LIST,
     MAP,
     TUPLE,
+    Call,
     Expression,
     Index,
     Literal,
+    Member,
     Name,
+    Required,
     Typed,
     TypeOf,
     built_in,
@@ -29,12 +32,24 @@ if TYPE_CHECKING:
     from caretd_parsers.grammar.trees import Node
 
 
+MASKED_IMPORT = "IMPORT"  # `typeof IMPORT["a"]` stands for `typeof import("a")`
 _cast = rules.cast(1)
 _itself = rules.inner()
 
 
 def _as(reader: Reader, node: Node, role: Role) -> Expression | None:
     return (_cast if node.named_child_count > 1 else _itself)(reader, node, role)  # `as const` has no type node
+
+
+def _satisfies(reader: Reader, node: Node, role: Role) -> Expression | None:
+    """It tells a literal's type, and leaves any other value its own."""
+    stated = Typed(reader.type(child(node, 1)))
+    value = reader.read(child(node, 0), READ, stated)
+    return value if isinstance(value, Call | Name | Member) else stated
+
+
+def _type_query(reader: Reader, node: Node, role: Role) -> Expression:
+    return TypeOf(reader.read(child(node, 0), TYPE if reader.source.find(b"import(", *node.byte_range) > 0 else READ))
 
 
 def _function_type(reader: Reader, node: Node, role: Role) -> Expression:
@@ -69,6 +84,8 @@ def _object_type(reader: Reader, node: Node, role: Role) -> Expression | None:
 def _lookup(reader: Reader, node: Node, role: Role) -> Expression:
     whole, key = Typed(reader.type(child(node, 0))), child(node, 1)
     quoted = child(string, 0) if key and (string := child(key, 0)) and string.type == "string" else None
+    if quoted and whole.type == TypeOf(Name(MASKED_IMPORT)):
+        return TypeOf(Required(reader.text(quoted), ""))
     if quoted:
         return TypeOf(reader.member(whole, quoted, READ))
     reader.visit(key)
@@ -84,7 +101,9 @@ RULES: dict[str, Rule] = {
     **javascript.RULES,
     **each("required_parameter optional_parameter public_field_definition", javascript.RULES["variable_declarator"]),
     "as_expression": _as,
-    "satisfies_expression": _cast,
+    "satisfies_expression": _satisfies,
+    "type_assertion": rules.cast(0),
+    "type_arguments": rules.inner(0, TYPE),
     **each("non_null_expression instantiation_expression", _itself),
     "type_identifier": rules.type_name,
     **each("predefined_type this_type", rules.keyword),
@@ -103,6 +122,6 @@ RULES: dict[str, Rule] = {
     "object_type": _object_type,
     "lookup_type": _lookup,
     "literal_type": _literal_type,
-    "type_query": lambda reader, node, role: TypeOf(reader.read(child(node, 0))),
+    "type_query": _type_query,
     "index_signature": rules.without("name"),
 }
