@@ -7,7 +7,7 @@ from enum import IntEnum
 from posixpath import basename, commonprefix, dirname, splitext
 from typing import NamedTuple
 
-from caretd_index.impact.testing import fixtures_of, holds_tests, test_lines
+from caretd_index.impact.testing import fixtures_of, holds_tests, set_up_lines, test_lines
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.purposes import is_test
 from caretd_index.references.examples import example_uses
@@ -58,6 +58,7 @@ class Users(NamedTuple):
     uses: list[Use]
     nearest_test: tuple[Document, tuple[int, int]] | None = None
     fixtures: Sequence[Definition] = ()
+    set_up: Sequence[tuple[int, int]] = ()  # the lines of the titled suites around that test, and of their hooks
 
 
 def surroundings(
@@ -76,7 +77,10 @@ def users(semantics: Semantics, symbol: Definition, *, with_tests: bool) -> User
     called = symbol.parent if symbol.symbol.kind is Kind.CONSTRUCTOR and symbol.parent else symbol
     uses = example_uses(semantics, called, _MAX_USES, symbol.document)
     test = next(_nearest_tests(semantics, called, uses), None) if with_tests else None
-    return Users(uses, test, list(fixtures_of(semantics.snapshot, test[0], test[1][0])) if test else ())
+    if test is None:
+        return Users(uses)
+    document, (line, _) = test
+    return Users(uses, test, list(fixtures_of(semantics.snapshot, document, line)), set_up_lines(document, line))
 
 
 def _related(

@@ -20,6 +20,7 @@ _TEST_MARK = re.compile(r"(?:test|rstest|\w*Test|TestCase|TestMethod|Fact|Theory
 _TITLED = frozenset({"it", "test", "specify", "describe", "context"})  # calls that take a title and a closure
 _TEST_FILE = re.compile(r"(^|/)test_[^/]*$|([._-](test|spec)s?|[a-z0-9](Tests?|Spec))\.\w+$|(^|/)tests?\.py$|\.bats$")
 _SET_UP = re.compile(r"set_?up|before|TestInitialize", re.IGNORECASE)
+_MEMOISED = frozenset({"let", "let!", "subject"})  # RSpec's
 _MAX_NAMESAKES = 50
 _LINES_TO_ITS_TITLE = 300
 
@@ -70,9 +71,27 @@ def test_lines(document: Document, line: int) -> tuple[int, int] | None:
         return inside.symbol.start, inside.symbol.end
     if (titled := _title_around(document, line)) is None or titled[2] not in ("it", "test", "specify"):
         return None
-    start, indent = titled[0], document.least_indent(titled[0], titled[0])
-    later = (at for at in range(start + 1, document.line_count) if document.line(at).strip())
-    return start, next((at + 1 for at in later if document.least_indent(at, at) <= indent), start + 1)
+    return _block_at(document, titled[0])
+
+
+def set_up_lines(document: Document, line: int) -> list[tuple[int, int]]:
+    """The titles of the suites around a titled test, and their calls such as `beforeEach` and `let`, in order."""
+    spans, indent = list[tuple[int, int]](), document.least_indent(line, line)
+    rows = calls_between(document, 0, line)[::-1]
+    for at, name in zip(rows["line"].tolist(), document.names_of(rows), strict=True):
+        if name in _TITLED and document.least_indent(at, at) < indent:
+            spans.append((at, at + 1))
+            indent = document.least_indent(at, at)
+        elif (_SET_UP.match(name) or name in _MEMOISED) and document.least_indent(at, at) == indent:
+            spans.append(_block_at(document, at))
+    return sorted(set(spans))
+
+
+def _block_at(document: Document, start: int) -> tuple[int, int]:
+    """A line, with those that are indented under it and the one that closes them."""
+    indent, later = document.least_indent(start, start), range(start + 1, document.line_count)
+    end = next((at for at in later if document.line(at).strip() and document.least_indent(at, at) <= indent), start)
+    return start, end + 1 if document.least_indent(start + 1, end - 1) > indent else start + 1
 
 
 def fixtures_of(snapshot: Snapshot, document: Document, line: int) -> Iterator[Definition]:

@@ -20,7 +20,7 @@ from caretd.config.modes import Source
 from caretd.config.settings import Config
 from caretd.features.context.gather import Services, SourceInput, offered_by
 from caretd.features.context.predict.prediction import Prediction
-from caretd.features.context.question import read_question
+from caretd.features.context.question import About, read_question
 from caretd.features.context.request import ContextRequest
 from caretd.features.context.routing.router import route, understand
 from caretd.features.context.routing.rules import has_selection
@@ -108,8 +108,8 @@ def _with_question(given: SourceInput) -> SourceInput:
     if situation is None or intent == "write" or not (given.route.query.strip() or has_selection(request)):
         return given
     question = read_question(request, given.route.query, is_edit=intent == "change")
-    is_in_code = question.is_about_cursor and situation.document.language is not None
-    subject = SubjectCode(Analysis(given.snapshot), situation, request.selection, question.task) if is_in_code else None
+    is_in_code = question.about is not About.ELSEWHERE and situation.document.language is not None
+    subject = SubjectCode(Analysis(given.snapshot), situation, request.selection, question) if is_in_code else None
     return replace(given, question=question, subject=subject)
 
 

@@ -10,13 +10,13 @@ from caretd.answers.candidate import Candidate
 from caretd.config.modes import Mode, Source
 from caretd.config.settings import Config
 from caretd.features.context.predict.prediction import Prediction
-from caretd.features.context.question import Question
+from caretd.features.context.question import About, Question
 from caretd.features.context.request import ContextRequest
 from caretd.features.context.routing import cues
 from caretd.features.context.routing.router import Route
 from caretd.features.context.situation import Situation
 from caretd.features.context.sources.caller import offer_callers
-from caretd.features.context.sources.cursor import offer_cursor
+from caretd.features.context.sources.cursor import offer_cursor, offer_place
 from caretd.features.context.sources.definition import offer_definitions
 from caretd.features.context.sources.diagnostic import offer_diagnostics
 from caretd.features.context.sources.edit import offer_edits
@@ -73,8 +73,10 @@ async def offered_by(source: Source, given: SourceInput) -> Iterable[Candidate]:
             return subject.offer_callers()
         case "definition" | "caller" | "similar" if question:  # what might be typed next is no answer to a question
             return ()
-        case "search" if subject and question:
+        case "search" if subject and question and question.about is About.CURSOR:
             return await offer_named(snapshot, question.names, given.services.semantic) if question.names else ()
+        case "cursor" if question and situation:
+            return offer_place(situation, request.selection)
         case "cursor":
             return offer_cursor(situation, request.selection, is_typing=intent == "write") if situation else ()
         case "definition":

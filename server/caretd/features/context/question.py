@@ -30,6 +30,14 @@ _TASK_WORDS = content_words(
 )
 
 
+class About(Enum):
+    """Where the answer to a question lies."""
+
+    CURSOR = auto()
+    EITHER = auto()  # "add a timeout" may mean the code at the cursor, or name some other
+    ELSEWHERE = auto()
+
+
 class Task(Enum):
     """What the answer must help with, beyond understanding the code."""
 
@@ -39,6 +47,7 @@ class Task(Enum):
     UNDERSTAND = auto()
 
 
+_ELSEWHERE = (cues.WHEREABOUTS, cues.SEARCH_COMMAND, cues.THE_PROJECT, cues.THE_CONVERSATION, cues.GREETING)
 _TASKS = {
     Task.TEST: re.compile(r"\b(?:unit.?)?(?:tests?|specs?|coverage)\b|测试|单测", re.IGNORECASE | re.ASCII),
     Task.ERRORS: re.compile(
@@ -52,7 +61,7 @@ _TASKS = {
 class Question(NamedTuple):
     """A request's query, read beside its cursor."""
 
-    is_about_cursor: bool
+    about: About
     names: str  # the words in it that may name something, for a search
     task: Task
 
@@ -60,15 +69,12 @@ class Question(NamedTuple):
 def read_question(request: ContextRequest, query: str, *, is_edit: bool) -> Question:
     """`query` has the names that it refers back to, too. A remark that names nothing is about the cursor."""
     if len(query) > _MAX_REMARK or read_query(query).is_report:
-        return Question(has_selection(request), query, Task.ERRORS)
+        return Question(About.EITHER if has_selection(request) else About.ELSEWHERE, query, Task.ERRORS)
     code_names = code_names_in(query)
     words = (word for word in _WORD.findall(query) if content_words(word) - _TASK_WORDS)
     names = " ".join(dict.fromkeys([*code_names, *(word for word in words if not any(word in n for n in code_names))]))
     points_here = cues.POINTS_HERE.search(cues.THE_PROJECT.sub("", query))
-    is_elsewhere = code_names or any(
-        cue.search(query) for cue in (cues.WHEREABOUTS, cues.SEARCH_COMMAND, cues.THE_PROJECT)
-    )
-    is_chat = cues.GREETING.search(query) or cues.THE_CONVERSATION.search(query)
-    is_implied = not (is_elsewhere or is_chat) and (is_edit or not names)
+    is_elsewhere = (code_names and not is_edit) or any(cue.search(query) for cue in _ELSEWHERE)
+    about = About.ELSEWHERE if is_elsewhere else About.EITHER if names else About.CURSOR
     task = next((task for task, cue in _TASKS.items() if cue.search(query)), Task.USES if is_edit else Task.UNDERSTAND)
-    return Question(bool(points_here or has_selection(request) or is_implied), names, task)
+    return Question(About.CURSOR if points_here or has_selection(request) else about, names, task)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from caretd.answers.candidate import Candidate, Excerpt, Size, headers_over
+from caretd.answers.candidate import Excerpt, Size, headers_over
 from caretd.answers.excerpts import is_border, merged, whole_statements
 from caretd.answers.ranges import Range
 from caretd.answers.result import Focus, Span
@@ -17,9 +18,10 @@ _WINDOWS = ((3, 1, 0.5), (8, 2, 0.68), (16, 4, 0.8), (28, 6, 0.88), (48, 12, 0.9
 _MOST_BELOW_WHILE_TYPING = 5  # what follows the cursor can never be reused from a prefix cache
 _WHOLE_FUNCTION_UP_TO = 12  # lines more than the window
 _STRIDE = 4
+_SIZES_OF_A_PLACE = 3
 
 
-def offer_cursor(situation: Situation, selection: Range | None, *, is_typing: bool) -> Iterator[Candidate]:
+def offer_cursor(situation: Situation, selection: Range | None, *, is_typing: bool) -> Iterator[Excerpt]:
     document, line, enclosing = situation.document, situation.position.line, situation.enclosing
     first, last = line, line + 1
     if selection:
@@ -54,6 +56,12 @@ def offer_cursor(situation: Situation, selection: Range | None, *, is_typing: bo
     leading = [(s.start, s.end) for s in document.facts.imports if s.module and not document.enclosing(s.start)]
     if imports := merged(leading):
         yield Excerpt("cursor", "the file's imports", weights.IMPORTS, document, (Size("full", imports),))
+
+
+def offer_place(situation: Situation, selection: Range | None) -> Iterator[Excerpt]:
+    """For a question about something else, only where the user is."""
+    window = next(offer_cursor(situation, selection, is_typing=False))
+    yield replace(window, sizes=window.sizes[:_SIZES_OF_A_PLACE])
 
 
 def _grown(document: Document, start: int, end: int) -> Span:

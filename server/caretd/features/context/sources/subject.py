@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from caretd.answers.candidate import Excerpt, Size, focus_on_name, headers_over,
 from caretd.answers.excerpts import merged, whole_statements
 from caretd.answers.ranges import Range
 from caretd.answers.result import Focus, Span
-from caretd.features.context.question import Task
+from caretd.features.context.question import About, Question, Task
 from caretd.features.context.situation import Situation
 from caretd.features.context.sources.caller import use_excerpt
 from caretd.features.context.sources.cursor import offer_cursor
@@ -24,6 +24,7 @@ _PLAIN_LINES = 12  # on each side of a cursor that lies in no symbol
 _LONGEST_BODY = 40  # lines, of a callee that is worth showing whole
 _LONGEST_TEST = 60
 _MAX_RAISES = 4
+_LIKELY = 0.3  # below it, a caller is left out where the question may be about something else
 _SCORES = {
     Relation.CALLED: 0.8,
     Relation.OVERRIDDEN: 0.5,
@@ -45,8 +46,9 @@ _CATCHES = re.compile(r"\b(?:except|catch|rescue|recover)\b|err != nil|errors\.(
 class SubjectCode:
     """The selection, or else the symbol at the cursor, with all that it touches."""
 
-    def __init__(self, analysis: Analysis, situation: Situation, selection: Range | None, task: Task) -> None:
-        self._analysis, self._situation, self._task = analysis, situation, task
+    def __init__(self, analysis: Analysis, situation: Situation, selection: Range | None, question: Question) -> None:
+        self._analysis, self._situation, self._task = analysis, situation, question.task
+        self._is_sure = question.about is About.CURSOR
         self._selection = selection if selection and selection.start != selection.end else None
         document, line = situation.document, situation.position.line
         self._symbol = document.enclosing(self._selection.start.line if self._selection else line)
@@ -60,14 +62,14 @@ class SubjectCode:
     def offer_cursor(self) -> Iterator[Excerpt]:
         """The symbol whole. The code around it is not what was asked about."""
         window, *imports = offer_cursor(self._situation, self._selection, is_typing=False)
-        if self._symbol and isinstance(window, Excerpt):
+        if self._symbol:
             symbol = self._symbol.symbol
             start, end = min(symbol.start, self._lines[0]), max(symbol.end, self._lines[1])
             inside = [size for size in window.sizes if start <= size.spans[-1][0] and size.spans[-1][1] <= end]
             smaller = (size._replace(worth=size.worth / 2) for size in inside if size.spans[-1] != (start, end))
             doc = ((symbol.doc_line, symbol.doc_line + 1),) if 0 <= symbol.doc_line < start else ()
             window = replace(window, sizes=(*smaller, Size("full", (*headers_over(self._symbol), *doc, (start, end)))))
-        yield from (each for each in (window, *imports) if isinstance(each, Excerpt))
+        yield from (window, *imports) if self._is_sure else (window,)
 
     def offer_definitions(self) -> Iterator[Excerpt]:
         for definition, relation, certainty in self._surroundings.symbols:
@@ -99,11 +101,13 @@ class SubjectCode:
             )
         if found.nearest_test:
             document, span = found.nearest_test
-            offers.append(_whole(document.enclosing(span[0]), document, span, "the nearest existing test", 0.7))
+            offers.append(
+                _whole(document.enclosing(span[0]), document, span, "the nearest existing test", 0.7, found.set_up)
+            )
         for fixture in found.fixtures:
             why, span = "it sets up the nearest existing test", (fixture.symbol.start, fixture.symbol.end)
             offers.append(_whole(fixture, fixture.document, span, why, 0.45))
-        return offers
+        return offers if self._is_sure else [each for each in offers if each.score >= _LIKELY]
 
     @cached_property
     def _surroundings(self) -> Surroundings:
@@ -114,7 +118,9 @@ class SubjectCode:
         if symbol.kind in TYPE_KINDS:
             return definition_sizes(definition, score)
         is_short = symbol.end - symbol.start <= _LONGEST_BODY
-        is_wanted = self._task is Task.UNDERSTAND or relation in (Relation.OVERRIDDEN, Relation.READ)
+        is_wanted = self._is_sure and (
+            self._task is Task.UNDERSTAND or relation in (Relation.OVERRIDDEN, Relation.READ)
+        )
         return sizes_of(definition, doc_worth=0.08, body_worth=(0.25 if is_wanted else 0.04) * is_short)
 
 
@@ -140,9 +146,11 @@ def _is_code(words: re.Pattern[str], inside: Definition, line: int) -> bool:
     return found is not None and inside.document.lexical_at(line, found.start()) is Lexical.CODE
 
 
-def _whole(around: Definition | None, document: Document, span: Span, why: str, score: float) -> Excerpt:
+def _whole(
+    around: Definition | None, document: Document, span: Span, why: str, score: float, set_up: Sequence[Span] = ()
+) -> Excerpt:
     """With the file's imports, which show how a test gets at its subject."""
-    headers = headers_over(around) if around else ()
+    headers = (*(headers_over(around) if around else ()), *set_up)
     span = span[0], min(span[1], span[0] + _LONGEST_TEST)
     imports = [(each.start, each.end) for each in document.facts.imports if each.end <= span[0]]
     sizes = [
