@@ -331,7 +331,7 @@ class Inference:
         for later in () if binding.type else self._locals.from_below(site, binding):
             values += (value for value in self._bound(site.document, later) if value not in CIRCULAR)
         typed = next((binding for binding in bindings if binding.type), None)
-        if typed and not known(tuple(values)):
+        if typed and not known(tuple(values)) and site.document.rules.annotations_bind_assignments():
             return self._bound(site.document, typed)
         return distinct(values) or UNTYPED
 
@@ -348,7 +348,9 @@ class Inference:
                 return declared
             return known(self.evaluate(site, binding.value)) or declared
         if binding.value is None:
-            return () if binding.origin is Origin.VARIABLE and not (language and language.rules.is_static) else UNTYPED
+            rules = document.rules  # `let x` has no value yet, but what a pattern captures may have any
+            is_empty = binding.origin is Origin.VARIABLE and not (rules.is_static or rules.binds_by_assignment)
+            return () if is_empty else UNTYPED
         values = self.evaluate(site, binding.value)
         has_default = binding.origin is Origin.PARAMETER and not isinstance(
             binding.value, form.Passed | form.Member | form.Part

@@ -83,6 +83,10 @@ class Lookup:
         language, within = site.document.language, self.enclosing(site)
         if language and language.rules.member_scope is MemberScope.CLASS_BODY:
             return self._in_class_body(site, within, name)
+        enum = within.parent if within and within.symbol.kind is Kind.CONSTANT else within
+        is_in_enum = enum and enum.symbol.kind is Kind.ENUM and site.document.rules.enums_see_their_constants()
+        if enum and is_in_enum and (constants := [each for each in enum.children if each.symbol.name == name]):
+            return [BoundMember(each) for each in constants]
         if not (
             language and (language.rules.member_scope is MemberScope.METHODS or self._may_be_of_component(site, name))
         ):

@@ -151,7 +151,7 @@ class WrittenTypes:
                 return UNTYPED
             if name == "Self":
                 return scope.given.get("Self") or self._own_instance(scope) or UNTYPED
-            if arguments and name in builtins.transparent:
+            if arguments and name in builtins.transparent and all(map(builtins.is_typing, _paths_of(found))):
                 return distinct(value for each in arguments[: None if name == "Union" else 1] for value in each)
             if arguments and name in builtins.class_types:
                 return _classes_of(arguments[0])
@@ -275,6 +275,10 @@ class WrittenTypes:
                 return found
             own = self._members.type_around(own.parent)
         return ()
+
+
+def _paths_of(found: Entities) -> list[str]:
+    return [entity.path for entity in found if isinstance(entity, External)]
 
 
 def _types_among(members: Iterable[BoundMember]) -> Entities:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -37,6 +37,7 @@ class Builtins:
     modules: frozenset[str] = frozenset()  # the first word of each module of the standard library
     open_types: frozenset[str] = frozenset()  # they say nothing of a value, as `Any`
     transparent: frozenset[str] = frozenset()  # their members are those of their first argument, as `Box<T>`
+    is_typing: Callable[[str], object] = bool  # whether an import's path can lead to one of those
     wrappers: frozenset[str] = frozenset()  # `await` or `?` opens them
     class_types: frozenset[str] = frozenset()  # `Class<T>`
     function_types: frozenset[str] = frozenset()  # their arguments are the parameters, then the result

@@ -123,6 +123,14 @@ class ResolutionRules:
         """Whether a named function can use the variables and parameters of the file or the class around it."""
         return True
 
+    def enums_see_their_constants(self) -> bool:
+        """Whether an enum's body names its constants without a receiver, though a class's body cannot."""
+        return False
+
+    def annotations_bind_assignments(self) -> bool:
+        """Whether a variable's declared type holds for all that is assigned to it later."""
+        return True
+
     def chains_super(self) -> bool:
         """Whether `super` means the next type in the receiver's member order, which may be no base of its own class."""
         return False

@@ -17,7 +17,8 @@ Constructs that bind, with @name and perhaps @type and @value:
     @local @element @receiver
     @assigned         the name is declared elsewhere
     @parameter        of the innermost function, and listed in its symbol. Marks: @optional, @variadic, and @promoted
-                      for one that is a field too. @label is what a caller writes before it
+                      for one that is a field too. @label is what a caller writes before it. A method's first is
+                      its receiver if it is named so, unless it is marked @static
     @type_parameter   of the innermost symbol; @type is the bound
   A @name that is one of `Grammar.tuple_patterns` or `record_patterns` is taken apart. An @extent is its scope.
   Marks: @hoisted is visible above its name too, though not in its own value; @outlasting belongs to the function, not

@@ -196,10 +196,14 @@ class _Extraction:
         elif function.expected:
             self._scopes.bind(Origin.PARAMETER, captures, Passed(function.expected, function.parameter_count))
             function.parameter_count += 1
-        elif not (function.declaration and scope.holder and text_of(captures["name"][0]) in self._language.self_names):
-            parameter = self._scopes.bind(Origin.PARAMETER, captures)
-            if function.declaration:
-                function.declaration.parameters.append(parameter)
+        else:
+            may_be_receiver = function.declaration and scope.holder and not function.parameter_count
+            function.parameter_count += 1
+            is_receiver = may_be_receiver and text_of(captures["name"][0]) in self._language.self_names
+            if not is_receiver or "static" in captures:
+                parameter = self._scopes.bind(Origin.PARAMETER, captures)
+                if function.declaration:
+                    function.declaration.parameters.append(parameter)
         if "promoted" in captures:
             self._attribute(node, captures)
 

@@ -38,6 +38,9 @@ class JavaScriptResolution(ResolutionRules):
     def is_self_the_class(self, member: Symbol) -> bool:
         return member.static
 
+    def enums_see_their_constants(self) -> bool:
+        return True
+
 
 LANGUAGE = Language(
     name="javascript",

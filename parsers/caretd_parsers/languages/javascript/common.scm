@@ -8,6 +8,7 @@
 (arrow_function body: (expression) @returned)
 
 (class_declaration name: (_) @name body: (_) @body) @class
+(variable_declarator name: (_) @_variable value: (class name: (_) @shadow) @extent (#not-eq? @_variable @shadow))
 (function_declaration name: (_) @name body: (_) @body) @function
 (generator_function_declaration name: (_) @name body: (_) @body) @function
 (method_definition name: (_) @name body: (_) @body) @method

@@ -131,6 +131,9 @@ class PhpResolution(ResolutionRules):
     def overrides(self, member: Symbol, inherited: Symbol) -> bool:
         return not inherited.private and (member.kind in CALLABLE_KINDS) == (inherited.kind in CALLABLE_KINDS)
 
+    def annotations_bind_assignments(self) -> bool:
+        return False
+
     def keeps_methods_apart(self) -> bool:
         return True
 

@@ -4,12 +4,14 @@ import builtins
 import sys
 
 from caretd_parsers.grammar.builtins import Builtins, Gives, giving, words
+from caretd_parsers.languages.python.known import is_typing
 
 BUILTINS = Builtins(
     names=frozenset(dir(builtins)),
     modules=sys.stdlib_module_names,
     open_types=words("Any object"),
     transparent=words("Annotated ClassVar Final NotRequired Optional ReadOnly Required Union"),
+    is_typing=is_typing,
     wrappers=words("Awaitable Future Task"),
     class_types=words("Type type"),
     function_types=words("Callable"),

@@ -12,6 +12,12 @@ _TYPING = re.compile(r"(?:^|\.)(?:_?(?:typing\w*|compat\w*|types)|collections\.a
 _ENUM = re.compile(r"(?:(?:enum|aenum)\.)?(?:Int|Str|Repr)?Enum|enum\.(?:Int)?Flag")
 
 
+def is_typing(path: str) -> bool:
+    """Whether an imported name is `typing`'s, for all that is known. A star import gives no module."""
+    module = path.rpartition(".")[0]
+    return not module or _TYPING.search(module) is not None
+
+
 def typing_name(reader: Reader, expression: Expression | None) -> str:
     """Such as `cast` or `Protocol`. Empty for a name from elsewhere."""
     module, _, name = reader.origin_of(expression).rpartition(".")

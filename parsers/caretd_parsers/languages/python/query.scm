@@ -20,6 +20,10 @@
 (pattern_list (attribute object: (identifier) @_object attribute: (_) @name) @attribute (#eq? @_object "self"))
 
 (parameters (identifier) @name @parameter)
+(decorated_definition
+  (decorator (identifier) @_decorator)
+  definition: (function_definition parameters: (parameters . (identifier) @name @parameter @static))
+  (#eq? @_decorator "staticmethod"))
 (lambda_parameters (identifier) @name @parameter)
 (parameters [(list_splat_pattern (_) @name) (dictionary_splat_pattern (_) @name)] @parameter @variadic)
 (lambda_parameters [(list_splat_pattern (_) @name) (dictionary_splat_pattern (_) @name)] @parameter @variadic)
