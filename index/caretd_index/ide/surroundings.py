@@ -26,6 +26,7 @@ MAX_LINES = 400
 _MAX_USES = 12
 _MAX_GUESSED_CALLS = 12
 _MAX_TEST_FILES = 40
+_MAX_LINES_PER_TEST_FILE = 8
 
 
 class Relation(IntEnum):
@@ -95,19 +96,12 @@ def _related(
         if definition is None or definition.symbol.kind is Kind.NAMESPACE:
             continue
         kind = definition.symbol.kind
-        relation = (
-            Relation.CALLED
-            if is_called or kind in CALLABLE_KINDS
-            else Relation.TYPE
-            if kind in TYPE_KINDS
-            else Relation.READ
-        )
+        named = Relation.TYPE if kind in TYPE_KINDS else Relation.READ
+        relation = Relation.CALLED if is_called or kind in CALLABLE_KINDS else named
         yield from (Related(each, relation, certainty) for each in semantics.declarations_of(definition)[:3])
         if kind in TYPE_KINDS and is_called:
-            yield from (
-                Related(each, relation, certainty)
-                for each in semantics.constructors(site, definition, occurrence.expression)
-            )
+            constructors = semantics.constructors(site, definition, occurrence.expression)
+            yield from (Related(each, relation, certainty) for each in constructors)
         elif kind in TYPE_KINDS:
             types.append(definition)
     if own:
@@ -130,27 +124,20 @@ def _nearest_tests(
         return stem not in basename(document.path).lower(), -shared, document.path
 
     def is_suite(document: Document) -> bool:
-        return (
-            is_test(document.path)
-            and document.language is not None
-            and home.language is not None
-            and document.language.family == home.language.family
-        )
+        return is_test(document.path) and _family_of(document) == _family_of(home) != ""
 
     places = [(use.document, use.line) for use in uses]
     for name in dict.fromkeys([symbol.symbol.name, (holder or symbol).symbol.name]):
-        naming = sorted(
-            (entry for entry in lines_with(snapshot, name) if is_suite(entry[0])), key=lambda e: distance(e[0])
-        )
-        places += (
-            (document, line)
-            for document, lines in naming[:_MAX_TEST_FILES]
-            for line in lines[:8]
-            if not distance(document)[0] or name != symbol.symbol.name
-        )
+        naming = {document: lines for document, lines in lines_with(snapshot, name) if is_suite(document)}
+        for document in sorted(naming, key=distance)[:_MAX_TEST_FILES]:
+            if name != symbol.symbol.name or not distance(document)[0]:  # elsewhere it may be a namesake
+                places += ((document, line) for line in naming[document][:_MAX_LINES_PER_TEST_FILE])
     yield from ((document, lines) for document, line in places if (lines := test_lines(document, line)))
     for document in sorted(filter(is_suite, snapshot.documents()), key=distance)[:_MAX_TEST_FILES]:
-        lines_of_tests = (
-            (test_lines(document, line) for line in range(document.line_count)) if holds_tests(document) else ()
-        )
-        yield from ((document, lines) for lines in lines_of_tests if lines)
+        for line in range(document.line_count) if holds_tests(document) else ():
+            if lines := test_lines(document, line):
+                yield document, lines
+
+
+def _family_of(document: Document) -> str:
+    return document.language.family if document.language else ""
