@@ -23,6 +23,8 @@ _ROOT_NOTE = "root"
 
 
 class StoredWorkspace(NamedTuple):
+    """One workspace's folder in the cache or the state."""
+
     folder: Path
     root: Path
     last_used: float

@@ -17,6 +17,8 @@ from caretd_index.indexing.purposes import Purpose, purpose_of
 
 @dataclass(eq=False, slots=True)
 class File:
+    """A saved file's chunk keys, and those of them that have no vector."""
+
     document: Document
     label: str  # names this version among the saved keys, or is ""
     keys: array[Key]
@@ -25,6 +27,8 @@ class File:
 
 @dataclass(slots=True)
 class Progress:
+    """How many of the workspace's chunks have a vector."""
+
     total: int = 0
     with_vectors: int = 0
 
@@ -42,6 +46,8 @@ class _Directory(NamedTuple):
 
 
 class Chunks:
+    """The workspace's chunks by key, so that equal content is embedded once."""
+
     def __init__(self) -> None:
         self.files: dict[str, File] = {}
         self.all, self.source = Progress(), Progress()

@@ -44,6 +44,8 @@ class Shortcuts(NamedTuple):
 
 
 class Embedder:
+    """The background task that embeds chunks until none lacks a vector."""
+
     def __init__(self, tables: Tables, destination: jobs.Destination, shortcuts: Shortcuts) -> None:
         self._tables, self._destination, self._shortcuts = tables, destination, shortcuts
         self._worker = Worker("embedding", niceness=_NICENESS)

@@ -26,6 +26,8 @@ class ModelError(Exception):
 
 
 class ModelFiles(NamedTuple):
+    """A model's files on disk, and what they say of how to run it."""
+
     tokenizer: Path
     weights: Path
     digest: str  # of both, so that vectors of other weights under the same name are never mixed in

@@ -20,6 +20,8 @@ _WIDENING = 4
 
 
 class Nearness:
+    """The cosines between one query and the passages near it."""
+
     def __init__(self, chunks: Chunks, vectors: Vectors, query: bytes) -> None:
         self.is_static = vectors.is_static
         self.coverage = chunks.coverage

@@ -23,6 +23,8 @@ _ATTEMPTS = 3
 
 
 class VectorReader:
+    """A read-only handle on a table of vectors."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._lance: Any = None

@@ -43,6 +43,8 @@ def reason_of(error: WorkerError) -> str:
 
 
 class Responder(Generic[_Answer]):
+    """A worker process that holds a model or a table, and is restarted when it fails."""
+
     def __init__(
         self, role: str, name: str, job: Callable[..., _Answer], trial: tuple[Any, ...], patience: float
     ) -> None:

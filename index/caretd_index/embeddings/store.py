@@ -30,6 +30,8 @@ _ROWS_AT_ONCE = 8192
 
 
 class VectorStore(Table):
+    """The writable table of one model's vectors."""
+
     def __init__(self, folder: Path, dimensions: int) -> None:
         """The folders beside `folder` are other models'."""
         # LanceDB searches no vectors of signed bytes, and 16-bit floats hold each of their values exactly.

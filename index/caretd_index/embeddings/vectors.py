@@ -24,6 +24,8 @@ _SHARE_FOR_A_WRITE = 0.01  # of those written so far, since a compaction costs m
 
 
 class Vectors:
+    """The writer and the reader of one model's vectors, as one object."""
+
     def __init__(self, destination: jobs.Destination, writer: Worker) -> None:
         self.is_static = destination.model.is_static
         self.store_error = ""

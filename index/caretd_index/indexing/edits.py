@@ -20,6 +20,8 @@ class _Replacement(NamedTuple):
 
 
 class EditHistory:
+    """The recent edits of all buffers."""
+
     def __init__(self) -> None:
         self._kept: list[_Replacement] = []  # the newest last
 

@@ -13,6 +13,8 @@ _SYMBOLS_BY_CHUNK: WeakKeyDictionary[Document, dict[int, list[int]]] = WeakKeyDi
 
 
 class Passage(NamedTuple):
+    """One chunk of one document."""
+
     document: Document
     number: int
 

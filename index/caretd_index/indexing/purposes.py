@@ -11,6 +11,8 @@ from caretd_index.indexing.document import Document
 
 
 class Purpose(StrEnum):
+    """The role of a file in its project, which weighs it in rankings."""
+
     SOURCE = "source"
     TEST = "test"
     GENERATED = "generated"

@@ -19,6 +19,8 @@ class _Streak:
 
 
 class RestlessFiles:
+    """The files that have kept changing lately."""
+
     def __init__(self) -> None:
         self.paths: set[str] = set()
         self._streaks: dict[str, _Streak] = {}

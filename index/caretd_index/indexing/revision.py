@@ -11,6 +11,8 @@ from caretd_index.storage.postings import Postings
 
 
 class Revision:
+    """An immutable view of the saved files and their postings."""
+
     def __init__(self) -> None:
         self.number = 0
         self.documents: dict[str, Document] = {}

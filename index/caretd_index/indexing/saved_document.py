@@ -35,6 +35,8 @@ def unpack_text(packed: bytes) -> str:
 
 
 class SavedDocument(Document):
+    """A document whose text and facts are unpacked on demand."""
+
     def __init__(self, path: str, packed: PackedFacts, packed_text: bytes | None, shelf: Shelf) -> None:
         """The store holds no text, so after a warm start there is none until the file has been read."""
         self.path, self.root, self.summary = path, WORKSPACE, packed.summary

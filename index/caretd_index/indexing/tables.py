@@ -20,6 +20,8 @@ Derived = TypeVar("Derived")
 
 
 class Tables:
+    """The mutable index, from which each revision is taken."""
+
     def __init__(self) -> None:
         self.symbol_count = 0
         self.chunk_count = 0

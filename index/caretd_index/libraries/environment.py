@@ -17,6 +17,8 @@ _LONGEST_PATH = 200  # folders
 
 
 class Environment(Struct, frozen=True):
+    """The interpreter and environment variables by which libraries are found."""
+
     interpreter: str = ""  # the Python that the editor has chosen
     variables: Mapping[str, str] = {}
     remembered: Mapping[str, str] = {}  # from the clients of earlier servers

@@ -38,6 +38,8 @@ _MOST_OF_A_MANIFEST = 16 << 20
 
 
 class LibraryFile(NamedTuple):
+    """A file of an installed library that may be read."""
+
     path: str  # as answers name it: relative inside the workspace, and otherwise absolute
     real: str
     root: SourceRoot

@@ -36,6 +36,8 @@ _GEMS = (
 
 
 class Finder(NamedTuple):
+    """How to find one kind of library folder, and which files it serves."""
+
     find: Callable[[Project, Environment], Iterable[Home]]
     suffixes: tuple[str, ...]  # of the sources that may be read there
     family: str  # of the languages that look there

@@ -15,6 +15,8 @@ _FEW_NAMESAKES = 3
 
 
 class Reference(NamedTuple):
+    """An occurrence, with the definition that it resolves to if that is known."""
+
     occurrence: Occurrence
     definition: Definition | None  # None where too many symbols have the name for any to be worth naming
     certainty: Certainty

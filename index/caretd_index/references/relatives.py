@@ -17,6 +17,8 @@ from caretd_parsers.model.facts import TYPE_KINDS, Kind
 
 
 class Relative(NamedTuple):
+    """A supertype, subtype or override of a symbol."""
+
     definition: Definition
     certainty: Certainty = Certainty.EXACT
 

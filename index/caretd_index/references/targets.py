@@ -17,6 +17,8 @@ _WORD = re.compile(r"[$@#]?[\w$]+")
 
 
 class Certainty(IntEnum):
+    """How sure it is that a use means the target, the surest first."""
+
     EXACT = 0
     DISPATCH = 1
     POSSIBLE = 2
@@ -41,6 +43,8 @@ Target = Definition | Local | LibraryName
 
 
 class Found(NamedTuple):
+    """The targets that a name or a place means, or why there are none."""
+
     targets: list[Target]
     gap: Gap | None = None  # why the name could not be resolved, so that the targets are its namesakes
 

@@ -34,6 +34,8 @@ class Reached(NamedTuple):
 
 
 class Walk:
+    """A traversal of the call or type hierarchy that visits each symbol once."""
+
     def __init__(self, semantics: Semantics, direction: Direction) -> None:
         self.reached: dict[Definition | Document, Reached] = {}
         self.unresolved_calls = 0  # whose receivers are unknown, and whose names are common

@@ -27,12 +27,16 @@ _FOCUS_DECLARATIONS = 0.3  # the part of a focus file's rank that goes to what i
 
 
 class Central(NamedTuple):
+    """A symbol with its rank and the number of files that use it."""
+
     definition: Definition
     score: float  # 1 for the first
     users: int  # how many other files refer to it
 
 
 class Ranking(NamedTuple):
+    """The most central symbols, and whether all files' links were known."""
+
     best: list[Central]
     total: int  # how many symbols have a rank
     is_whole: bool  # false if the graph was still being built

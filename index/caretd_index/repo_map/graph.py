@@ -22,6 +22,8 @@ _GRAPHS: WeakKeyDictionary[Tables, _Graph] = WeakKeyDictionary()
 
 
 class FileLinks(NamedTuple):
+    """What each file refers to, and whether all files were reached in time."""
+
     by_path: Mapping[str, Links]
     is_whole: bool
 

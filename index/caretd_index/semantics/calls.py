@@ -40,6 +40,8 @@ from caretd_parsers.model.occurrences import Role
 
 
 class Evaluator(Protocol):
+    """The part of `Inference` that calls need, which breaks the import cycle."""
+
     def evaluate(self, site: Site, expression: Expression | None) -> Values: ...
 
     def attribute(self, site: Site, holder: Value, name: str) -> Values: ...
@@ -56,11 +58,15 @@ class Evaluator(Protocol):
 
 
 class Callees(NamedTuple):
+    """The values that a call may run."""
+
     values: Values  # functions, classes and other things that can be called
     built_in: Sequence[Value] = ()  # receivers on which it is a method that is not ours
 
 
 class Calls:
+    """Type inference for calls: overloads, generics and results."""
+
     def __init__(self, hierarchy: Hierarchy, lookup: Lookup, inference: Evaluator) -> None:
         self._hierarchy, self._lookup, self._inference = hierarchy, lookup, inference
         self._standard = StandardLibrary(hierarchy)

@@ -24,6 +24,8 @@ _PLACES_READ = 40
 
 
 class Guesser:
+    """A guess at a name's type, for predictions only: references never rest on it."""
+
     def __init__(self, modules: Modules, hierarchy: Hierarchy, locals: Locals, typing: Document | None) -> None:
         """`typing` is the buffer being typed in."""
         self._hierarchy, self._snapshot, self._typing = hierarchy, modules.snapshot, typing.path if typing else None

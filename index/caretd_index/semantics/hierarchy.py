@@ -25,6 +25,8 @@ _IN_PARTS = frozenset({"partial", "expect", "actual"})  # in C#, and for each of
 
 
 class Hierarchy:
+    """The bases and members of the types in one snapshot."""
+
     def __init__(
         self,
         modules: Modules,

@@ -49,6 +49,8 @@ _NO_SUCH_MEMBER: Values = (Unknown(Gap.NO_SUCH_MEMBER),)
 
 
 class Inference:
+    """Type inference over lowered expressions, for one snapshot."""
+
     def __init__(
         self,
         modules: Modules,

@@ -10,6 +10,8 @@ _LAST_COLUMN = (1 << COLUMN_BITS) - 1
 
 
 class Locals:
+    """The local bindings of documents, by name."""
+
     def __init__(self) -> None:
         self._by_name: dict[Document, BindingsByName] = {}
 

@@ -21,6 +21,8 @@ _CODE_KINDS = CALLABLE_KINDS | {Kind.PROPERTY}
 
 
 class Lookup:
+    """Name and member lookup for one snapshot."""
+
     def __init__(self, modules: Modules, hierarchy: Hierarchy, symbols: Symbols, locals: Locals) -> None:
         self._modules, self._hierarchy, self._symbols, self._locals = modules, hierarchy, symbols, locals
         self._enclosing: dict[Site, Definition | None] = {}

@@ -29,6 +29,8 @@ _NOT_FOLLOWED: Entities = (Unknown(Gap.IMPORT),)
 
 
 class Modules:
+    """The imports and exports of the files in one snapshot."""
+
     def __init__(self, snapshot: Snapshot, memo: Memo) -> None:
         self.snapshot, self.locator = snapshot, Locator(snapshot, memo)
         self._memo = memo

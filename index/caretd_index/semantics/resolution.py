@@ -67,6 +67,8 @@ _UNDECLARED = (Unknown(Gap.UNDECLARED),)
 
 
 class Resolver:
+    """Name resolution: from an occurrence to what it refers to."""
+
     def __init__(
         self, modules: Modules, hierarchy: Hierarchy, lookup: Lookup, locals: Locals, inference: Inference
     ) -> None:

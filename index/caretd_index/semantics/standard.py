@@ -19,11 +19,15 @@ _LITERALS = {"python": {LIST: "list", MAP: "dict"}, "javascript": {LIST: "Array"
 
 
 class StandardCallee(NamedTuple):
+    """A function of the standard library, with the type arguments of its receiver."""
+
     member: BoundMember
     given: dict[str, Values]  # what its receiver says of the type parameters
 
 
 class Types(Protocol):
+    """The part of `Hierarchy` that reading the standard library needs."""
+
     types: WrittenTypes
 
     def member(self, value: Value, name: str) -> list[BoundMember]: ...
@@ -32,6 +36,8 @@ class Types(Protocol):
 
 
 class StandardLibrary:
+    """Finds the declared signatures of built-in functions and methods."""
+
     def __init__(self, hierarchy: Types) -> None:
         self._hierarchy, self._types = hierarchy, hierarchy.types
 

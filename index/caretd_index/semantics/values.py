@@ -41,6 +41,8 @@ class Gap(Enum):
 
 
 class Unknown(Struct, frozen=True, cache_hash=True):
+    """A value whose type could not be inferred, with the reason."""
+
     gap: Gap
 
 
@@ -75,6 +77,8 @@ class Declared(Struct, frozen=True, cache_hash=True):
 
 
 class Module(Struct, frozen=True, cache_hash=True):
+    """A module, known by the specifier with which a file imports it."""
+
     importer: Document
     specifier: str
 

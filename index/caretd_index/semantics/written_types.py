@@ -80,6 +80,8 @@ class Members(Protocol):
 
 
 class WrittenTypes:
+    """Resolves type annotations to the values that have them."""
+
     def __init__(self, modules: Modules, memo: Memo, members: Members) -> None:
         self.modules, self._memo, self._members = modules, memo, members
 

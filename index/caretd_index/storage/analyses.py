@@ -38,6 +38,8 @@ _CHECKSUM_BYTES = 4
 
 
 class Restored(NamedTuple):
+    """What a warm start reads back from the store."""
+
     checkpoint: Checkpoint
     facts: dict[str, PackedFacts]  # by key
 

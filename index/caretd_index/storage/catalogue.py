@@ -19,6 +19,8 @@ _PLACE_IN_RUST = re.compile(r", \S+\.rs:\d+:\d+")
 
 
 class Catalogue:
+    """The daemon's handle on the process that writes the public tables."""
+
     def __init__(self, folder: Path) -> None:
         self._folder, self._worker = folder, Worker("store", _NICENESS)
         self.is_available = find_spec("lancedb") is not None

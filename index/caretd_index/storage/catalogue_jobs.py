@@ -25,6 +25,8 @@ _ROWS_IN_A_BATCH = 20_000
 
 
 class SavedFile(NamedTuple):
+    """A file as it is sent to the store's process."""
+
     key: str
     facts: PackedFacts
 

@@ -140,6 +140,8 @@ def _runs_in(segments: Sequence[Segment], keys: Keys) -> tuple[NDArray[np.int64]
 
 
 class Postings:
+    """A map from each term to the places where it stands."""
+
     def __init__(self) -> None:
         self._segments: list[Segment] = []
         self._added: dict[int, NDArray[np.uint64]] = {}

@@ -18,6 +18,8 @@ _IDLE_SECONDS = 8
 
 
 class Pool:
+    """A set of worker processes that share jobs."""
+
     def __init__(self) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._workers = [Worker("parsing", _NICENESS) for _ in range(min(cores, _MOST_WORKERS))]

@@ -13,6 +13,8 @@ _log = logging.getLogger(__name__)
 
 
 class Tasks:
+    """A group of asyncio tasks with one owner."""
+
     def __init__(self) -> None:
         self._running: set[asyncio.Task[Any]] = set()
 

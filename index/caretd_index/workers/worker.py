@@ -39,6 +39,8 @@ class _Call(NamedTuple):
 
 
 class Worker:
+    """One child process that runs one job at a time."""
+
     def __init__(self, name: str, niceness: int = 0) -> None:
         self._name, self._niceness = name, niceness
         self._process: asyncio.subprocess.Process | None = None

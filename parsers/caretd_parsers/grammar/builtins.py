@@ -33,6 +33,8 @@ def giving(**names: str) -> dict[str, Gives]:
 
 @dataclass(frozen=True, eq=False)
 class Builtins:
+    """One language's table of built-in names."""
+
     names: frozenset[str] = frozenset()  # those that need no import
     modules: frozenset[str] = frozenset()  # the first word of each module of the standard library
     open_types: frozenset[str] = frozenset()  # they say nothing of a value, as `Any`

@@ -27,6 +27,8 @@ class PatternName(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Grammar(TreeSitterGrammar):
+    """One language's rules for lowering a syntax tree to facts."""
+
     rules: Mapping[str, Rule] = field(default_factory=dict)  # how each type of node reads as an expression or a type
     contextual: frozenset[str] = frozenset()  # node types that take their type from where they stand, as closures do
     overloads: bool = False  # arguments choose among functions of one name, by their types

@@ -124,6 +124,8 @@ class ModuleRules:
 
 
 class HomeKind(StrEnum):
+    """A kind of folder in which a toolchain keeps libraries."""
+
     PYTHON = "Python packages"
     TYPESHED = "Python's standard library"
     GO_MODULES = "Go modules"

@@ -38,6 +38,8 @@ _READ_SIZE = 4096
 
 @dataclass(frozen=True, eq=False)
 class TreeSitterGrammar:
+    """The package of a tree-sitter grammar, and its query files."""
+
     module: str  # the grammar's wheel, as imported
     queries: tuple[Path, ...]  # joined in order; `lowering.extraction` lists the capture names
     entry: str = "language"  # the function in `module` that returns the grammar

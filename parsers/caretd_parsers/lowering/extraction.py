@@ -53,6 +53,8 @@ _ALWAYS_DECLARE = frozenset({*TYPE_KINDS, *_FUNCTION_KINDS, "parameter", "receiv
 
 @dataclass(slots=True)
 class Extracted:
+    """The facts that were read from one tree, before they are packed."""
+
     package: str = ""
     symbols: list[Symbol] = field(default_factory=list)
     assigned: set[int] = field(default_factory=set)  # the symbols that come from @attribute, repeats and all

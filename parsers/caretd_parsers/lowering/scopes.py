@@ -27,6 +27,8 @@ _COLUMN = (1 << COLUMN_BITS) - 1
 
 @dataclass(slots=True)
 class Function:
+    """A function or closure that extraction is inside."""
+
     declaration: Declaration | None  # None unless it is a symbol
     body_start: int = -1
     expected: Expression | None = None  # of a closure: the callback that it stands for
@@ -37,6 +39,8 @@ class Function:
 
 @dataclass(slots=True)
 class Scope:
+    """A stretch of source in which locals hold."""
+
     end_byte: int
     start: int  # positions, for the locals that are bound here
     end: int
@@ -49,6 +53,8 @@ class Scope:
 
 
 class Scopes:
+    """The stack of open scopes."""
+
     def __init__(self, language: Language, reader: Reader) -> None:
         grammar, self._rules = language.grammar, language.rules
         self.stack = [Scope(len(reader.source) + 1, 0, END_OF_FILE)]

@@ -20,6 +20,8 @@ class _Form(Struct, frozen=True, array_like=True, cache_hash=True, gc=False, tag
 
 
 class Name(_Form, frozen=True, tag=0):
+    """A bare identifier."""
+
     name: str
 
 
@@ -38,6 +40,8 @@ class Call(_Form, frozen=True, tag=2):
 
 
 class Index(_Form, frozen=True, tag=3):
+    """A subscript, `base[…]`, whose key is not kept."""
+
     base: Expression | None
 
 

@@ -24,6 +24,8 @@ NO_LINE = -1
 
 
 class Kind(StrEnum):
+    """What sort of declaration a symbol is."""
+
     CLASS = "class"  # also structs, records and objects
     INTERFACE = "interface"  # also traits and protocols
     ENUM = "enum"
@@ -56,6 +58,8 @@ class BaseKind(IntEnum):
 
 
 class Parameter(Struct, frozen=True, array_like=True, gc=False):
+    """A parameter of a function, or a type parameter."""
+
     name: str
     type: Expression | None = None
     optional: bool = False
@@ -162,6 +166,8 @@ class Region(Struct, frozen=True, array_like=True, gc=False):
 
 
 class FileFacts(Struct, frozen=True, array_like=True, gc=False):
+    """All that was read from one version of a file."""
+
     language: str  # "" for plain text
     package: str = ""  # the package or namespace that the file declares
     symbols: tuple[Symbol, ...] = ()

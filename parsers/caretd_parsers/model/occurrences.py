@@ -23,6 +23,8 @@ _EXPRESSION = msgspec.msgpack.Decoder(Expression)
 
 
 class Role(IntEnum):
+    """What the code does with a name where it stands."""
+
     READ = 0
     CALL = 1
     WRITE = 2
@@ -32,6 +34,8 @@ class Role(IntEnum):
 
 
 class Occurrence(NamedTuple):
+    """One name at one place in code."""
+
     line: int
     column: int
     length: int
@@ -40,6 +44,8 @@ class Occurrence(NamedTuple):
 
 
 class Occurrences(Struct, frozen=True, array_like=True, gc=False):
+    """A file's occurrences, packed in the order of their places."""
+
     packed: bytes = b""  # a `ROW` for each, in the order of the text
     expressions: bytes = b""  # each distinct one as msgpack, so that only those which are asked for are decoded
 

@@ -24,6 +24,8 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Cell(NamedTuple):
+    """One cell of a notebook."""
+
     language: str  # `PROSE` if it is not code
     lines: Sequence[str]
 

@@ -25,6 +25,8 @@ _LONGEST_SIGNATURE = 100
 
 
 class Entry(NamedTuple):
+    """A key, selector or table that an outline lists."""
+
     node: Node
     name: Node
     inside: Node | None = None  # where its own entries are

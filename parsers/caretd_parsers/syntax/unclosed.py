@@ -15,6 +15,8 @@ CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
 class Opening(NamedTuple):
+    """A bracket or quote that has not been closed."""
+
     line: int
     column: int
     closer: str
@@ -23,6 +25,8 @@ class Opening(NamedTuple):
 
 @dataclass(slots=True)
 class Scan:
+    """The brackets and quotes of a text, and where each line's code ends."""
+
     brackets: list[Opening]  # in the order of the text
     quotes: list[Opening]  # of strings that should have ended with their line
     code_ends: dict[int, int]  # by line, the column where a comment starts

@@ -21,6 +21,8 @@ _LONGEST_CHAIN = 24
 
 @dataclass(slots=True)
 class Bracket:
+    """An open bracket, and the items that follow it so far."""
+
     opener: str
     items: list[str | Bracket] = field(default_factory=list)
 
@@ -64,6 +66,8 @@ def spell(items: Items) -> str:
 
 
 class ExpressionReader:
+    """A right-to-left parser of the text before a cursor."""
+
     def __init__(self, language: Language) -> None:
         self._operators = language.member_operators
         self._keywords = language.keywords - language.self_names - language.super_names

@@ -15,6 +15,8 @@ ELISION_TOKENS = 2
 
 
 class Costs:
+    """Token estimates for lines of code in one format."""
+
     def __init__(self, renderer: Renderer, count: Count, typed: tuple[Document, int] | None = None) -> None:
         """The `typed` line counts as free, so that no choice depends on how much of it is written."""
         self.count = cache(count)

@@ -19,6 +19,8 @@ _FEWEST_TOKENS_EACH = 2
 
 @dataclass(frozen=True)
 class Page(Generic[Entry]):
+    """The entries of a list that fit in a budget, with their text."""
+
     entries: Sequence[Entry]  # all of the page, which may be more than `text` has room for
     total: int
     text: str
@@ -27,6 +29,8 @@ class Page(Generic[Entry]):
 
 
 class Listing(ABC, Generic[Entry]):
+    """A list that knows how to write its entries, and pages itself."""
+
     noun = "entries"
 
     def __init__(self, entries: Sequence[Entry]) -> None:

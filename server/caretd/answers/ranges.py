@@ -6,10 +6,14 @@ from typing import NamedTuple
 
 
 class Point(NamedTuple):
+    """A line and a column."""
+
     line: int
     column: int
 
 
 class Range(NamedTuple):
+    """The text between two points."""
+
     start: Point
     end: Point

@@ -20,6 +20,8 @@ from caretd_index.workers.pacing import Sliced, with_pauses
 
 
 class Layout(NamedTuple):
+    """A format with the token counter that measures it."""
+
     renderer: Renderer
     count: Count
 

@@ -24,6 +24,8 @@ class Focus(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Item:
+    """A candidate that was kept, at the size that fitted."""
+
     source: Source
     reason: str
     score: float
@@ -37,6 +39,8 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Dropped:
+    """A candidate that was left out, with the cause."""
+
     source: Source
     reason: str  # why it was offered, then why it was left out
     score: float
@@ -65,6 +69,8 @@ class Packed:
 
 @dataclass(frozen=True, slots=True)
 class ContextResult:
+    """A packed context, with the mode and budget that it was made under."""
+
     packed: Packed
     budget: int
     encoding: str

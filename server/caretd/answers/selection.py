@@ -32,6 +32,8 @@ class Group:
 
 
 class Selection:
+    """The state of a packing: the lines taken, and the tokens spent."""
+
     def __init__(self, allowance: int, costs: Costs, key: Callable[[Candidate], Hashable]) -> None:
         """Candidates with one `key` share an item, and so its frame and class headers."""
         self.room = allowance

@@ -16,6 +16,8 @@ from caretd_index.vfs.reading import Stamp, stamp_of
 
 
 class LiveConfig:
+    """A workspace's configuration, reloaded when its files change."""
+
     def __init__(self, root: Path) -> None:
         self.config = Config()
         self.error = ""

@@ -18,11 +18,15 @@ Fraction = Annotated[float, Meta(ge=0, le=1)]
 
 
 class SourceRule(Struct, frozen=True, forbid_unknown_fields=True):
+    """A source's priority and its share of the budget."""
+
     priority: int = 0  # higher goes first
     share: Fraction = 0.0  # of the budget, kept for this source; what it leaves flows on
 
 
 class Mode(Struct, frozen=True, forbid_unknown_fields=True):
+    """The sources that a request draws on, and how their candidates are packed."""
+
     sources: dict[Source, SourceRule] = {}
     threshold: Fraction = 0.0  # a candidate that scores less stays out, even with room left
     strategy: Literal["drop-lowest", "strict-order"] = "drop-lowest"

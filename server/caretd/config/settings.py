@@ -28,6 +28,8 @@ USER_ONLY = ("helper", "semantic", "tokenizer", "trace_text")
 
 
 class SemanticSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """The models for search by meaning."""
+
     enabled: bool = True
     model: str = "Xenova/all-MiniLM-L6-v2"
     reranker: str | None = None
@@ -39,6 +41,8 @@ class SemanticSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class HelperSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """The server that writes summaries of a conversation."""
+
     url: str
     model: Annotated[str, Meta(min_length=1)]
     key_variable: str = ""
@@ -61,6 +65,8 @@ def _built_in() -> dict[str, Any]:
 
 
 class Config(Struct, frozen=True, forbid_unknown_fields=True):
+    """The settings of caretd.toml."""
+
     budget: Budget = 2000
     reserve: Reserve = 0.2
     encoding: Literal["o200k_base", "cl100k_base"] = "o200k_base"

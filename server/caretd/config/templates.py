@@ -19,6 +19,8 @@ _SHORT_FIELDS = ("path", "line", "language", "source", "repository")
 
 
 class Template(Struct, frozen=True, forbid_unknown_fields=True):
+    """A prompt format, as text with placeholders."""
+
     item: _Text = "$path\n$text\n\n"
     layout: _Text = "$instruction\n$items$question"
     markers: Annotated[tuple[Annotated[str, Meta(min_length=2)], ...], Meta(max_length=100)] = ()  # broken up in text

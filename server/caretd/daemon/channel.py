@@ -27,6 +27,8 @@ _PING = framed({"id": "ping", "method": "caretd/_ping"})  # unknown, so the even
 
 
 class NoAnswerError(DaemonError):
+    """The daemon is alive, but has not replied in time."""
+
     def __init__(self) -> None:
         super().__init__("the daemon does not answer; run `caretd stop` to end it, which loses nothing")
 

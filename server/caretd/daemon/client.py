@@ -24,6 +24,8 @@ _END_OF_LINE = 2**31 - 1
 
 
 class RequestError(Exception):
+    """The daemon's error reply to a request."""
+
     def __init__(self, code: int, message: str, data: Any = None) -> None:
         super().__init__(message)
         self.code, self.message, self.data = code, message, data

@@ -10,6 +10,8 @@ import caretd
 
 
 class Installation(NamedTuple):
+    """One installed copy of caretd."""
+
     version: str
     file: str
     modified_ns: int

@@ -18,6 +18,8 @@ _LOCKED_BYTE = 1 << 20  # past the registration, since Windows lets nobody else 
 
 
 class Listener:
+    """The daemon's listening socket and its lock."""
+
     socket: socket.socket
     registration: Registration
 

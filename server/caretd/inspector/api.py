@@ -35,6 +35,8 @@ class _Trial(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Api:
+    """The inspector's read-only calls."""
+
     def __init__(self, root: Path, client: Client) -> None:
         self._root = root
         self._client = client

@@ -30,6 +30,8 @@ _HEADERS = {
 
 
 class Inspector(ThreadingHTTPServer):
+    """The server of the inspector's page."""
+
     allow_reuse_address = os.name == "posix"  # on Windows it would share a port that is in use
 
     def __init__(self, api: Api, port: int = 0) -> None:

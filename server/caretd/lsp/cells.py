@@ -20,6 +20,8 @@ _END_OF_LINE = 2**31 - 1
 
 @dataclass
 class OpenCell:
+    """A notebook's cell that an editor has open."""
+
     uri: str
     language: str
     buffer: Buffer

@@ -21,6 +21,8 @@ _CHUNK = 1 << 20
 
 
 class UnreadableMessageError(Exception):
+    """A message that is too large or malformed, and has been skipped."""
+
     def __init__(self, reason: str, start: bytes, end: bytes) -> None:
         """Its id stands before or after its params, and is worth a guess: the client is waiting for a reply."""
         super().__init__(reason)

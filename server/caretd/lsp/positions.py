@@ -15,6 +15,8 @@ _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-
 
 
 class Positions:
+    """Converts positions to and from the encoding that a client has chosen."""
+
     def __init__(self, offered: Sequence[str] = ()) -> None:
         self.encoding = next((encoding for encoding in offered if encoding in _UNITS), "utf-16")
         self._codec, self._width = _UNITS[self.encoding]

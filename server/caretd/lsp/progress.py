@@ -21,6 +21,8 @@ _INFO = 3  # LSP's MessageType
 
 
 class Peer(Protocol):
+    """The client's side of a connection."""
+
     def notify(self, method: str, params: Any = None) -> None: ...
 
     def send_request_async(self, method: str, params: Any = None) -> Awaitable[Any]: ...

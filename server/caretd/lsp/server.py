@@ -50,6 +50,8 @@ _ERROR = 1  # LSP's MessageType
 
 
 class Writer(Protocol):
+    """The stream to which replies go."""
+
     def write(self, data: bytes) -> None: ...
 
     def close(self) -> None: ...

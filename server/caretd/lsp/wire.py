@@ -21,24 +21,32 @@ class Wire(Struct, rename="camel"):
 
 
 class NoParams(Wire):
-    pass
+    """The parameters of a request that takes none."""
 
 
 class TextDocument(Wire):
+    """LSP's `TextDocumentIdentifier`."""
+
     uri: Uri
 
 
 class Position(Wire):
+    """LSP's `Position`, in the client's encoding."""
+
     line: Natural
     character: Natural
 
 
 class WireRange(Wire):
+    """LSP's `Range`."""
+
     start: Position
     end: Position
 
 
 class WireDiagnostic(Wire):
+    """LSP's `Diagnostic`, with its file if that is not the cursor's."""
+
     range: WireRange
     message: str
     severity: int | None = None
@@ -46,6 +54,8 @@ class WireDiagnostic(Wire):
 
 
 class WirePin(Wire):
+    """A file or range that the user has pinned."""
+
     uri: Uri
     range: WireRange | None = None
 

@@ -32,6 +32,8 @@ _FIELD = re.compile(rf"^({'|'.join(_ARGUMENTS)})[\w.]*")
 
 
 class Gateway:
+    """An MCP server's client of the daemon."""
+
     def __init__(self, root: Path, *further: Path, is_cancelled: Callable[[], bool] = lambda: False) -> None:
         self._root, self._has_one_root = root, not further
         self._client = Client(root, *further, is_cancelled=is_cancelled)

@@ -41,6 +41,8 @@ _LEFT_ALONE = "It was left as it is; move it away to start with an empty memory"
 
 
 class Database:
+    """A connection to a workspace's session memory."""
+
     def __init__(self, file: Path, ownership: Ownership | None = None) -> None:
         self.file, self._ownership = file, ownership
         self._failure: tuple[int | None, str] = None, ""  # the file's inode at the last failed call, and the cause

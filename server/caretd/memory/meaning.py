@@ -13,6 +13,8 @@ OPENING = 500  # characters, which is about what an encoder reads
 
 
 class Meaning(NamedTuple):
+    """A text's embedding, and its closeness to each turn."""
+
     vector: UnitVector
     sentences: Sentences
 

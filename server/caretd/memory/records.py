@@ -15,6 +15,8 @@ OBSERVED = "observed"
 
 
 class Head(NamedTuple):
+    """A session's own row: its counters, topic and pinned mode."""
+
     version: int = 0
     turn_count: int = 0
     topic: int = 0
@@ -27,6 +29,8 @@ class Head(NamedTuple):
 
 
 class Turn(NamedTuple):
+    """One message of a conversation."""
+
     number: int  # from 1
     role: Speaker
     text: str
@@ -46,6 +50,8 @@ class KeyPoint(NamedTuple):
 
 
 class Entity(NamedTuple):
+    """An identifier, path or open question that a conversation has named."""
+
     text: str
     kind: EntityKind
     first_turn: int
@@ -56,6 +62,8 @@ class Entity(NamedTuple):
 
 
 class Fact(NamedTuple):
+    """A value that is remembered under a key."""
+
     key: str
     json: str
     source: str

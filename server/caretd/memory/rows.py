@@ -19,6 +19,8 @@ _EXPIRED = 0  # the `written_at` of a session whose history has been deleted
 
 
 class Rows:
+    """The queries on one session's tables."""
+
     def __init__(self, connection: sqlite3.Connection, session_id: str) -> None:
         self._connection, self._id = connection, session_id
 

@@ -49,6 +49,8 @@ class FailedCall(NamedTuple):
 
 
 class Sessions:
+    """Session memory's interface: turns, facts and summaries."""
+
     def __init__(self, file: Path, clock: Callable[[], float] = time.time, ownership: Ownership | None = None) -> None:
         self.clock = clock
         self._database, self._ownership = Database(file, ownership), ownership

@@ -18,6 +18,8 @@ _MOST_FAILURES_KEPT = 1000
 
 
 class Summariser:
+    """The background task that asks the helper for summaries."""
+
     def __init__(self, sessions: Sessions, settings: HelperSettings | None) -> None:
         self._sessions, self._helper = sessions, Helper(settings) if settings else None
         self._tasks = Tasks()

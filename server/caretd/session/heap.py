@@ -13,6 +13,8 @@ _QUIET_SECONDS = 10
 
 
 class Trimmer:
+    """A timer that trims the heap after the last request."""
+
     def __init__(self, free: Callable[[], Awaitable[None]], tasks: Tasks) -> None:
         self._free, self._tasks = free, tasks
         self._timer: asyncio.TimerHandle | None = None

@@ -18,6 +18,8 @@ _LINGER_SECONDS = 30  # so that an editor that restarts finds its folders as it 
 
 
 class Hub:
+    """The workspaces that one process serves."""
+
     def __init__(self) -> None:
         self.editors: list[Editor] = []  # one for each connection, with open documents or not
         self.folders: dict[Path, Folder] = {}

@@ -16,6 +16,8 @@ _TURNS_TO_ARRIVE = 8  # of the loop, for an edit and its request to get from the
 
 
 class Precedence:
+    """The scheduler of requests."""
+
     def __init__(self) -> None:
         self._urgent: set[asyncio.Future[None]] = set()
         self._queue = asyncio.Lock()  # lets one slice run between two looks for keystrokes

@@ -17,6 +17,8 @@ _SETTINGS = ("CARETD_IDLE_SECONDS", "CARETD_SEMANTIC", "HF_ENDPOINT", "HF_HUB_DI
 
 
 class ServerEntry(NamedTuple):
+    """The command and environment of caretd's MCP server."""
+
     command: list[str]
     variables: dict[str, str]
 

@@ -24,6 +24,8 @@ class SetupError(Exception):
 
 
 class Command(NamedTuple):
+    """A host's own command that set-up will run."""
+
     words: tuple[str, ...]
 
     def __str__(self) -> str:
@@ -43,6 +45,8 @@ class Command(NamedTuple):
 
 
 class Rewrite(NamedTuple):
+    """A change to a file that set-up will make."""
+
     file: Path
     old: str
     new: str  # empty to delete the file

@@ -17,6 +17,8 @@ _TEXT_IN_RESULTS = ("text", "calls", "repairs", "problems", "retry", "note")
 
 
 class Trace(Struct, frozen=True, rename="camel"):
+    """The record of one request."""
+
     request_id: str
     time: float  # seconds since the epoch
     method: str

@@ -9,6 +9,8 @@ from caretd_parsers.grammar.paths import folder_of, join, nearest
 
 
 class ShellModules(ModuleRules):
+    """How a shell script finds what it sources."""
+
     def locate(self, layout: Layout, importer: str, module: str) -> Sequence[str]:
         for file in (module, f"{module}.bash"):  # Bats' `load` adds the suffix
             beside = join(folder_of(importer), file)

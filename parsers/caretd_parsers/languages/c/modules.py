@@ -10,6 +10,8 @@ from caretd_parsers.languages.c.installed import in_include_folders
 
 
 class Includes(ModuleRules):
+    """How C and C++ find headers."""
+
     global_types = True  # a header often declares a type that only its includer sees in full
 
     def locate(self, layout: Layout, importer: str, module: str) -> Sequence[str]:

@@ -12,6 +12,8 @@ _GLOBAL_USING = re.compile(r'^global +using +([\w.]+);|<Using +Include="([\w.]+)
 
 
 class Namespaces(ModuleRules):
+    """How C# finds the files of a namespace."""
+
     manifests = (".csproj", "Usings.cs")
     global_types = True  # `global using` may stand in any file, and a file may declare several namespaces
 

@@ -13,6 +13,8 @@ _BY_PATH = re.compile(r"""^ +(\w+):(?: *\{ *|\s*\n +)path: *["']?([^\s"',}]+)"""
 
 
 class DartModules(ModuleRules):
+    """How Dart finds an imported library."""
+
     manifests = ("pubspec.yaml",)
     opens_imports = True
 

@@ -30,6 +30,8 @@ _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 class ElixirModules(ModuleRules):
+    """How Elixir finds a module: by its full name, in any file."""
+
     has_globals = True
     names_modules_in_full = True
 

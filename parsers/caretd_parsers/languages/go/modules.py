@@ -12,6 +12,8 @@ from caretd_parsers.languages.go.manifests import Manifest, main_manifests, read
 
 
 class GoModules(ModuleRules):
+    """How Go finds an imported package."""
+
     manifests = ("go.mod", "go.work")
     separator = "/"
     shares_packages = True

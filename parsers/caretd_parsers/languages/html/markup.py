@@ -20,6 +20,8 @@ _LONGEST_EXPRESSION = 20_000  # so that many open braces do not each cost a pass
 
 
 class Attribute(NamedTuple):
+    """An attribute of a tag, with the expressions in its value."""
+
     name: str  # "" for `{value}` alone
     start: int
     value: Span | None  # without its quotes or braces
@@ -27,6 +29,8 @@ class Attribute(NamedTuple):
 
 
 class Tag(NamedTuple):
+    """A start tag, with its attributes."""
+
     name: str
     start: int
     end: int
@@ -39,6 +43,8 @@ class Tag(NamedTuple):
 
 
 class EndTag(NamedTuple):
+    """A closing tag."""
+
     name: str
     start: int
     end: int

@@ -11,6 +11,8 @@ from caretd_parsers.languages.java.installed import in_jars, in_jdk
 
 
 class JavaModules(ModuleRules):
+    """How Java finds an imported type."""
+
     def locate(self, layout: Layout, importer: str, module: str) -> Sequence[str]:
         """A package gives its files; a type, nested or not, gives the file of the outermost."""
         if files := layout.in_package(module):

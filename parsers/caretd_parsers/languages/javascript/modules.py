@@ -18,6 +18,8 @@ _LIBRARIES = {
 
 
 class NodeModules(ModuleRules):
+    """How JavaScript and TypeScript find an imported module."""
+
     # A `tsconfig.json` may extend a file of any name.
     manifests = (".json", ".jsonc", "pnpm-workspace.yaml", *aliases.CONFIGURATIONS)
     default_exports = True

@@ -9,6 +9,8 @@ from caretd_parsers.languages.java.modules import JavaModules
 
 
 class KotlinModules(JavaModules):
+    """How Kotlin finds an imported name."""
+
     def locate(self, layout: Layout, importer: str, module: str) -> Sequence[str]:
         if files := super().locate(layout, importer, module):
             return files

@@ -12,6 +12,8 @@ _LISTED = re.compile(r"""[{,;]\s*(?:\[["'])?([\w.-]+)(?:["']\])? *= *["']([^"']+
 
 
 class LuaModules(ModuleRules):
+    """How Lua finds a required module."""
+
     manifests = (".rockspec",)
     has_globals = True
 

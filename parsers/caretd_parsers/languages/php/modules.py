@@ -10,6 +10,8 @@ from caretd_parsers.languages.php.installed import in_vendor
 
 
 class PhpModules(ModuleRules):
+    """How PHP finds a used class or an included file."""
+
     has_globals = True
 
     def locate(self, layout: Layout, importer: str, module: str) -> Sequence[str]:

@@ -16,6 +16,8 @@ _SOURCES_FIRST = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 
 
 class PythonModules(ModuleRules):
+    """How Python finds an imported module."""
+
     manifests = MANIFESTS
 
     def locate(self, layout: Layout, importer: str, module: str) -> Sequence[str]:

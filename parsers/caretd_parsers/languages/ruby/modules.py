@@ -13,6 +13,8 @@ _WORD_BREAK = re.compile(r"(?<=[a-z\d])(?=[A-Z])")
 
 
 class RubyModules(ModuleRules):
+    """How Ruby finds a required file or a constant."""
+
     has_globals = True
     global_types = True
 

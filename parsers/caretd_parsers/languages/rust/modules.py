@@ -24,6 +24,8 @@ _PRELUDE = {
 
 
 class RustModules(ModuleRules):
+    """How Rust finds the module or crate of a path."""
+
     manifests = ("Cargo.toml",)
     implicit_modules = True
     separator = "::"

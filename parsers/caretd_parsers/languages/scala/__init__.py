@@ -29,6 +29,8 @@ from caretd_parsers.model.occurrences import Role
 
 
 class ScalaModules(KotlinModules):
+    """How Scala finds an imported name."""
+
     def locate(self, layout: Layout, importer: str, module: str) -> Sequence[str]:
         """An import may begin inside the file's own package."""
         inside = f"{layout.package_of(importer)}.{module}"

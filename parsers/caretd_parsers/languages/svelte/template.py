@@ -16,6 +16,8 @@ _HAVE_SHORTHANDS = ("bind", "class", "style")
 
 
 class SvelteTemplate(BracedTemplate):
+    """Reads the code out of a Svelte component's markup."""
+
     def __init__(self, text: str) -> None:
         self._awaited: list[Span] = []
         super().__init__(text)

@@ -11,6 +11,8 @@ _TARGET_HOLDERS = ("Sources", "Tests")
 
 
 class SwiftModules(ModuleRules):
+    """How Swift finds the files of a module."""
+
     has_globals = True
 
     def locate(self, layout: Layout, importer: str, module: str) -> Sequence[str]:

@@ -19,6 +19,8 @@ _BOUND_IN_STYLE = re.compile(r"""v-bind\(\s*(?:"([^"\n]*)"|'([^'\n]*)'|([^()\n]*
 
 
 class VueTemplate(Template):
+    """Reads the code out of a Vue component's markup."""
+
     opener = "{{"
 
     def element(self, tag: Tag) -> None:

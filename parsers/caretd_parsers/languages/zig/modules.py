@@ -16,6 +16,8 @@ _NAMED = re.compile(
 
 
 class ZigModules(ModuleRules):
+    """How Zig finds an imported file or module."""
+
     manifests = ("build.zig",)
 
     def locate(self, layout: Layout, importer: str, module: str) -> Sequence[str]:

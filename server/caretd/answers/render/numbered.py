@@ -15,6 +15,8 @@ _MOST_NAMES = 3
 
 
 class Numbered(Markdown):
+    """Markdown with a number on each line."""
+
     tokens_for_each_line = 3
 
     def label(self, item: Item) -> str:

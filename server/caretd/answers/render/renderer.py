@@ -14,6 +14,8 @@ from caretd_index.indexing.document import Document
 
 
 class Scene(NamedTuple):
+    """What a format shows besides the items: the cursor, the question and the instruction."""
+
     repository: str = ""
     document: Document | None = None
     position: Point | None = None
@@ -23,6 +25,8 @@ class Scene(NamedTuple):
 
 
 class Renderer(ABC):
+    """A format, which turns items into text."""
+
     shows_own_file = True  # false where the format's reader has the cursor's file already
     tokens_for_each_line = 0  # beyond the line's own
 

@@ -32,6 +32,8 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class Markdown(Renderer):
+    """Headings and fenced code."""
+
     def render(self, items: Sequence[Item]) -> str:
         parts = [
             self.heading(source) + "".join(map(self.framed, group))
@@ -72,6 +74,8 @@ class LocatedSections(Markdown):
 
 
 class Xml(Renderer):
+    """One element for each source, with escaped text."""
+
     def render(self, items: Sequence[Item]) -> str:
         parts = [
             f"<{source}>\n{''.join(map(self.framed, group))}</{source}>\n"

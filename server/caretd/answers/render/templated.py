@@ -12,6 +12,8 @@ from caretd.config.templates import Template, placeholders_of
 
 
 class Templated(Renderer):
+    """A format that a template defines."""
+
     def __init__(self, scene: Scene, template: Template) -> None:
         super().__init__(scene)
         self._item, self._layout = string.Template(template.item), string.Template(template.layout)

@@ -39,6 +39,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Services:
+    """What sources use besides the index."""
+
     config: Config
     sessions: Sessions | None = None
     semantic: Embeddings | None = None

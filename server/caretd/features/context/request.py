@@ -11,6 +11,8 @@ from caretd.config.modes import Source
 
 @dataclass(frozen=True, slots=True)
 class Diagnostic:
+    """A problem that the editor reports."""
+
     path: str
     line: int
     message: str
@@ -27,6 +29,8 @@ class Pin:
 
 @dataclass(frozen=True, slots=True)
 class ToolSchema:
+    """A tool that the model may call."""
+
     name: str
     description: str = ""
     schema: str = ""  # JSON
@@ -34,6 +38,8 @@ class ToolSchema:
 
 @dataclass(frozen=True, slots=True)
 class ContextRequest:
+    """What a client has asked for, after validation."""
+
     path: str | None = None
     position: Point | None = None  # inside the document
     selection: Range | None = None

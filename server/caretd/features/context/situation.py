@@ -21,12 +21,16 @@ _BEFORE_A_LITERAL = frozenset({",", ":", "=", "?", "return"})
 
 
 class OpenCall(NamedTuple):
+    """A call whose arguments the cursor is in."""
+
     callee: Expression
     argument: int  # which one the cursor is in
 
 
 @dataclass(frozen=True, slots=True)
 class Situation:
+    """The cursor, and the unfinished code before it."""
+
     kind: SituationKind
     document: Document
     position: Point

@@ -18,6 +18,8 @@ _LONGEST_EXAMPLE = 600
 
 
 class Checked(NamedTuple):
+    """The outcome of checking one reply."""
+
     calls: list[Call]  # only the valid ones
     repairs: list[str]
     problems: list[str]

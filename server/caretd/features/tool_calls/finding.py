@@ -25,6 +25,8 @@ _NOT_CLOSED = (
 
 
 class Call(NamedTuple):
+    """A tool's name and its arguments, before they are validated."""
+
     name: str
     arguments: Any
 
@@ -38,6 +40,8 @@ class Attempt(NamedTuple):
 
 @dataclass(slots=True)
 class Reading:
+    """The attempted calls in a reply, and what was mended to read them."""
+
     attempts: list[Attempt] = field(default_factory=list)
     repairs: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)

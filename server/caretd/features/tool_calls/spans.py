@@ -29,6 +29,8 @@ class Scalar(NamedTuple):
 
 
 class Span(NamedTuple):
+    """The extent of one JSON object in a reply."""
+
     start: int
     end: int
     scalars: list[Scalar]

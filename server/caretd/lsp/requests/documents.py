@@ -15,29 +15,41 @@ from caretd_index.vfs.reading import UnreadableError, read_text
 
 
 class OpenedDocument(TextDocument):
+    """LSP's `TextDocumentItem`."""
+
     text: str
     language_id: str = ""
 
 
 class OpenParams(Wire):
+    """The parameters of `textDocument/didOpen`."""
+
     text_document: OpenedDocument
 
 
 class Change(Wire):
+    """One edit of a buffer: a range's new text, or the whole text."""
+
     text: str
     range: WireRange | None = None
 
 
 class ChangeParams(Wire):
+    """The parameters of `textDocument/didChange`."""
+
     text_document: TextDocument
     content_changes: list[Change]
 
 
 class DocumentParams(Wire):
+    """The parameters of `textDocument/didSave` and `didClose`."""
+
     text_document: TextDocument
 
 
 class MoveParams(Wire):
+    """The editor's report of its cursor, selection, diagnostics and pins."""
+
     text_document: TextDocument
     position: Position
     selection: WireRange | None = None

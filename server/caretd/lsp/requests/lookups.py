@@ -20,14 +20,20 @@ _MOST_SYMBOLS = 200
 
 
 class SymbolParams(LookupParams):
+    """The parameters of `caretd/symbol`."""
+
     name: SymbolName
 
 
 class MapParams(LookupParams):
+    """The parameters of `caretd/repoMap`."""
+
     focus: Annotated[list[Uri], Meta(max_length=1000)] | None = None
 
 
 class WorkspaceSymbolParams(Wire):
+    """The parameters of `workspace/symbol`."""
+
     query: SymbolName
 
 

@@ -18,45 +18,63 @@ _CODE = 2  # LSP's NotebookCellKind
 
 
 class WireCell(Wire):
+    """LSP's `NotebookCell`."""
+
     kind: int
     document: Uri
 
 
 class Notebook(TextDocument):
+    """LSP's `NotebookDocument`."""
+
     cells: list[WireCell]
 
 
 class OpenNotebookParams(Wire):
+    """The parameters of `notebookDocument/didOpen`."""
+
     notebook_document: Notebook
     cell_text_documents: list[OpenedDocument]
 
 
 class Splice(Wire):
+    """LSP's `NotebookCellArrayChange`."""
+
     start: Natural
     delete_count: Natural
     cells: list[WireCell] | None = None
 
 
 class Structure(Wire):
+    """The cells that a change adds or removes."""
+
     array: Splice
     did_open: list[OpenedDocument] | None = None
 
 
 class CellEdit(Wire):
+    """The edits of one cell's text."""
+
     document: TextDocument
     changes: list[Change]
 
 
 class CellChanges(Wire):
+    """The changes to a notebook's cells."""
+
     structure: Structure | None = None
     text_content: list[CellEdit] | None = None
 
 
 class NotebookChange(Wire):
+    """LSP's `NotebookDocumentChangeEvent`."""
+
     cells: CellChanges | None = None
 
 
 class NotebookParams(Wire):
+    """The parameters of a notebook's `didChange`, `didSave` and `didClose`."""
+
     notebook_document: TextDocument
     change: NotebookChange | None = None
 

@@ -26,24 +26,34 @@ _ANY_DEPTH = 1000
 
 
 class DocumentParams(Wire):
+    """The parameters of `textDocument/documentSymbol`."""
+
     text_document: TextDocument
     cell: Uri | None = None  # the one that the client named
 
 
 class PlaceParams(Wire):
+    """LSP's `TextDocumentPositionParams`."""
+
     text_document: TextDocument
     position: Position
 
 
 class ReferenceContext(Wire):
+    """LSP's `ReferenceContext`."""
+
     include_declaration: bool = False
 
 
 class UsesParams(PlaceParams):
+    """The parameters of `textDocument/references`."""
+
     context: ReferenceContext | None = None
 
 
 class HierarchyItem(Wire):
+    """An item of a call or type hierarchy, as the client sends it back."""
+
     uri: Uri
     selection_range: WireRange
     kind: int
@@ -51,6 +61,8 @@ class HierarchyItem(Wire):
 
 
 class ItemParams(Wire):
+    """The parameters of a step in a call or type hierarchy."""
+
     item: HierarchyItem
 
 

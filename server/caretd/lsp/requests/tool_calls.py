@@ -16,11 +16,15 @@ if TYPE_CHECKING:
 
 
 class CallableTool(Wire):
+    """A tool's name and the JSON Schema of its arguments."""
+
     name: Annotated[str, Meta(min_length=1)]
     input_schema: Any = None
 
 
 class ToolCallParams(Wire):
+    """The parameters of `caretd/toolCall`."""
+
     text: QueryText
     tools: Annotated[list[CallableTool], Meta(max_length=1000)]
     session_id: str | None = None

@@ -19,10 +19,14 @@ from caretd.traces.trace import Json, Trace
 
 
 class TraceParams(Wire):
+    """The parameters of `caretd/trace`."""
+
     request_id: str | None = None  # None is the latest
 
 
 class TracesParams(Wire):
+    """The parameters of `caretd/traces`."""
+
     limit: Annotated[int, msgspec.Meta(ge=0, le=10_000)] = 50
     totals: bool = False
     all_methods: bool = False  # also lookups, changes to memory, and requests that were refused

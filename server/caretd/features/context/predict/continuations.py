@@ -38,6 +38,8 @@ _IS_NO_STATEMENT = re.compile(r"(?:import|from|def|func|class|export|public|priv
 
 
 class Line(Struct, frozen=True, gc=False):
+    """A line of similar code that might come at the cursor."""
+
     document: Document
     number: int
     text: str  # stripped
@@ -46,6 +48,8 @@ class Line(Struct, frozen=True, gc=False):
 
 
 class Continuations:
+    """The candidate next lines, each with its chance."""
+
     def __init__(self, snapshot: Snapshot, query: SimilarityQuery) -> None:
         self._query, self._number_of, kin = query, snapshot.tables.number_of, Kin(snapshot, query.document)
         self.lookalikes, self._telling = Lookalikes(snapshot, query, kin), TellingLines(snapshot, query, kin)

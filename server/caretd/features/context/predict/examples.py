@@ -35,6 +35,8 @@ _FEATURES = (
 
 
 class Example(NamedTuple):
+    """An existing call of a symbol."""
+
     definition: Definition
     document: Document
     line: int
@@ -42,6 +44,8 @@ class Example(NamedTuple):
 
 
 class Examples(NamedTuple):
+    """Existing calls, with the features by which they are ranked."""
+
     calls: list[Example]  # by name alone, so some may call a namesake
     table: FeatureTable  # a row for each
 

@@ -21,6 +21,8 @@ _SHORT_FILE = 150  # lines; a longer one shares names with every file
 
 
 class Kin:
+    """The files that are related to the cursor's, each with a strength."""
+
     def __init__(self, snapshot: Snapshot, document: Document) -> None:
         self._snapshot, self._language = snapshot, document.language
         facts = document.facts

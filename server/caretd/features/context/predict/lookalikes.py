@@ -28,6 +28,8 @@ _KINSHIP = 0.7  # how much more a place counts in the closest of the file's kin
 
 
 class Lookalike(NamedTuple):
+    """A place whose code is like that at the cursor."""
+
     document: Document
     line: int  # roughly where the cursor would stand
     strength: float  # 1 for the best
@@ -35,6 +37,8 @@ class Lookalike(NamedTuple):
 
 
 class Lookalikes:
+    """The places that are most like the cursor's."""
+
     def __init__(self, snapshot: Snapshot, query: SimilarityQuery, kin: Kin) -> None:
         self._snapshot, self._query, self.kin = snapshot, query, kin
         self._own_file = snapshot.tables.number_of(query.document.path)

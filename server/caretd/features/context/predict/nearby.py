@@ -21,6 +21,8 @@ _MOST_TOPIC_WORDS = 80
 
 
 class NearbyCode:
+    """The identifiers, calls and locals near the cursor."""
+
     def __init__(self, situation: Situation, semantics: Semantics, indent: int) -> None:
         self.site, self.document, self.line = situation.site, situation.document, situation.position.line
         self.semantics, self.indent = semantics, indent

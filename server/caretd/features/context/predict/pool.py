@@ -16,12 +16,16 @@ _MOST_BY_ONE_ROUTE = 150
 
 
 class AccessPath(NamedTuple):
+    """One way in which the cursor's code could reach some symbols, such as an import."""
+
     reason: str  # completes "`name` is ..."
     features: Mapping[str, float]
     rows: list[int]
 
 
 class SymbolPool:
+    """The candidate symbols for one cursor."""
+
     def __init__(self, most_of_libraries: int = _MOST_BY_ONE_ROUTE) -> None:
         self._most_of_libraries = most_of_libraries
         self.definitions: list[Definition] = []

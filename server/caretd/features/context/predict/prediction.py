@@ -24,6 +24,8 @@ _MOST_MEMBERS, _LIBRARY_MEMBER, _FADING = 120, 0.015, 0.99
 
 
 class Likely(NamedTuple):
+    """A symbol with the chance that the next line uses it."""
+
     definition: Definition
     chance: float
     reason: str
@@ -31,6 +33,8 @@ class Likely(NamedTuple):
 
 
 class Prediction:
+    """The likely symbols and lines for one cursor, each worked out once."""
+
     def __init__(self, snapshot: Snapshot, situation: Situation) -> None:
         self._buffer, self.typed_line = situation.document, situation.document.line(situation.position.line)
         self._analysis = analysis = analysis_at(snapshot, situation)

@@ -19,6 +19,8 @@ _BELOW, _OUTSIDE_THE_FUNCTION, _IN_A_COMMENT = 0.6, 0.4, 0.4
 
 
 class SimilarityQuery(NamedTuple):
+    """The cursor's place and the identifiers around it."""
+
     document: Document
     line: int
     indent: int

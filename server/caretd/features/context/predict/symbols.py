@@ -29,6 +29,8 @@ _Words = frozenset[str]
 
 
 class Evidence(NamedTuple):
+    """The ranked symbols, with the features that gave their chances."""
+
     ranked: list[Definition]  # the whole pool, by the cheap evidence
     paths: dict[Definition, AccessPath]  # for all of those
     chances: dict[Definition, float]  # for the best of them

@@ -13,6 +13,8 @@ Keys = NDArray[np.int64]
 
 
 class Tally(NamedTuple):
+    """Summed scores by key, in arrays."""
+
     keys: Keys  # ascending
     totals: Column
 

@@ -21,6 +21,8 @@ _LINE_BITS = 24
 
 
 class TellingLines:
+    """The lines that name several of the cursor's identifiers, each with a score."""
+
     def __init__(self, snapshot: Snapshot, query: SimilarityQuery, kin: Kin) -> None:
         self._snapshot, self._language = snapshot, query.document.language
         terms = list(query.at_hand)

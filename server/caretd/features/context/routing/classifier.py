@@ -31,6 +31,8 @@ _FITTED: WeakKeyDictionary[Sentences, asyncio.Task[Classifier]] = WeakKeyDiction
 
 
 class Resemblance(NamedTuple):
+    """The mode that a question is most like, and the nearest example."""
+
     mode: str
     probability: float
     example: str  # the closest of that mode
@@ -60,6 +62,8 @@ async def resemblance_of(request: ContextRequest, meaning: Meaning, patience: fl
 
 
 class Classifier:
+    """Routes a question by its embedding."""
+
     def __init__(self, vectors: dict[str, UnitVector]) -> None:
         self._texts, self._vectors = list(vectors), np.array(list(vectors.values()))
         self._modes = list(dict.fromkeys(examples()[text] for text in vectors))

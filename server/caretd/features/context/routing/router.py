@@ -43,6 +43,8 @@ Basis = Literal["request", "pin", "editor", "follow-up", "rule", "meaning", "def
 
 
 class Choice(NamedTuple):
+    """A mode, and how it was chosen."""
+
     mode: str
     basis: Basis
     reason: str
@@ -50,6 +52,8 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Route:
+    """The outcome of routing one request."""
+
     mode: str
     basis: Basis
     reason: str

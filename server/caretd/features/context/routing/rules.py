@@ -13,6 +13,8 @@ from caretd.memory.entities import code_names_in
 
 
 class Guess(NamedTuple):
+    """What one rule makes of a request."""
+
     mode: str
     confidence: float
     why: str
