@@ -50,7 +50,7 @@ class KeyPoint(NamedTuple):
 
 
 class Entity(NamedTuple):
-    """An identifier, path or open question that a conversation has named."""
+    """A symbol, path, error, ticket, number or date that a conversation has named."""
 
     text: str
     kind: EntityKind
