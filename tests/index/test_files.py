@@ -4,9 +4,11 @@ import os
 
 import pytest
 
+from caretd.reasons import in_words
 from caretd_index.indexing.buffers import Buffer
 from caretd_index.vfs import scan
 from caretd_index.vfs.reading import LARGEST_FILE, LONGEST_LINE, decode
+from caretd_index.vfs.reasons import Cause, Reason
 from tests.support.live import answer
 
 SOURCE = 'def café(price):\n\t"""In €."""\n\treturn price\n'
@@ -65,13 +67,17 @@ async def test_what_is_skipped_is_named_with_its_reason(project, start):
     workspace = await start(root)
     assert workspace.texts().keys() == {"kept.py"}
     assert workspace.skipped.keys() == reasons.keys()
-    assert [path for path, reason in reasons.items() if reason not in workspace.skipped[path]] == []
+    assert [path for path, reason in reasons.items() if reason not in in_words(workspace.skipped[path])] == []
+
+
+def test_every_cause_has_its_own_words():
+    assert len({in_words(Reason(cause, "x", Reason(Cause.BINARY))) for cause in Cause}) == len(Cause)
 
 
 async def test_a_name_that_is_not_unicode_is_skipped_until_it_goes(project, start):
     root = project({"bad\udcff.py": "x = 1"})
     workspace = await start(root)
-    assert workspace.skipped == {"bad?.py": "its name is not valid Unicode"}
+    assert workspace.skipped == {"bad?.py": Reason(Cause.BAD_NAME)}
     (root / "bad\udcff.py").unlink()
     await workspace.settle()
     assert workspace.skipped == {}
@@ -81,7 +87,7 @@ async def test_the_limit_on_files_is_named(project, start, monkeypatch):
     monkeypatch.setattr(scan, "MOST_FILES", 3)
     workspace = await start(project({f"{number}.py": "" for number in range(6)}))
     assert len(workspace.texts()) == 3
-    assert "limit of 3 files" in workspace.skipped[""]
+    assert "limit of 3 files" in in_words(workspace.skipped[""])
 
 
 async def test_a_buffer_with_half_a_character_is_parsed(project, start):

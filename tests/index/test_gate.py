@@ -2,8 +2,10 @@ import random
 
 import pytest
 
+from caretd.reasons import in_words
 from caretd_index.vfs.gate import DENIED, IGNORED, LINK, MOST_RULE_BYTES, NESTED, Gate
 from caretd_index.vfs.ignore import IgnoreRules
+from caretd_index.vfs.reasons import Cause, Reason
 from tests.support.repositories import git, not_ignored_by_git
 
 NAMES = ["a", "b", "ab", "a.py", "B.py", ".a", "a b", "a ", "é", "[a]", "!a", "#a", "a-b", "a\nb", "*", "a\\"]
@@ -41,7 +43,7 @@ def test_rules_above_the_root_and_the_users_own_apply(project):
     project({".gitconfig": '[core]\n\texcludesFile = "~/mine"\n', "mine": "*.log\n"}, "home")
     top = project({".git/info/exclude": "/app/local.py\n", ".gitignore": "/app/out/\n", "app/a.py": ""})
     gate = Gate(top / "app")
-    assert [gate.refusal(path) for path in ("local.py", "out/a.py", "x.log", "a.py")] == [IGNORED] * 3 + [""]
+    assert [gate.refusal(path) for path in ("local.py", "out/a.py", "x.log", "a.py")] == [IGNORED] * 3 + [None]
 
 
 @pytest.mark.parametrize(
@@ -62,9 +64,9 @@ def test_what_else_is_refused(project, tmp_path):
         "data/x.csv": IGNORED,
         "sub/x.py": NESTED,
         "out/x.py": LINK,
-        "../x.py": "outside the workspace",
-        "/x.py": "outside the workspace",
-        "credentials/load.py": "",
+        "../x.py": Reason(Cause.OUTSIDE),
+        "/x.py": Reason(Cause.OUTSIDE),
+        "credentials/load.py": None,
     }
     assert {path: Gate(root).refusal(path) for path in reasons} == reasons
 
@@ -85,13 +87,13 @@ def test_a_pattern_with_many_wildcards_still_applies():
 )
 def test_rules_that_cannot_be_read_refuse_what_they_govern(project, content, cause):
     gate = Gate(project({"sub/.caretdignore": content}))
-    assert cause in gate.refusal("sub/a.py")
-    assert gate.refusal("a.py") == ""
+    assert cause in in_words(gate.refusal("sub/a.py"))
+    assert gate.refusal("a.py") is None
 
 
 def test_a_linked_ignore_file_is_never_read(project):
     root, outside = project({"sub/a.py": ""}), project({"rules": "a.py\n"}, "outside")
     (root / ".gitignore").symlink_to(outside / "rules")
     (root / "sub/.caretdignore").symlink_to(outside / "rules")
-    assert Gate(root).refusal("a.py") == ""
-    assert ".caretdignore is not read" in Gate(root).refusal("sub/b.py")
+    assert Gate(root).refusal("a.py") is None
+    assert ".caretdignore is not read" in in_words(Gate(root).refusal("sub/b.py"))

@@ -93,7 +93,7 @@ def test_the_deny_list_and_caretdignore_win_over_tracked_files(project):
     root = project({".env": "", "private.py": "", ".gitignore": "*\n", ".caretdignore": "private.py\n"})
     git(root, "init")
     git(root, "add", "-f", ".")
-    assert [Gate(root).refusal(path) for path in (".env", "private.py", ".gitignore")] == [DENIED, IGNORED, ""]
+    assert [Gate(root).refusal(path) for path in (".env", "private.py", ".gitignore")] == [DENIED, IGNORED, None]
 
 
 def test_a_nested_worktree_is_no_part_of_the_project(project):
@@ -107,7 +107,7 @@ def test_a_nested_worktree_is_no_part_of_the_project(project):
 def test_a_repositorys_own_configuration_names_nothing_outside(project, setting):
     outside = project({"rules": "a.py\n", "config": "[core]\nexcludesFile = rules\n"}, "outside")
     root = project({"a.py": "", "rules": "a.py\n", ".git/config": setting.format(outside)})
-    assert Gate(root).refusal("a.py") == ""
+    assert Gate(root).refusal("a.py") is None
     project({".git/config": "[core]\nexcludesFile = rules\n"})
     assert Gate(root).refusal("a.py") == IGNORED
 

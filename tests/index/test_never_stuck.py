@@ -7,6 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from caretd.reasons import in_words
 from caretd_index.indexing import buffers, jobs, loader
 from caretd_index.indexing.buffers import Buffer
 from caretd_index.workers.pool import Pool
@@ -27,7 +28,7 @@ async def test_a_fault_on_disk_costs_that_one_file(project, start, monkeypatch, 
     monkeypatch.setattr(loader, "_PARSE_SECONDS", 3)
     workspace = await start(project(modules(30) | {"pkg2/bad.py": fault}))
     assert workspace.texts() == modules(30)
-    assert reason in workspace.skipped["pkg2/bad.py"]
+    assert reason in in_words(workspace.skipped["pkg2/bad.py"])
     project({"pkg2/bad.py": "mended = 1"})
     await workspace.settle()
     assert workspace.skipped == {}
@@ -51,7 +52,7 @@ async def test_a_fault_of_the_index_itself_does_not_keep_it_busy(project, start,
     monkeypatch.setattr(workspace.tables, "put", lambda *_: 1 / 0)
     project({"a.py": ""})
     await workspace.settle()
-    assert "ZeroDivisionError" in workspace.skipped["a.py"]
+    assert "ZeroDivisionError" in in_words(workspace.skipped["a.py"])
     assert caplog.messages == ["loading failed"]
     caplog.clear()
 

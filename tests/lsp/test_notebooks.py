@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from caretd_index.indexing.notebooks import script_in
 from caretd_index.vfs.reading import UnreadableError
+from caretd_index.vfs.saved_text import text_in
 from caretd_parsers import language_of, parse
 from tests.support.lsp import LspClient, at
 
@@ -141,11 +141,11 @@ def test_what_is_not_code_is_commented_out_line_for_line(encoding):
 
 
 def test_the_kernel_gives_the_language():
-    script = script_in(notebook("const a = 1", language_info={"name": "typescript"}).encode())
+    script = text_in("study.ipynb", notebook("const a = 1", language_info={"name": "typescript"}).encode())[0]
     assert language_of("study.ipynb", script).name == "typescript"
 
 
 @pytest.mark.parametrize("data", [b"<<<<<<< HEAD", b'{"worksheets": []}', b"[]"])
 def test_what_is_no_notebook_is_refused_with_the_reason(data):
     with pytest.raises(UnreadableError, match="not a notebook of format 4"):
-        script_in(data)
+        text_in("study.ipynb", data)

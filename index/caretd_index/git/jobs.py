@@ -12,9 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from caretd_index.indexing.jobs import masked_text
-from caretd_index.indexing.notebooks import script_in
-from caretd_index.vfs.reading import UnreadableError, check_lines, check_size, decode
-from caretd_parsers.syntax.notebooks import is_notebook
+from caretd_index.vfs.reading import UnreadableError
+from caretd_index.vfs.saved_text import text_in
 
 if TYPE_CHECKING:
     from dulwich.objects import ObjectID
@@ -91,10 +90,7 @@ def read_blobs(root: Path, blobs: Mapping[str, str]) -> dict[str, BaseText]:
             with suppress(KeyError, UnreadableError):
                 data = repository.object_store[ObjectID(blob.encode())].as_raw_string()
                 texts[path] = BaseText(None, _holds(root / path, data))
-                check_size(0 if is_notebook(path) else len(data))
-                text = script_in(data) if is_notebook(path) else decode(data)[0]
-                check_lines(text)
-                texts[path] = texts[path]._replace(text=masked_text(path, text))
+                texts[path] = texts[path]._replace(text=masked_text(path, text_in(path, data)[0]))
     return texts
 
 

@@ -20,7 +20,7 @@ _NO_FILE = "/dev/null"
 Hunk = tuple[int, list[str], list[str]]  # its first line, the lines that stand there, and those that replace them
 
 
-def changes_in(diff: str, snapshot: Snapshot, refusal: Callable[[str], str], prefix: str = "") -> TextChanges:
+def changes_in(diff: str, snapshot: Snapshot, refusal: Callable[[str], object], prefix: str = "") -> TextChanges:
     """`prefix` is the workspace's folder in the repository, which git writes before each path."""
     from unidiff.errors import UnidiffParseError
     from unidiff.patch import PatchSet

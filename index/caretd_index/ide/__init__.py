@@ -15,6 +15,7 @@ from caretd_index.references.walks import Direction, Reached
 from caretd_index.repo_map.centrality import Central
 from caretd_index.semantics.facade import Local
 from caretd_index.semantics.values import Gap
+from caretd_index.vfs.reasons import Reason
 
 __all__ = [
     "Analysis",
@@ -42,6 +43,7 @@ __all__ = [
     "Namesake",
     "Reached",
     "Readable",
+    "Reason",
     "References",
     "Relation",
     "Relevance",

@@ -18,6 +18,7 @@ from caretd_index.references.targets import Certainty
 from caretd_index.references.walks import Reached
 from caretd_index.repo_map.dependents import dependents_of
 from caretd_index.semantics.facade import Semantics
+from caretd_index.vfs.reasons import Reason
 from caretd_index.workers.pacing import finish
 from caretd_parsers.model.facts import Kind
 
@@ -50,7 +51,7 @@ class Impact(NamedTuple):
     affected: list[Reached]
     tests: list[TestToRun]
     leftovers: list[Leftover]
-    unsearched: Mapping[str, str]
+    unsearched: Mapping[str, Reason]
     unfollowed_guesses: int  # possible users whose own users are not listed
     unfollowed: int  # symbols whose users are not listed, since the search reached its bound
     unsought: int  # names past `MAX_NAMES`

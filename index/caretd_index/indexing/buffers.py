@@ -16,6 +16,7 @@ from caretd_index.indexing.document import Document
 from caretd_index.indexing.workspace import Workspace
 from caretd_index.vfs.masking import masked, parse_masked
 from caretd_index.vfs.reading import UnreadableError, check_lines, check_size, normalised
+from caretd_index.vfs.reasons import Reason
 from caretd_index.workers.worker import WorkerError
 from caretd_parsers import language_named, language_of, parse
 from caretd_parsers.model.facts import FileFacts
@@ -35,7 +36,7 @@ class Buffer:
     def __init__(self, path: str, text: str, language_id: str = "") -> None:
         self.path, self._language_id = path, language_id
         self.lines = lines_of(text)
-        self.refusal = ""  # why its document is empty
+        self.refusal: Reason | None = None  # why its document is empty
         self._parsing: asyncio.Task[Document] | None = None
         self._shunned_until = 0.0
         self._sent_base = 0
@@ -62,9 +63,9 @@ class Buffer:
             check_size(len(text))
             check_lines(text, lines)
         except UnreadableError as error:
-            self.refusal = str(error)
+            self.refusal = error.reason
             return Document(self.path, "", parse(None, ""))
-        self.refusal = ""
+        self.refusal = None
         saved = workspace.tables.documents.get(self.path)
         if saved and saved.text == text:
             return saved

@@ -11,7 +11,6 @@ import msgspec
 
 from caretd_index.indexing.analysis import postings_of
 from caretd_index.indexing.document import Document
-from caretd_index.indexing.notebooks import read_saved_notebook
 from caretd_index.indexing.saved_document import pack_facts, pack_text, unpack_text
 from caretd_index.libraries.archives import read_member, split_archive
 from caretd_index.storage.records import Analysis, compress
@@ -20,7 +19,6 @@ from caretd_index.vfs.reading import UnreadableError, check_lines, read_text
 from caretd_index.vfs.saved_text import SavedText, read_saved_text
 from caretd_parsers import language_named, language_of, parse, reparse
 from caretd_parsers.model.facts import FileFacts
-from caretd_parsers.syntax.notebooks import is_notebook
 from caretd_parsers.syntax.tokens import Token, tokens_of
 
 _SAVED = msgspec.msgpack.Decoder(tuple[str, FileFacts])
@@ -41,7 +39,7 @@ class ReadFile(NamedTuple):
 
 
 def read_files(root: str, paths: Sequence[str]) -> list[ReadFile]:
-    texts = (read_saved_notebook(root, path) if is_notebook(path) else read_saved_text(root, path) for path in paths)
+    texts = (read_saved_text(root, path) for path in paths)
     return [ReadFile(saved._replace(text=""), pack_text(saved.text), len(saved.text)) for saved in texts]
 
 

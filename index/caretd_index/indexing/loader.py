@@ -18,7 +18,8 @@ from caretd_index.indexing.tables import Tables
 from caretd_index.storage.analyses import Restored
 from caretd_index.storage.records import Analysis, Checkpoint, FileRecord
 from caretd_index.storage.store import Store
-from caretd_index.vfs.reading import UNREADABLE, Stamp
+from caretd_index.vfs.reading import Stamp
+from caretd_index.vfs.reasons import Cause, Reason
 from caretd_index.vfs.saved_text import SavedText
 from caretd_index.workers.pacing import finish
 from caretd_index.workers.pool import Pool
@@ -38,7 +39,6 @@ _PARSED_TOGETHER = 300_000  # characters
 _NO_STAMP = Stamp(0, 0, 0, 0)  # no file has it, so the next survey tries again
 _NO_KEY = "unknown"
 _STAMPS_TELL = sys.platform != "win32"  # where the change time is the time of creation
-_PASSING_FAULTS = (UNREADABLE, "cannot be")
 
 
 class Known(NamedTuple):
@@ -61,8 +61,8 @@ class Loader:
         self._root, self._tables, self.store, self._on_progress = str(root), tables, store, on_progress
         self.live, self.pool = Worker("live parsing"), Pool()
         self.known: dict[str, Known] = {}
-        self.refusals: dict[str, str] = {}
-        self.doubts: dict[str, str] = {}
+        self.refusals: dict[str, Reason] = {}
+        self.doubts: dict[str, Reason] = {}
         self.pending: dict[str, _Job] = {}  # each with its latest job: an older one's result is dropped
         self.parsed = 0  # files that were not found in the store
         self.shelf = Shelf(self._read_text)
@@ -116,17 +116,11 @@ class Loader:
                 del self.pending[path]
 
     def checkpoint(self) -> Checkpoint:
+        number_of = self._tables.number_of
         files = [
-            FileRecord(
-                path,
-                self._tables.number_of(path),
-                stamp if is_settled else None,
-                key,
-                refusal,
-                self.doubts.get(path, ""),
-            )
+            FileRecord(path, number_of(path), stamp if is_settled else None, key, refusal, self.doubts.get(path))
             for path, (stamp, key, is_settled) in self.known.items()
-            if not (refusal := self.refusals.get(path, "")).startswith(_PASSING_FAULTS)
+            if not ((refusal := self.refusals.get(path)) and refusal.cause.is_transient)
         ]
         return Checkpoint(files, self._tables.segments())
 
@@ -171,8 +165,9 @@ class Loader:
             await self._load_once(paths, job)
         except Exception as error:  # or these files would be pending for ever
             _log.exception("loading failed")
+            refusal = Reason(Cause.INDEXER_FAILED, repr(error))
             for path in paths:
-                self._accept(ReadFile(SavedText(path, _NO_STAMP, refusal=f"cannot be indexed: {error!r}")), job, None)
+                self._accept(ReadFile(SavedText(path, _NO_STAMP, refusal=refusal)), job, None)
         self._urgent_files -= job.is_urgent * len(paths)
         self._start([path for path in paths if self.pending.get(path) is job], replace(job))
 
@@ -197,7 +192,7 @@ class Loader:
             return await run_job(workers, jobs.read_files, self._root, paths)
         except WorkerError as error:
             if tries == 1:
-                return [ReadFile(SavedText(paths[0], _NO_STAMP, refusal=f"{UNREADABLE}: {error}"))]
+                return [ReadFile(SavedText(paths[0], _NO_STAMP, refusal=Reason(Cause.UNREADABLE, str(error))))]
         return [file for path in paths for file in await self._read(self.pool, [path], tries - 1)]
 
     async def _parse(self, workers: Worker | Pool, files: list[ReadFile], job: _Job, tries: int = 2) -> None:
@@ -207,7 +202,8 @@ class Loader:
             )
         except WorkerError as error:
             if tries == 1:
-                self._accept(ReadFile(files[0].saved._replace(key="", refusal=f"cannot be parsed: {error}")), job, None)
+                refusal = Reason(Cause.PARSER_FAILED, str(error))
+                self._accept(ReadFile(files[0].saved._replace(key="", refusal=refusal)), job, None)
             else:  # each alone, and where a second hang keeps no keystroke waiting
                 await asyncio.gather(*(self._parse(self.pool, [file], job, tries - 1) for file in files))
             return

@@ -19,6 +19,7 @@ from caretd_index.indexing.tables import Tables
 from caretd_index.storage.postings import Hits, find_in
 from caretd_index.text.terms import Field, keys_of
 from caretd_index.vfs.gate import NESTED
+from caretd_index.vfs.reasons import Reason
 from caretd_parsers.grammar.modules import InstalledFiles
 
 UNTITLED = "untitled:"  # how the path of a buffer with no file begins
@@ -39,7 +40,7 @@ class Coverage(NamedTuple):
 
     root: str = ""
     skipped: Collection[str] = ()  # files that may be read but are not indexed, so they are searched on the disk
-    unlisted: Mapping[str, str] = {}  # files and folders that could not be looked into, and why
+    unlisted: Mapping[str, Reason] = {}  # files and folders that could not be looked into, and why
     has_broken_manifests: bool = False  # so that imports may have been led astray
 
     @property

@@ -28,10 +28,10 @@ from caretd_index.storage.mapping import map_segments
 from caretd_index.storage.records import Checkpoint
 from caretd_index.storage.store import Store
 from caretd_index.vfs.checkout import Checkout
-from caretd_index.vfs.gate import DENIED, LINK, RULE_FILES, Gate
-from caretd_index.vfs.manifests import BROKEN_MANIFEST
-from caretd_index.vfs.reading import UNREADABLE, Stamp, stamp_of
-from caretd_index.vfs.scan import NOT_A_FILE, Listing, scan
+from caretd_index.vfs.gate import RULE_FILES, Gate
+from caretd_index.vfs.reading import Stamp, stamp_of
+from caretd_index.vfs.reasons import Cause, Reason
+from caretd_index.vfs.scan import Listing, scan
 from caretd_index.vfs.watcher import Watcher
 from caretd_index.workers.tasks import Tasks
 
@@ -46,7 +46,7 @@ _MOST_PREFERRED = 40
 _MANY_FILES = 500
 _RESTLESS_SECONDS = 1.0  # at least, between two loads of files that never settle
 _QUICK_TO_LOAD = 32 << 10  # bytes of such files that a request waits for
-_LAGGING = "it keeps changing, so answers may lag behind it; .caretdignore can leave it out"
+_NOT_MISSING = (Cause.DENIED, Cause.LINK, Cause.NOT_A_FILE)
 _MATTERING = (Purpose.SOURCE, Purpose.PROSE, Purpose.UNPARSED)
 _GITS_OWN_RULES, _GITS_INDEX = ".git/info", ".git/index"
 _SHAPE_THEIR_FOLDER = (*RULE_FILES, ".git", ".gitmodules", "pyvenv.cfg")
@@ -58,7 +58,7 @@ class Workspace:
         root: Path,
         cache: Path | None,
         deny: Sequence[str] = (),
-        refusal: str = "",
+        refusal: Reason | None = None,
         environment: Environment | None = None,
     ) -> None:
         """`root` is a real path. With a `refusal`, no file is indexed, and status gives it as the reason."""
@@ -75,7 +75,7 @@ class Workspace:
         )
         self._follow_unindexed()
         self._refusal, self._has_dropped_refused = refusal, False
-        self._unlisted: dict[str, str] = {}  # what the scan skipped, and why
+        self._unlisted: dict[str, Reason] = {}  # what the scan skipped, and why
         self._folders = {""}  # every folder that has held a listed path
         self._dirty, self._is_dirty, self._ready = set[str](), asyncio.Event(), asyncio.Event()
         self._is_surveying, self.surveyed = False, asyncio.Event()
@@ -93,18 +93,18 @@ class Workspace:
         return not (self._dirty or self._is_surveying or self.loader.is_busy)
 
     @property
-    def skipped(self) -> dict[str, str]:
+    def skipped(self) -> dict[str, Reason]:
         reasons = self._unlisted | self.loader.refusals
         return {path.encode("utf-8", "replace").decode(): reason for path, reason in reasons.items()}
 
     @property
-    def doubtful(self) -> dict[str, str]:
+    def doubtful(self) -> dict[str, Reason]:
         """Files that are indexed, though perhaps not as they are meant, and why."""
         return self.loader.doubts | self.lagging()
 
-    def lagging(self) -> dict[str, str]:
+    def lagging(self) -> dict[str, Reason]:
         indexed = (self.restless.paths & self.tables.documents.keys()) - set(self._restless_and_quick())
-        return {path: _LAGGING for path in indexed if self._is_stale(path)}
+        return {path: Reason(Cause.LAGGING) for path in indexed if self._is_stale(path)}
 
     async def catch_up(self) -> None:
         """Loads the files that never settle, as far as that is quick."""
@@ -126,15 +126,15 @@ class Workspace:
 
     def coverage(self) -> Coverage:
         """What a search of the text would leave out too is not missing: links, pipes, and what the user has denied."""
-        unlisted = {path: why for path, why in self._unlisted.items() if why not in (DENIED, LINK, NOT_A_FILE)}
+        unlisted = {path: why for path, why in self._unlisted.items() if why.cause not in _NOT_MISSING}
         printable = {path.encode("utf-8", "replace").decode(): why for path, why in unlisted.items()}
         return Coverage(str(self.root), list(self.loader.refusals), printable, bool(self.broken_manifests))
 
     @property
-    def broken_manifests(self) -> dict[str, str]:
+    def broken_manifests(self) -> dict[str, Reason]:
         """With the cause. Those of tests and examples may be broken on purpose."""
         documents = self.tables.documents
-        broken = {path: why for path, why in self.loader.doubts.items() if why.startswith(BROKEN_MANIFEST)}
+        broken = {path: why for path, why in self.loader.doubts.items() if why.cause is Cause.BROKEN_MANIFEST}
         return {
             path: broken[path] for path in broken.keys() & documents.keys() if purpose_of(documents[path]) in _MATTERING
         }
@@ -331,8 +331,8 @@ class Workspace:
                 return bool(named)
             if path in named or path not in known or known[path].stamp != stamp:
                 return True
-            if self.loader.refusals.get(path, "").startswith(UNREADABLE):  # on Windows, while its writer holds it
-                return True
+            if (refusal := self.loader.refusals.get(path)) and refusal.cause is Cause.UNREADABLE:
+                return True  # on Windows, while its writer holds it
             return not known[path].is_settled and bool(named or self.watcher.failure)
 
         if changed := sorted(path for path, stamp in listing.files.items() if may_differ(path, stamp)):

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from caretd_index.vfs.reading import LARGEST_FILE, Stamp, UnreadableError, check_size, decode, stamp_of
+from caretd_index.vfs.reasons import Cause
 
 _IN_AN_ARCHIVE = re.compile(r"(.*?(?:-sources\.jar|/src\.zip))(?:/(.*))?")
 _DAMAGED = (OSError, KeyError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
@@ -29,7 +30,7 @@ def read_member(archive: str, member: str) -> str:
         with zipfile.ZipFile(archive) as opened, opened.open(member) as stream:
             data = stream.read(LARGEST_FILE + 1)
     except _DAMAGED as error:
-        raise UnreadableError(f"a damaged archive: {error}") from None
+        raise UnreadableError(Cause.BAD_ARCHIVE, str(error)) from None
     check_size(len(data))
     return decode(data)[0]
 

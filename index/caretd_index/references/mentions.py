@@ -17,6 +17,7 @@ from caretd_index.references.xrefs import CrossReferences, Xref
 from caretd_index.semantics.facade import Local
 from caretd_index.vfs.gate import NESTED
 from caretd_index.vfs.grep import grep
+from caretd_index.vfs.reasons import Reason
 from caretd_index.workers.pacing import finish
 from caretd_parsers import language_of
 from caretd_parsers.model.expressions import Keyword, Member, named_by
@@ -71,7 +72,7 @@ class Mentions(NamedTuple):
 
     found: Sequence[Mention] = ()
     namesakes: Sequence[Namesake] = ()
-    unsearched: Mapping[str, str] = {}  # the cause, by path
+    unsearched: Mapping[str, Reason] = {}  # the cause, by path
 
     @property
     def is_cut_short(self) -> bool:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from caretd_index.storage.postings import Segment
+from caretd_index.vfs.reasons import Reason
 from caretd_parsers.model.facts import FileFacts
 
 if sys.version_info >= (3, 14):
@@ -64,8 +65,8 @@ class FileRecord(Struct, frozen=True, array_like=True, gc=False):
     number: int  # in the postings
     stamp: tuple[int, int, int, int] | None  # None where an equal stamp would prove nothing
     key: str  # "" for a file that is skipped
-    refusal: str
-    doubt: str
+    refusal: Reason | None
+    doubt: Reason | None
 
 
 class Checkpoint(NamedTuple):

@@ -219,6 +219,6 @@ def _surplus(held: Listing, live: Collection[str]) -> set[str]:
 def _format() -> str:
     """Changes with all code that shapes a row, or decides what a file's text is."""
     package = Path(__file__).parent.parent
-    names = ("indexing/analysis.py", "indexing/document.py", "indexing/notebooks.py", "text/terms.py")
+    names = ("indexing/analysis.py", "indexing/document.py", "text/terms.py")
     files = [*(package / name for name in names), *package.glob("storage/*.py"), *package.glob("vfs/*.py")]
     return hashlib.sha256(fingerprint().encode() + b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()[:12]

@@ -11,14 +11,12 @@ from caretd_index.vfs.checkout import Checkout
 from caretd_index.vfs.ignore import IgnoreRules
 from caretd_index.vfs.opening import is_link
 from caretd_index.vfs.reading import UnreadableError, read_text
+from caretd_index.vfs.reasons import Cause, Reason
 
 RULE_FILES = (".gitignore", ".caretdignore")
 MOST_RULE_BYTES = 256 << 10
 
-IGNORED = "ignored"
-DENIED = "on the deny list for secrets"
-LINK = "a symbolic link"
-NESTED = "a checkout of its own"
+IGNORED, DENIED, LINK, NESTED = map(Reason, (Cause.IGNORED, Cause.DENIED, Cause.LINK, Cause.NESTED))
 
 _SECRETS = IgnoreRules(
     """.env* *.env *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx *.gpg id_rsa* id_dsa* id_ecdsa*
@@ -31,7 +29,7 @@ _SECRETS = IgnoreRules(
 _NEVER_SOURCE = frozenset({".git", ".hg", ".svn", ".jj", "node_modules", "__pycache__", ".mypy_cache", ".ruff_cache"})
 
 # What to cut from the front of a path, what to put there, and the rules or why they cannot be read.
-Layer = tuple[str, str, IgnoreRules | str]
+Layer = tuple[str, str, IgnoreRules | Reason]
 
 
 class _InCheckout(NamedTuple):
@@ -48,20 +46,20 @@ class Gate:
         self._places: dict[str, _InCheckout] = {}  # by folder
         self._matched: dict[str, bool] = {}  # what git's rules would leave out, and whether it is tracked
 
-    def refusal(self, path: str, is_folder: bool = False) -> str:
-        """Why a relative path may not be read, or ""."""
+    def refusal(self, path: str, is_folder: bool = False) -> Reason | None:
+        """Why a relative path may not be read, if there is a reason."""
         parts = path.split("/")
         if {"", ".", ".."} & set(parts) or (os.sep != "/" and (os.sep in path or ":" in path)):
-            return "outside the workspace"
+            return Reason(Cause.OUTSIDE)
         for depth in range(1, len(parts) + 1):
             step = "/".join(parts[:depth])
             if _leads_elsewhere(f"{self.root}/{step}"):
                 return self.secrecy(step, False) or LINK
             if reason := self.refusal_of_entry(step, is_folder or depth < len(parts)):
                 return reason
-        return ""
+        return None
 
-    def refusal_of_entry(self, path: str, is_folder: bool) -> str:
+    def refusal_of_entry(self, path: str, is_folder: bool) -> Reason | None:
         """Like `refusal`, for what is no link and stands in a folder that has passed."""
         name = path.rpartition("/")[2]
         if reason := self.secrecy(path, is_folder):
@@ -71,9 +69,9 @@ class Gate:
         if is_folder and os.path.lexists(f"{self.root}/{path}/pyvenv.cfg"):
             return IGNORED
         is_checkout = is_folder and os.path.lexists(f"{self.root}/{path}/.git")
-        return NESTED if is_checkout and self._place_of(path).prefix else ""
+        return NESTED if is_checkout and self._place_of(path).prefix else None
 
-    def secrecy(self, path: str, is_folder: bool) -> str:
+    def secrecy(self, path: str, is_folder: bool) -> Reason | None:
         """The rules that hold even for installed dependencies. No line of an ignore file can undo the deny lists."""
         if self.denies(path, is_folder):
             return DENIED
@@ -97,13 +95,13 @@ class Gate:
         """The paths whose verdict has changed with git's index."""
         return {path for path, was in self._matched.copy().items() if was != self._is_tracked(path)}
 
-    def _gits_verdict(self, path: str, is_folder: bool) -> str:
+    def _gits_verdict(self, path: str, is_folder: bool) -> Reason | None:
         folder = path.rpartition("/")[0]
         reason = IGNORED if self._place_of(folder).is_ignored else self._verdict(".gitignore", folder, path, is_folder)
         if reason != IGNORED:
             return reason
         is_tracked = self._matched[path] = self._is_tracked(path)
-        return "" if is_tracked else IGNORED
+        return None if is_tracked else IGNORED
 
     def _is_tracked(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")
@@ -126,13 +124,13 @@ class Gate:
         is_ignored = is_ignored or self._verdict(".gitignore", outer, folder, True) == IGNORED
         return _InCheckout(checkout, f"{prefix}{name}/", is_ignored)
 
-    def _verdict(self, rule_file: str, folder: str, path: str, is_folder: bool) -> str:
+    def _verdict(self, rule_file: str, folder: str, path: str, is_folder: bool) -> Reason | None:
         for cut, put, rules in self._layers_of(rule_file, folder):
-            if isinstance(rules, str):
+            if isinstance(rules, Reason):
                 return rules
             if (verdict := rules.ignores(put + path[len(cut) :], is_folder)) is not None:
-                return IGNORED if verdict else ""
-        return ""
+                return IGNORED if verdict else None
+        return None
 
     def _layers_of(self, rule_file: str, folder: str) -> list[Layer]:
         """The nearest first."""
@@ -165,7 +163,7 @@ def _gits_outer_layers(folder: Path, checkout: Checkout) -> Iterator[Layer]:
     yield from (layer(checkout.top, file) for file in checkout.rule_files())
 
 
-def _rules_in(file: Path) -> IgnoreRules | str:
+def _rules_in(file: Path) -> IgnoreRules | Reason:
     """Rules that cannot be read may have hidden anything, so their reason refuses all that they govern."""
     if not os.path.isfile(file) or (file.name == ".gitignore" and os.path.islink(file)):  # as in git
         return IgnoreRules(())
@@ -174,7 +172,7 @@ def _rules_in(file: Path) -> IgnoreRules | str:
     except FileNotFoundError:
         return IgnoreRules(())
     except UnreadableError as error:
-        return f"its ignore file {file.name} is not read: {error}"
+        return Reason(Cause.RULES_UNREAD, file.name, error.reason)
     if len(text) > MOST_RULE_BYTES:
-        return f"its ignore file {file.name} is larger than the limit of {MOST_RULE_BYTES >> 10} KiB"
+        return Reason(Cause.RULES_TOO_LARGE, file.name, Reason(Cause.TOO_LARGE, f"{MOST_RULE_BYTES >> 10} KiB"))
     return IgnoreRules(text.split("\n"))

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from caretd_index.vfs.masking import mask_plain_text
 from caretd_index.vfs.opening import open_for_reading
-from caretd_index.vfs.reading import LONGEST_LINE
+from caretd_index.vfs.reading import LONGEST_LINE, UnreadableError
+from caretd_index.vfs.reasons import Cause, Reason
 
 MAX_FILE_BYTES = 64 << 20
 MAX_BYTES = 512 << 20  # for one search
@@ -29,22 +30,25 @@ class Match(NamedTuple):
     text: str  # the line with its secrets masked, unless it is too long
 
 
-def grep(root: str, paths: Iterable[str], words: Sequence[str]) -> tuple[list[Match], dict[str, str]]:
+def grep(root: str, paths: Iterable[str], words: Sequence[str]) -> tuple[list[Match], dict[str, Reason]]:
     """The matches, and why some files were not searched to their end. The paths have passed the gate."""
-    matches, unsearched, room = list[Match](), dict[str, str](), MAX_BYTES
+    matches, unsearched, room = list[Match](), dict[str, Reason](), MAX_BYTES
     for path in sorted(paths):
         try:
             data = _text_bytes(os.path.normpath(os.path.join(root, path)), min(room, MAX_FILE_BYTES))
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
-            unsearched[path] = error.strerror or str(error)
+            unsearched[path] = Reason(Cause.UNREADABLE, str(error.strerror))
+            continue
+        except UnreadableError as error:
+            unsearched[path] = error.reason
             continue
         room -= len(data)
         if any(word.encode(errors="replace") in data for word in words):
             found = list(_matches_in(path, data.decode("utf-8-sig", "replace"), words))
             matches += found[:MAX_LINES]
-            unsearched |= {path: f"only its first {MAX_LINES:,} matches are listed"} if found[MAX_LINES:] else {}
+            unsearched |= {path: Reason(Cause.TOO_MANY_MATCHES, f"{MAX_LINES:,}")} if found[MAX_LINES:] else {}
     return matches, unsearched
 
 
@@ -59,7 +63,7 @@ def _text_bytes(file: str, limit: int) -> bytes:
         if b"\0" in head and not is_wide:
             return b""
         if status.st_size > limit:
-            raise OSError(f"too large to search: the limit is {MAX_FILE_BYTES >> 20} MiB, and {MAX_BYTES >> 20} in all")
+            raise UnreadableError(Cause.TOO_LARGE_TO_SEARCH, f"{MAX_FILE_BYTES >> 20} MiB of {MAX_BYTES >> 20} in all")
         data = head + stream.read(limit)
     return data.decode("utf-16", "replace").encode() if is_wide else data
 

@@ -7,9 +7,8 @@ import tomllib
 from collections.abc import Callable
 from posixpath import basename
 
+from caretd_index.vfs.reasons import Cause, Reason
 from caretd_parsers.languages.javascript.manifests import parse_manifest
-
-BROKEN_MANIFEST = "it does not parse, so imports are resolved without it"
 
 _GO_MODULE = re.compile(r"^[ \t]*module\b", re.MULTILINE)
 
@@ -33,12 +32,12 @@ _PARSERS: dict[re.Pattern[str], Callable[[str], object]] = {
 }
 
 
-def manifest_fault(path: str, text: str) -> str:
-    """Empty for a sound manifest, and for any other file."""
+def manifest_fault(path: str, text: str) -> Reason | None:
+    """None for a sound manifest, and for any other file."""
     for name, parse in _PARSERS.items():
         if name.fullmatch(basename(path)):
             try:
                 parse(text)
             except (ValueError, RecursionError) as error:
-                return f"{BROKEN_MANIFEST}: {error}"
-    return ""
+                return Reason(Cause.BROKEN_MANIFEST, str(error))
+    return None

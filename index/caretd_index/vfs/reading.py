@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from caretd_index.vfs.opening import open_for_reading
+from caretd_index.vfs.reasons import Cause, Reason
 
 LARGEST_FILE = 2 << 20
 LONGEST_LINE = 20_000
-UNREADABLE = "unreadable"  # how a reason begins that may pass while the file stays as it is
 
 _MINIFIED_LINE = 1000  # on average
 _COARSEST_CLOCK_NS = 2_000_000_000
@@ -24,12 +24,15 @@ _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)  #
 _MAX_NUL_SHARE = 0.05  # source code may hold a few in its strings
 _SURE = 0.9  # chardet's confidence in a byte order mark or a declared coding is higher
 _ASCII_LINE = re.compile(rb"^[\t\r -~]*\n", re.MULTILINE)
-_BINARY = "binary, or UTF-16 without a byte order mark"
 _LINE_END = re.compile("\r\n?")
 
 
 class UnreadableError(Exception):
-    """Its message is the reason."""
+    """A file has no text for us."""
+
+    def __init__(self, cause: Cause, detail: str = "") -> None:
+        super().__init__(cause, detail)
+        self.reason = Reason(cause, detail)
 
 
 class Stamp(NamedTuple):
@@ -57,26 +60,25 @@ def stamp_of(file: str | Path, *, follow_links: bool = False) -> Stamp | None:
 
 
 def read_text(file: str | Path) -> str:
+    """Raises what `read_bytes` does."""
+    return decode(read_bytes(file))[0]
+
+
+def read_bytes(file: str | Path, limit: int = LARGEST_FILE, past_it: Cause = Cause.TOO_LARGE) -> bytes:
     """Follows no link and waits on no pipe. Raises `FileNotFoundError` or `UnreadableError`."""
-    return read_decoded(file)[0]
-
-
-def read_decoded(file: str | Path) -> tuple[str, str]:
-    """Like `read_text`, with the second result of `decode`."""
     try:
         with open(file, "rb", opener=lambda name, _: open_for_reading(name)) as stream:
             status = os.fstat(stream.fileno())
             if not stat.S_ISREG(status.st_mode):
-                raise UnreadableError("not a regular file")
-            check_size(status.st_size)
-            data = stream.read(LARGEST_FILE + 1)
+                raise UnreadableError(Cause.NOT_A_FILE)
+            check_size(status.st_size, limit, past_it)
+            return stream.read(status.st_size)  # if it has grown since, its stamp says so
     except (FileNotFoundError, NotADirectoryError):
         raise FileNotFoundError(file) from None
     except OSError as error:
-        reason = "a symbolic link" if error.errno == errno.ELOOP else f"{UNREADABLE}: {error.strerror}"
-        raise UnreadableError(reason) from None
-    check_size(len(data))
-    return decode(data)
+        if error.errno == errno.ELOOP:
+            raise UnreadableError(Cause.LINK) from None
+        raise UnreadableError(Cause.UNREADABLE, str(error.strerror)) from None
 
 
 def decode(data: bytes) -> tuple[str, str]:
@@ -86,13 +88,13 @@ def decode(data: bytes) -> tuple[str, str]:
     except UnicodeDecodeError:
         text, guess = _decode_detected(data)
     if text.count("\0") > _MAX_NUL_SHARE * len(text):
-        raise UnreadableError(_BINARY)
+        raise UnreadableError(Cause.BINARY)
     return normalised(text), guess
 
 
 def _decode_detected(data: bytes) -> tuple[str, str]:
     if b"\0" in data and not data.startswith(_WIDE_MARKS):
-        raise UnreadableError(_BINARY)
+        raise UnreadableError(Cause.BINARY)
     import chardet  # it takes longer to load than most workspaces' files do to read
 
     # Lines of plain code would drown the few that tell. The first two may declare the coding.
@@ -101,7 +103,7 @@ def _decode_detected(data: bytes) -> tuple[str, str]:
     era = chardet.EncodingEra.ALL if b"coding" in b"".join(head) else chardet.EncodingEra.MODERN_WEB
     found = chardet.detect(sample, encoding_era=era, prefer_superset=True)
     if (encoding := found["encoding"]) is None:
-        raise UnreadableError(_BINARY)
+        raise UnreadableError(Cause.BINARY)
     return data.decode(encoding, "replace"), "" if found["confidence"] > _SURE else encoding
 
 
@@ -110,9 +112,9 @@ def normalised(text: str) -> str:
     return (_LINE_END.sub("\n", text) if "\r" in text else text).replace("\0", "\u2400")
 
 
-def check_size(size: int) -> None:
-    if size > LARGEST_FILE:
-        raise UnreadableError(f"larger than the limit of {LARGEST_FILE >> 20} MiB")
+def check_size(size: int, limit: int = LARGEST_FILE, past_it: Cause = Cause.TOO_LARGE) -> None:
+    if size > limit:
+        raise UnreadableError(past_it, f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB")
 
 
 def check_lines(text: str, lines: Sequence[str] = ()) -> None:
@@ -120,6 +122,6 @@ def check_lines(text: str, lines: Sequence[str] = ()) -> None:
     if len(text) > LONGEST_LINE:
         lines = lines or text.split("\n")
         if max(map(len, lines)) > LONGEST_LINE:
-            raise UnreadableError(f"a line is longer than the limit of {LONGEST_LINE:,} characters")
+            raise UnreadableError(Cause.LONG_LINE, f"{LONGEST_LINE:,}")
         if len(text) > _MINIFIED_LINE * len(lines):
-            raise UnreadableError("minified")
+            raise UnreadableError(Cause.MINIFIED)

@@ -8,10 +8,13 @@ import re
 from typing import NamedTuple
 
 from caretd_index.vfs.assigned_secrets import style_of
-from caretd_index.vfs.gate import LINK
 from caretd_index.vfs.manifests import manifest_fault
-from caretd_index.vfs.reading import Stamp, UnreadableError, check_lines, read_decoded, stamp_of
+from caretd_index.vfs.reading import Stamp, UnreadableError, check_lines, check_size, decode, read_bytes, stamp_of
+from caretd_index.vfs.reasons import Cause, Reason
 from caretd_parsers import language_of
+from caretd_parsers.syntax.notebooks import NotebookError, is_notebook, saved_cells, script_of
+
+LARGEST_NOTEBOOK = 64 << 20  # its outputs may make it far larger than any source file
 
 _LARGEST_GENERATED = 256 << 10  # smaller generated code is kept, since other code calls it
 _LARGEST_DATA = 512 << 10
@@ -27,9 +30,9 @@ class SavedText(NamedTuple):
     stamp: Stamp | None  # None when the file is gone
     text: str = ""
     key: str = ""
-    refusal: str = ""
+    refusal: Reason | None = None
     is_settled: bool = False  # the last write was long enough ago that the next will change the stamp
-    doubt: str = ""  # why a file that is indexed may be misread
+    doubt: Reason | None = None  # why a file that is indexed may be misread
 
 
 def read_saved_text(root: str, path: str) -> SavedText:
@@ -39,26 +42,45 @@ def read_saved_text(root: str, path: str) -> SavedText:
     is_settled = stamp is not None and not stamp.is_recent()
     try:
         if os.path.realpath(file) != file:
-            raise UnreadableError(LINK)
-        if _GENERATED_NAME.search(path):
-            raise UnreadableError("generated")
-        text, guess = read_decoded(file)
-        check_lines(text)
-        language = language_of(path, text)
-        if len(text) > _LARGEST_GENERATED and _GENERATED_MARK.search(text, 0, 500):
-            raise UnreadableError(f"generated, and over {_LARGEST_GENERATED >> 10} KiB")
-        if len(text) > _LARGEST_DATA and language is None:
-            raise UnreadableError(f"not source code, and over {_LARGEST_DATA >> 10} KiB")
+            raise UnreadableError(Cause.LINK)
+        _check_name(path)
+        data = read_bytes(file, LARGEST_NOTEBOOK, Cause.LARGE_NOTEBOOK) if is_notebook(path) else read_bytes(file)
+        text, guess = text_in(path, data)
     except FileNotFoundError:
         return SavedText(path, None)
     except UnreadableError as error:
-        return SavedText(path, stamp, refusal=str(error), is_settled=is_settled)
-    doubt = manifest_fault(path, text) or (guess and f"not UTF-8, so it is read as {guess}, which is a guess")
+        return SavedText(path, stamp, refusal=error.reason, is_settled=is_settled)
+    doubt = manifest_fault(path, text) or (Reason(Cause.GUESSED_ENCODING, guess) if guess else None)
+    return SavedText(path, stamp, text, _key_of(path, text), is_settled=is_settled, doubt=doubt)
+
+
+def text_in(path: str, data: bytes) -> tuple[str, str]:
+    """Like `decode`, within the index's limits. A notebook's text is the script of its cells."""
+    _check_name(path)
+    text, guess = decode(data)
+    if is_notebook(path):
+        try:
+            text, guess = script_of(saved_cells(text)), ""
+        except NotebookError as error:
+            raise UnreadableError(Cause.BAD_NOTEBOOK, str(error)) from None
+    check_size(len(text))
+    check_lines(text)
+    if len(text) > _LARGEST_GENERATED and not is_notebook(path):
+        if _GENERATED_MARK.search(text, 0, 500):
+            check_size(len(text), _LARGEST_GENERATED, Cause.LARGE_GENERATED)
+        if language_of(path, text) is None:
+            check_size(len(text), _LARGEST_DATA, Cause.LARGE_DATA)
+    return text, guess
+
+
+def _check_name(path: str) -> None:
+    if _GENERATED_NAME.search(path):
+        raise UnreadableError(Cause.GENERATED)
+
+
+def _key_of(path: str, text: str) -> str:
+    """A hash of all that the file's facts depend on."""
+    language = language_of(path, text)
     kind = "" if language is None else f"{language.name} {path}" if language.name_after_path else language.name
-    key = key_of(f"{kind} {style_of(path).name}", text)
-    return SavedText(path, stamp, text, key, is_settled=is_settled, doubt=doubt)
-
-
-def key_of(kind: str, text: str) -> str:
-    """`kind` is all else that the file's facts depend on."""
+    kind = "notebook" if is_notebook(path) else f"{kind} {style_of(path).name}"
     return hashlib.sha256(f"{kind}\n{text}".encode("utf-8", "replace")).hexdigest()[:32]

@@ -15,17 +15,17 @@ from dataclasses import dataclass, field
 from caretd_index.vfs.gate import IGNORED, LINK, Gate
 from caretd_index.vfs.opening import is_link
 from caretd_index.vfs.reading import Stamp
+from caretd_index.vfs.reasons import Cause, Reason
 from caretd_index.vfs.watcher import Watcher
 
 MOST_FILES = 500_000
 DEEPEST_FOLDER = 100
-NOT_A_FILE = "not a regular file"
 
 
 @dataclass
 class Listing:
     files: dict[str, Stamp] = field(default_factory=dict)
-    skipped: dict[str, str] = field(default_factory=dict)
+    skipped: dict[str, Reason] = field(default_factory=dict)
 
 
 def scan(gate: Gate, watcher: Watcher, paths: Iterable[str]) -> Listing:
@@ -37,14 +37,14 @@ def scan(gate: Gate, watcher: Watcher, paths: Iterable[str]) -> Listing:
     while pending:
         path = pending.pop()
         if len(listing.files) >= MOST_FILES:
-            listing.skipped[""] = f"past the limit of {MOST_FILES:,} files; list the rest in .caretdignore"
+            listing.skipped[""] = Reason(Cause.TOO_MANY_FILES, f"{MOST_FILES:,}")
             break
         try:
             pending += _visit(gate, watcher, path, listing)
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
-            listing.skipped[path] = f"unreadable: {error.strerror}"
+            listing.skipped[path] = Reason(Cause.UNREADABLE, str(error.strerror))
     return listing
 
 
@@ -75,7 +75,7 @@ def _visit(gate: Gate, watcher: Watcher, path: str, listing: Listing) -> list[st
     full = os.path.join(gate.root, path)
     status = os.lstat(full)
     is_folder = stat.S_ISDIR(status.st_mode) and not is_link(status)
-    reason = (gate.refusal_of_entry(path, is_folder) or _oddity(path, status)) if path else ""
+    reason = (gate.refusal_of_entry(path, is_folder) or _oddity(path, status)) if path else None
     if reason:
         if reason != IGNORED:
             listing.skipped[path] = reason
@@ -89,11 +89,11 @@ def _visit(gate: Gate, watcher: Watcher, path: str, listing: Listing) -> list[st
     return []
 
 
-def _oddity(path: str, status: os.stat_result) -> str:
+def _oddity(path: str, status: os.stat_result) -> Reason | None:
     if is_link(status):
         return LINK
     if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
-        return NOT_A_FILE
+        return Reason(Cause.NOT_A_FILE)
     if path.count("/") >= DEEPEST_FOLDER:
-        return f"deeper than the limit of {DEEPEST_FOLDER} folders"
-    return "" if path.encode("utf-8", "replace").decode() == path else "its name is not valid Unicode"
+        return Reason(Cause.TOO_DEEP, str(DEEPEST_FOLDER))
+    return None if path.encode("utf-8", "replace").decode() == path else Reason(Cause.BAD_NAME)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from caretd.daemon.client import INVALID_PARAMS, RequestError
 from caretd.lsp.wire import MAX_DIFF_CHARACTERS, MAX_QUERY_CHARACTERS
+from caretd.reasons import in_words
 from caretd_index.vfs.reading import UnreadableError, decode
 
 _MAX_CHARACTER_BYTES = 4
@@ -26,5 +27,5 @@ def _piped(name: str, limit: int) -> str:
         if len(data) <= most_bytes and len(text := decode(data)[0]) <= limit:
             return text
     except UnreadableError as error:
-        raise OSError(f"standard input is {error}") from None
+        raise OSError(f"standard input is {in_words(error.reason)}") from None
     raise RequestError(INVALID_PARAMS, f"standard input is longer than the limit for a {name}, {limit:,} characters")

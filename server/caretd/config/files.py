@@ -14,6 +14,7 @@ from caretd.config.modes import Mode, Source, SourceRule
 from caretd.config.settings import USER_ONLY, Config, HelperSettings, SemanticSettings
 from caretd.config.templates import CODED_FORMATS, Template
 from caretd.places import CONFIG_NAME, user_config_file
+from caretd.reasons import in_words
 from caretd_index.vfs.reading import UnreadableError, read_text
 
 Shape = TypeVar("Shape")
@@ -35,7 +36,7 @@ def text_in(file: Path) -> str:
     except FileNotFoundError:
         return ""
     except UnreadableError as error:
-        raise ConfigError(str(error)) from None
+        raise ConfigError(in_words(error.reason)) from None
 
 
 def laid_over(base: Config, text: str, *, is_trusted: bool = False) -> Config:

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 
 from caretd.answers.listing import counted
 from caretd.answers.render.renderer import one_line
-from caretd_index.ide import Definition, Document, Gap, Local, Mentions, Miss, Target, Targets, declared_on
+from caretd.reasons import in_words
+from caretd_index.ide import Definition, Document, Gap, Local, Mentions, Miss, Reason, Target, Targets, declared_on
 
 GAPS = {
     Gap.UNTYPED: "the source does not give the receiver's type",
@@ -79,10 +80,10 @@ def after_a_miss(prefix: str, targets: Targets, mentions: Mentions) -> Iterator[
         yield "No file that was searched has that word. Try a search for what it does."
 
 
-def not_searched(prefix: str, causes: Mapping[str, str]) -> Iterator[str]:
+def not_searched(prefix: str, causes: Mapping[str, Reason]) -> Iterator[str]:
     if causes:
         named = "; ".join(
-            f"{one_line(prefix + (path or '.'))} ({causes[path]})" for path in sorted(causes)[:_MAX_PLACES]
+            f"{one_line(prefix + (path or '.'))} ({in_words(causes[path])})" for path in sorted(causes)[:_MAX_PLACES]
         )
         yield f"Not searched: {named}" + (
             f"; and {len(causes) - _MAX_PLACES} more." if len(causes) > _MAX_PLACES else "."

@@ -9,6 +9,7 @@ from caretd.answers.errors import BadRequestError
 from caretd.answers.result import Item
 from caretd.lsp.connection import Connection
 from caretd.lsp.wire import Json, WirePin
+from caretd.reasons import in_words
 from caretd.session.editor import Overlay
 from caretd.session.folder import Folder
 from caretd.session.opening import document_of
@@ -22,6 +23,7 @@ class OpenedPin(NamedTuple):
     pin: WirePin
     document: Document | None = None
     problem: str = ""  # why there is no document
+    is_secret: bool = False  # then no answer holds even its name
 
 
 async def open_pin(connection: Connection, folder: Folder, overlay: Overlay, pin: WirePin) -> OpenedPin:
@@ -32,14 +34,13 @@ async def open_pin(connection: Connection, folder: Folder, overlay: Overlay, pin
         document, refusal = await document_of(located, overlay)
     except BadRequestError:
         return OpenedPin(pin, problem="there is no such file")
-    return OpenedPin(pin, document, f"the file is not read ({refusal})")
+    return OpenedPin(pin, document, f"the file is not read ({in_words(refusal)})" if refusal else "", refusal == DENIED)
 
 
 def pin_on_wire(opened: OpenedPin, items: Sequence[Item], why_none: str) -> Json:
     """A pin's lines count as shown in whichever item holds them."""
-    pin, document, problem = opened
+    pin, document, problem, is_secret = opened
     if document is None:
-        is_secret = DENIED in problem  # then no answer holds even its name
         return ({} if is_secret else {"uri": pin.uri}) | {"state": "absent", "reason": problem}
     start, end = 0, document.line_count
     if pin.range:

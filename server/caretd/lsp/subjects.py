@@ -15,6 +15,7 @@ from caretd.answers.errors import BadRequestError, MissingPlaceError
 from caretd.config.settings import Budget
 from caretd.lsp.connection import Connection
 from caretd.lsp.wire import Json, Position, SymbolName, TextDocument, Wire
+from caretd.reasons import in_words
 from caretd.session.editor import Located, Overlay
 from caretd.session.folder import Folder
 from caretd.session.freshness import Answer, fresh_answer
@@ -22,6 +23,7 @@ from caretd.session.opening import document_of
 from caretd.session.warnings import mask_warnings
 from caretd_index.ide import Analysis, Definition, Document, LibraryName, Local, Mention, Subject, Target
 from caretd_index.indexing.snapshot import Snapshot
+from caretd_index.vfs.reasons import Cause, Reason
 from caretd_parsers.model.facts import Kind
 
 Limit = Annotated[int, Meta(ge=1, le=10_000)]
@@ -116,10 +118,10 @@ async def locate_readable(connection: Connection, uri: str) -> Located:
 
 
 async def readable_document(located: Located, overlay: Overlay) -> Document:
-    document, refusal = (None, "it is gone") if os.path.isabs(located.path) else await document_of(located, overlay)
+    document, refusal = (None, None) if os.path.isabs(located.path) else await document_of(located, overlay)
     document = document or await located.folder.workspace.installed.file(located.path)
     if document is None:
-        raise MissingPlaceError(f"textDocument: {located.path} is not read: {refusal}")
+        raise MissingPlaceError(f"textDocument: {located.path} is not read: {in_words(refusal or Reason(Cause.GONE))}")
     return document
 
 

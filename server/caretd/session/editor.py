@@ -18,6 +18,7 @@ from caretd_index.indexing.buffers import Buffer, lines_of
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.edits import EditHistory
 from caretd_index.indexing.snapshot import UNTITLED, Edit, Snapshot
+from caretd_index.vfs.reasons import Cause, Reason
 from caretd_parsers.syntax.linediff import shared_runs
 from caretd_parsers.syntax.notebooks import is_notebook
 
@@ -40,7 +41,7 @@ class Located(NamedTuple):
         located = Located(other, file.relative_to(other.root).as_posix()) if file.is_relative_to(other.root) else None
         return located if located and not located.refusal() and not self.refusal() else None
 
-    def refusal(self) -> str:
+    def refusal(self) -> Reason | None:
         gate = self.folder.workspace.gate
         if self.is_untitled:  # a new file that is not saved yet may already have its name
             return gate.secrecy(basename(unquote(self.path.removeprefix(UNTITLED))), False)
@@ -83,7 +84,7 @@ class OpenFile:
 class Overlay(NamedTuple):
     buffers: Mapping[str, Document]
     edits: tuple[Edit, ...]
-    refused: Mapping[str, str]  # open files with no document, and why
+    refused: Mapping[str, Reason]  # open files with no document, and why
     prefix: str = ""  # see `Snapshot.prefix`
 
     def over(self, folder: Folder) -> Snapshot:
@@ -162,10 +163,10 @@ class Editor:
         return Overlay(documents, tuple(edit for edit in edits if edit.path not in refused), refused)
 
 
-def _as_json(file: OpenFile) -> str:
+def _as_json(file: OpenFile) -> Reason | None:
     """Such a buffer holds a notebook's outputs, and its positions are not those of the cells. The saved file serves."""
     is_json = is_notebook(file.buffer.path) and file.buffer.lines[0].lstrip("\ufeff \t").startswith("{")
-    return "the editor has this notebook open as JSON, not as cells" if is_json else ""
+    return Reason(Cause.OPEN_AS_JSON) if is_json else None
 
 
 def _under(path: str, document: Document, saved: Document | None) -> Document:

@@ -32,6 +32,7 @@ from caretd_index.libraries.environment import Environment
 from caretd_index.libraries.variables import own_variables
 from caretd_index.repo_map.graph import warm_up
 from caretd_index.text.tokens import count_tokens
+from caretd_index.vfs.reasons import Cause, Reason
 from caretd_index.workers.tasks import Tasks
 
 _ENVIRONMENT_NAME = "environment.json"
@@ -183,7 +184,7 @@ class Folder:
                 self._trimmer.trim_when_quiet()
 
 
-def _reason_not_to_index(root: Path) -> str:
+def _reason_not_to_index(root: Path) -> Reason | None:
     if Path(os.path.expanduser("~")).resolve().is_relative_to(root) and not (root / CONFIG_NAME).exists():
-        return f"this folder is or holds your home folder; to index it all the same, create {CONFIG_NAME} in it"
-    return ""
+        return Reason(Cause.HOME_FOLDER, CONFIG_NAME)
+    return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from caretd.reasons import in_words
 from caretd.session.editor import Editor
 from caretd.session.folder import Folder
 from caretd_index.indexing.document import Document
@@ -20,11 +21,10 @@ def warnings_of(folder: Folder, editor: Editor) -> list[str]:
         for where, why in editor.out_of_step.items()
         if where.folder is folder
     ]
-    broken = [f"{path}: {doubt}" for path, doubt in workspace.broken_manifests.items()]
-    unlisted = [
-        f"{path or '.'} is not read: {why}" for path, why in workspace.coverage().unlisted.items() if why != NESTED
-    ]
-    lagging = [f"{path}: {why}" for path, why in workspace.lagging().items()]
+    broken = [f"{path}: {in_words(doubt)}" for path, doubt in workspace.broken_manifests.items()]
+    holes = {path: why for path, why in workspace.coverage().unlisted.items() if why != NESTED}
+    unlisted = [f"{path or '.'} is not read: {in_words(why)}" for path, why in holes.items()]
+    lagging = [f"{path}: {in_words(why)}" for path, why in workspace.lagging().items()]
     return [
         *filter(None, [folder.live_config.error]),
         *_few(out_of_step),

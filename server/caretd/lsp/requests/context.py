@@ -38,6 +38,7 @@ from caretd.lsp.wire import (
     WireRange,
 )
 from caretd.memory.masking import MASKED
+from caretd.reasons import in_words
 from caretd.session.editor import Cursor, Located
 from caretd.session.folder import Folder
 from caretd.session.freshness import fresh_answer
@@ -104,7 +105,7 @@ async def _answer(connection: Connection, params: ContextParams) -> Json:
     else:
         await folder.uncommitted.catch_up()
     overlay = await connection.overlay(folder, request.deadline)
-    document, refusal = await document_of(located, overlay) if located else (None, "")
+    document, refusal = await document_of(located, overlay) if located else (None, None)
     if document:
         request = _placed(request, document, connection.positions, params, followed)
     asked_pins = _pins_on_wire(connection, folder, request) if params.pins is None else params.pins
@@ -120,7 +121,7 @@ async def _answer(connection: Connection, params: ContextParams) -> Json:
 
     packed, result = await fresh_answer(folder, overlay, compute), results[-1]
     refused = (
-        [Dropped("cursor", f"the cursor's file; dropped: it is not read ({refusal})", 1, 0, cause="unread")]
+        [Dropped("cursor", f"the cursor's file; dropped: it is not read ({in_words(refusal)})", 1, 0, cause="unread")]
         if refusal
         else []
     )
@@ -136,7 +137,7 @@ async def _answer(connection: Connection, params: ContextParams) -> Json:
         "pins": [pin_on_wire(pin, packed.items, _why_no_pin(request, services.config, result)) for pin in pins],
         "warnings": [
             *connection.warnings(folder),
-            *([f"the cursor's file is not read: {refusal}"] if refusal else []),
+            *([f"the cursor's file is not read: {in_words(refusal)}"] if refusal else []),
             *mask_warnings(packed.text, packed.documents()),
         ],
     }

@@ -9,6 +9,7 @@ from msgspec import Meta
 
 from caretd.lsp.connection import Connection
 from caretd.lsp.wire import Json, Natural, NoParams, Wire
+from caretd.reasons import in_words
 
 
 class SkippedParams(Wire):
@@ -20,10 +21,10 @@ class SkippedParams(Wire):
 def skipped(connection: Connection, params: SkippedParams) -> Json:
     sought = params.holding.casefold()
     found = [
-        (connection.prefix_of(folder) + path or ".", reason)
+        (connection.prefix_of(folder) + path or ".", in_words(reason))
         for folder in connection.folders
         for path, reason in sorted(folder.workspace.skipped.items())
-        if sought in f"{path}\n{reason}".casefold()
+        if sought in f"{path}\n{in_words(reason)}".casefold()
     ]
     page = found[params.offset : params.offset + params.limit]
     return {"skipped": [{"path": path, "reason": reason} for path, reason in page], "total": len(found)}

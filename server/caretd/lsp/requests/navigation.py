@@ -26,6 +26,7 @@ from caretd.lsp.subjects import (
     symbol_on_wire,
 )
 from caretd.lsp.wire import Json, Natural, TextDocument, Wire
+from caretd.reasons import in_words
 from caretd.session.folder import Folder
 from caretd_index.ide import Analysis, Direction, Namesake
 from caretd_index.workers.pacing import finish, step_aside
@@ -70,7 +71,7 @@ async def references(connection: Connection, params: ReferenceParams) -> Json:
     mentions = sorted(((f, m) for f, each in found.items() for m in each.mentions.found), key=lambda e: e[1].relevance)
     namesakes = [(folder, namesake) for folder, each in found.items() for namesake in each.mentions.namesakes]
     unsearched = [
-        {"path": connection.prefix_of(folder) + (path or "."), "reason": reason}
+        {"path": connection.prefix_of(folder) + (path or "."), "reason": in_words(reason)}
         for folder, each in found.items()
         for path, reason in sorted(each.mentions.unsearched.items())
     ]

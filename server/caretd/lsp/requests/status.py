@@ -8,6 +8,7 @@ import os
 from caretd import __version__
 from caretd.lsp.connection import Connection
 from caretd.lsp.wire import Json, NoParams
+from caretd.reasons import in_words
 from caretd.session.notices import take_notices
 from caretd_index.libraries.homes import FINDERS
 
@@ -34,9 +35,9 @@ def status(connection: Connection, params: NoParams) -> Json:
         "chunks": sum(workspace.tables.chunk_count for workspace in workspaces),
         "clients": len(connection.hub.editors),
         "progress": {"done": done, "total": total},
-        "skipped": [{"path": path or ".", "reason": reason} for path, reason in skipped[:_MOST_SKIPPED]],
+        "skipped": [{"path": path or ".", "reason": in_words(reason)} for path, reason in skipped[:_MOST_SKIPPED]],
         "skippedCount": len(skipped),
-        "doubtful": [{"path": path, "reason": reason} for path, reason in doubtful[:_MOST_SKIPPED]],
+        "doubtful": [{"path": path, "reason": in_words(reason)} for path, reason in doubtful[:_MOST_SKIPPED]],
         "doubtfulCount": len(doubtful),
         "modes": ["auto", *first.config.modes],
         "config": first.live_config.status(),
