@@ -39,6 +39,22 @@ def test_ignore_rules_agree_with_git(project, seed):
         assert {path for path in paths if not gate.refusal(path)} == not_ignored_by_git(root) & paths, rules
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        b"a.py\n" + "build/\r\n".encode("utf-16-le") + b"c.py\n",
+        "a.py\r\nc.py\r\n".encode("utf-16"),
+        "\ufeffa.py\r\nc.py\r".encode(),
+        b"a.py\rc.py\n\xe9.py\n",
+    ],
+    ids=["PowerShell's >>", "PowerShell's >", "Notepad", "CR and Latin-1"],
+)
+def test_a_gitignore_is_read_as_git_reads_it(project, rules):
+    paths = {"a.py", "b", "c.py", "é.py", "build/x.py"}
+    git(root := project(dict.fromkeys(paths, "") | {".gitignore": rules}), "init")
+    assert {path for path in paths if not Gate(root).refusal(path)} == not_ignored_by_git(root) & paths
+
+
 def test_rules_above_the_root_and_the_users_own_apply(project):
     project({".gitconfig": '[core]\n\texcludesFile = "~/mine"\n', "mine": "*.log\n"}, "home")
     top = project({".git/info/exclude": "/app/local.py\n", ".gitignore": "/app/out/\n", "app/a.py": ""})
@@ -83,7 +99,9 @@ def test_a_pattern_with_many_wildcards_still_applies():
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [("x\n" * MOST_RULE_BYTES, "limit of 256 KiB"), ("x\0", "binary")], ids=["large", "binary"]
+    ("content", "cause"),
+    [("x\n" * MOST_RULE_BYTES, "limit of 256 KiB"), ("# long\n" * 50 + "x\0", "binary")],
+    ids=["large", "mixed"],
 )
 def test_rules_that_cannot_be_read_refuse_what_they_govern(project, content, cause):
     gate = Gate(project({"sub/.caretdignore": content}))

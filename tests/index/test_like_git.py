@@ -71,6 +71,8 @@ def test_the_gate_agrees_with_git(project, seed, hash):
             git(root, "--literal-pathspecs", "rm", "-rfq", "--cached", "--ignore-unmatch", "--", *own)
             git(root, "--literal-pathspecs", "add", rng.choice(["-f", "-fN"]), "--", *rng.sample(own, 4))
             git(root, "update-index", "--index-version", rng.choice("34"))
+            git(root, "config", "splitIndex.maxPercentChange", "100")
+            git(root, "update-index", rng.choice(["--split-index", "--no-split-index", "-q", "-q"]))
         for root in (top, linked):
             project({file: random_rules(rng) for file in (".gitignore", "a/.gitignore", "a/b/.gitignore")}, root.name)
             gate = Gate(root)

@@ -4,6 +4,8 @@ import asyncio
 from contextlib import asynccontextmanager
 from itertools import count
 
+import pytest
+
 from tests.support.live import until
 
 
@@ -33,12 +35,13 @@ async def test_the_index_stays_ready_beside_a_growing_log_and_ends_up_with_all_o
     assert workspace.doubtful == {}
 
 
-async def test_a_request_sees_the_latest_of_a_small_file_that_never_settles(project, start):
-    root = project({"generated.py": ""})
+@pytest.mark.parametrize("is_keystroke", [True, False])
+async def test_a_request_sees_the_latest_of_a_file_that_never_settles(project, start, is_keystroke):
+    root = project({"generated.py": "" if is_keystroke else "# too much for a keystroke\n" * 2000})
     workspace = await start(root)
     async with growing(workspace, "generated.py"):
         written = (root / "generated.py").read_text()
-        await workspace.catch_up()
+        await (workspace.catch_up_briefly(0) if is_keystroke else workspace.settle())
         assert workspace.texts()["generated.py"].startswith(written)
 
 

@@ -2,7 +2,7 @@ from caretd_index.git.uncommitted import Uncommitted
 from tests.support.repositories import committed
 
 
-async def test_a_commit_ends_its_edits_while_its_own_event_is_still_being_surveyed(project, start):
+async def test_a_commit_ends_its_edits(project, start):
     root = committed(project({"land.py": "acres = 1\n"}))
     project({"land.py": "acres = 640\n"})
     live = await start(root)
@@ -11,8 +11,7 @@ async def test_a_commit_ends_its_edits_while_its_own_event_is_still_being_survey
     await uncommitted.catch_up()
     assert [edit.path for edit in uncommitted.edits({}, [])] == ["land.py"]
     committed(root)
-    live.look_at(".git/index")
-    assert not live.is_ready
+    await live.settle()
     await uncommitted.catch_up()
     assert uncommitted.edits({}, []) == []
     await uncommitted.close()

@@ -1,4 +1,5 @@
 import asyncio
+import ctypes
 import errno
 import os
 import shutil
@@ -50,20 +51,15 @@ async def test_a_rescan_keeps_the_watches_it_has(project, start, inotify, monkey
     assert removed == []
 
 
-async def test_lost_events_cause_a_rescan(project, start, inotify, monkeypatch):
-    root = project({"old.py": "", "kept.py": "a = 1"})
+async def test_lost_events_cause_a_rescan(project, start):
+    root = project({"old.py": "", "kept.py": "a = 1", ".gitignore": "*.log"})
     workspace = await start(root)
-    handle = inotify.InotifyFD.handle_event
-
-    def overflow_at_the_last(reader, event):
-        if event.name == b"last.py":
-            handle(reader, inotify.InotifyEvent(-1, inotify.InotifyConstants.IN_Q_OVERFLOW, 0, b""))
-
-    with monkeypatch.context() as patch:
-        patch.setattr(inotify.InotifyFD, "handle_event", overflow_at_the_last)
-        (root / "old.py").unlink()
-        project({"kept.py": "a = 2", "new/a.py": "", "last.py": ""})
-        await until(lambda: workspace.texts() == {"kept.py": "a = 2", "new/a.py": "", "last.py": ""})
+    for number in range(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text()) + 2):
+        (root / f"{number % 2}.log").touch()  # the loop does not run meanwhile
+    (root / "old.py").unlink()
+    project({"kept.py": "a = 2", "new/a.py": ""})
+    await workspace.settle()
+    assert workspace.texts() == {"kept.py": "a = 2", "new/a.py": "", ".gitignore": "*.log"}
     project({"new/b.py": ""})
     await workspace.settle()
     assert "new/b.py" in workspace.texts()
@@ -72,7 +68,8 @@ async def test_lost_events_cause_a_rescan(project, start, inotify, monkeypatch):
 @pytest.mark.parametrize("from_the_start", [True, False])
 async def test_at_the_watch_limit_it_polls_and_says_so(project, start, inotify, monkeypatch, from_the_start):
     def refuse(*_):
-        raise OSError(errno.ENOSPC, "inotify watch limit reached")
+        ctypes.set_errno(errno.ENOSPC)
+        return -1
 
     monkeypatch.setattr(workspaces, "_POLL_SECONDS", 0.02)
     root = project({"a.py": "a = 1"})
@@ -96,6 +93,7 @@ async def test_a_change_without_an_event_is_found_by_a_request_or_a_sweep(projec
     assert await asyncio.gather(*(workspace.freshen(["a.py"]) for _ in range(3))) == [True] * 3
     assert workspace.texts() == {"a.py": "a = 22"}
     monkeypatch.setattr(workspaces, "_POLLS_IN_A_SWEEP", 0.05)
+    workspace.look_at("")
     await workspace.settle()
     twin.write_text("a = 333")
     await until(lambda: workspace.texts() == {"a.py": "a = 333"})
@@ -120,6 +118,26 @@ async def test_moves_and_a_replaced_root_are_followed(project, start, tmp_path, 
         await until(lambda: workspace.texts().keys() == {"c.py"})
         await workspace.settle()
     assert workspace.watcher.status() == {"state": "watching"}
+
+
+async def test_on_a_disk_that_may_be_remote_a_request_looks_for_itself(project, start, tmp_path, monkeypatch):
+    monkeypatch.setattr("caretd_index.vfs.inotify._LOCAL_DISKS", frozenset())
+    root = project({"a.py": "a = 1"})
+    os.link(root / "a.py", twin := tmp_path / "twin.py")
+    workspace = await start(root)
+    twin.write_text("a = 2")  # which has no event, like a write from another machine
+    await workspace.settle()
+    assert workspace.texts() == {"a.py": "a = 2"}
+
+
+@pytest.mark.parametrize("limit", ["MAX_WAIT_SECONDS", "_MANY_FILES"])
+async def test_a_request_does_not_wait_for_a_flood(project, start, monkeypatch, limit):
+    workspace = await start(project({}))
+    monkeypatch.setattr(workspaces, limit, 0)
+    project(modules(30))
+    assert not await workspace.catch_up()
+    await workspace.wait_until_ready()
+    assert await workspace.catch_up()
 
 
 async def test_folders_that_go_during_the_first_scan_leave_nothing(project):

@@ -6,7 +6,6 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support import billing
-from tests.support.lsp import wait_until
 
 OLD, NEW = "def rate(country, day)", "def rate(region, hour)"  # of different lengths
 
@@ -15,10 +14,10 @@ OLD, NEW = "def rate(country, day)", "def rate(region, hour)"  # of different le
 def case(client, request):
     name = request.node.name
     billing.write(client.root, {f"{name}.py": billing.RATES, f"{name}_bill.py": billing.BILL.replace("rates", name)})
-    wait_until(lambda: f"{name}.py" in client.symbol("rate"))
+    client.wait_until_ready()
 
-    def answer():
-        items = client.context(f"{name}_bill.py", billing.IN_CALL)["items"]
+    def answer(**more):
+        items = client.context(f"{name}_bill.py", billing.IN_CALL, **more)["items"]
         return "\n".join(item["text"] for item in items if item.get("path") == f"{name}.py")
 
     assert OLD in answer()
@@ -56,8 +55,7 @@ def test_save_then_close(client, case):
 def test_write_from_outside(case):
     for round in range(10):
         case.file.write_text(f"def rate(round_{round}):\n    return 20\n")
-        # The index may have caught the file empty, in mid-write. Then it is missing until the next event.
-        assert f"def rate(round_{round})" in wait_until(case.answer)
+        assert f"def rate(round_{round})" in case.answer()
 
 
 def test_rename_with_the_same_size_and_time(case):
@@ -65,12 +63,12 @@ def test_rename_with_the_same_size_and_time(case):
     new.write_text(billing.RATES.replace("day", "era"))
     os.utime(new, ns=(before.st_atime_ns, before.st_mtime_ns))
     new.replace(case.file)
-    assert "def rate(country, era)" in case.answer()
+    assert "def rate(country, era)" in case.answer(mode="completion")
 
 
 def test_deletion(case):
     case.file.unlink()
-    assert case.answer() == ""
+    assert case.answer(mode="completion") == ""
 
 
 def test_each_request_sees_the_changes_sent_before_it_and_no_later_one(client):

@@ -132,7 +132,8 @@ def test_a_notebook_that_is_open_as_json_keeps_its_cells_and_shows_no_output(cli
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_what_is_not_code_is_commented_out_line_for_line(encoding):
-    script = script_in(notebook(CLEAN, "%%bash\r\nls -l", "found = !ls \\\n -l\nx = 7 % 2").encode(encoding))
+    saved = notebook(CLEAN, "%%bash\r\nls -l", "found = !ls \\\n -l\nx = 7 % 2").encode(encoding)
+    script = text_in("study.ipynb", saved)[0]
     facts = parse(language_of("study.ipynb", script), script)
     assert ([(symbol.name, symbol.line) for symbol in facts.symbols], facts.has_errors) == (
         [("clean_rows", 4), ("x", 13)],

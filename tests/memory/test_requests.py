@@ -7,6 +7,7 @@ import pytest
 from caretd.lsp.connection import Connection
 from caretd.lsp.requests import memory as requests
 from caretd.session.hub import Hub
+from caretd_index.indexing import workspace
 from tests.support.lsp import LspError, wait_until
 
 FILES = {"limits.py": "def retry_delay(attempt):\n    return 2**attempt\n"}
@@ -57,7 +58,7 @@ def test_a_fact_goes_stale_with_an_unsaved_edit(project, connect):
 
 
 async def test_a_fact_that_is_set_before_its_symbol_is_indexed_is_tracked_afterwards(project, monkeypatch):
-    monkeypatch.setattr(requests, "_INDEX_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(workspace, "MAX_WAIT_SECONDS", 0)
     connection = Connection(hub := Hub(), peer=None)
     sessions = connection.add_folder(project(FILES)).sessions
     try:

@@ -41,8 +41,7 @@ async def test_saves_renames_and_deletions_arrive_as_events(project, start):
     (root / "b.py").unlink()
     (root / "src").mkdir()
     (root / "c.py").rename(root / "src/c.py")
-    await workspace.settle()
-    assert workspace.texts() == {"a.py": "saved", "src/c.py": "three"}
+    await until(lambda: workspace.texts() == {"a.py": "saved", "src/c.py": "three"}, seconds=50)  # before a sweep
     assert workspace.watcher.status() == {"state": "watching"}
 
 
@@ -66,10 +65,12 @@ def test_a_file_that_we_are_reading_can_be_renamed_and_deleted(project):
 async def test_reading_is_no_event(project, start):
     root = project({"a.py": "text"})
     workspace = await start(root)
-    await workspace.settle()
+    (root / "earlier.py").touch()
+    await until(lambda: "earlier.py" in workspace.heard)
     workspace.heard.clear()
     (root / "a.py").read_text()
-    await workspace.settle()
+    (root / "later.py").touch()
+    await until(lambda: "later.py" in workspace.heard)
     assert "a.py" not in workspace.heard
 
 
@@ -147,5 +148,4 @@ async def test_a_save_in_a_folder_arrives_as_an_event(project, start):
         (root / folder).mkdir()
         await workspace.settle()
     (root / "src/deep/b.py").write_text("saved")
-    await workspace.settle()
-    assert workspace.texts() == {"a.py": "", "src/deep/b.py": "saved"}
+    await until(lambda: "src/deep/b.py" in workspace.heard and workspace.texts().get("src/deep/b.py") == "saved")

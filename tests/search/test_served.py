@@ -69,6 +69,7 @@ def test_a_keystroke_is_answered_while_every_process_with_lancedb_hangs(project,
         child.suspend()
     try:
         project({"garage.py": "def park(dog): ...\n"})
+        client.wait_until_ready()  # a keystroke does not wait for a write
         answer = client.context("main.py", client.open("main.py", "from garage import park\npark(‸\n"))
         assert answer["complete"]
         assert "def park(dog)" in answer["text"]

@@ -3,7 +3,6 @@
 import asyncio
 import sys
 import time
-from itertools import count
 
 import psutil
 
@@ -13,8 +12,6 @@ from caretd.features.context.build import Services, build_context
 from caretd.features.context.request import ContextRequest
 from caretd_index.indexing.workspace import Workspace
 from tests.support.lsp import CARETD
-
-_MARKS = count()
 
 
 class Live(Workspace):
@@ -27,12 +24,8 @@ class Live(Workspace):
         super().look_at(path)
 
     async def settle(self):
-        """Events come in order, so once a mark's has come, all earlier changes are known."""
-        await self.wait_until_ready()
-        mark = self.root / f".mark-{next(_MARKS)}"
-        mark.touch()
-        mark.unlink()
-        await until(lambda: mark.name in self.heard and self.is_ready)
+        while not await self.catch_up():  # on a busy machine, it may give up
+            await self.wait_until_ready()
 
     def texts(self):
         return {path: document.text for path, document in self.tables.documents.items()}

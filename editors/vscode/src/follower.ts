@@ -92,7 +92,9 @@ export class Follower implements vscode.Disposable {
     this.running = undefined;
     this.snapshot = snapshot;
     this.changed.fire(snapshot);
-    if (snapshot.status?.state === "indexing" || snapshot.context?.complete === false) this.refreshIn(INDEXING_POLL_MS);
+    // What a warning says is missing does not come by waiting.
+    const isLoading = snapshot.context?.complete === false && !snapshot.context.warnings.length;
+    if (snapshot.status?.state === "indexing" || isLoading) this.refreshIn(INDEXING_POLL_MS);
   }
 
   private async fetch(token: vscode.CancellationToken): Promise<Snapshot> {

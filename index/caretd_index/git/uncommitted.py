@@ -38,8 +38,6 @@ class Uncommitted:
     async def catch_up(self) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(_PATIENCE_SECONDS):
-                if self._first_seen is not None and not (self._workspace.is_ready or self._workspace.loader.is_flooded):
-                    await self._workspace.wait_until_ready()  # a commit itself starts a short survey
                 while self._workspace.is_ready and self._state != (state := self._present_state()):
                     if self._refreshing is None or self._refreshing.done():
                         self._refreshing = self._tasks.start(self._refresh(state))

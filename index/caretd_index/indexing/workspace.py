@@ -32,23 +32,27 @@ from caretd_index.vfs.gate import RULE_FILES, Gate
 from caretd_index.vfs.reading import Stamp, stamp_of
 from caretd_index.vfs.reasons import Cause, Reason
 from caretd_index.vfs.scan import Listing, scan
+from caretd_index.vfs.unwatched import GITS_INDEX
 from caretd_index.vfs.watcher import Watcher
 from caretd_index.workers.tasks import Tasks
+from caretd_parsers import language_of
 
 _log = logging.getLogger(__name__)
 
-_LOOKING_SECONDS = 5
+MAX_WAIT_SECONDS = 5.0  # of a request, for the writes before it
+
 _POLL_SECONDS = 1.0
-_POLLS_IN_A_SWEEP = 60  # some changes have no event: on network disks, in outer ignore files, or when macOS drops one
+_POLLS_IN_A_SWEEP = 60  # some changes have no event: on network disks, through hard links, or when macOS drops one
 _GATHERING_SECONDS = 0.2  # so that a flood of changes is loaded in large batches
 _ANSWERING_SECONDS = 0.05  # the request that comes with a newly opened file goes first
 _MOST_PREFERRED = 40
+_FEW_CHANGES = 8
 _MANY_FILES = 500
 _RESTLESS_SECONDS = 1.0  # at least, between two loads of files that never settle
-_QUICK_TO_LOAD = 32 << 10  # bytes of such files that a request waits for
+_QUICK_TO_LOAD = 32 << 10  # bytes of such files that a keystroke waits for
 _NOT_MISSING = (Cause.DENIED, Cause.LINK, Cause.NOT_A_FILE)
+_BUILT = (Cause.GENERATED, Cause.MINIFIED)
 _MATTERING = (Purpose.SOURCE, Purpose.PROSE, Purpose.UNPARSED)
-_GITS_OWN_RULES, _GITS_INDEX = ".git/info", ".git/index"
 _SHAPE_THEIR_FOLDER = (*RULE_FILES, ".git", ".gitmodules", "pyvenv.cfg")
 
 
@@ -77,13 +81,15 @@ class Workspace:
         self._refusal, self._has_dropped_refused = refusal, False
         self._unlisted: dict[str, Reason] = {}  # what the scan skipped, and why
         self._folders = {""}  # every folder that has held a listed path
-        self._dirty, self._is_dirty, self._ready = set[str](), asyncio.Event(), asyncio.Event()
+        self._dirty, self._is_dirty, self._moved = set[str](), asyncio.Event(), asyncio.Event()
         self._is_surveying, self.surveyed = False, asyncio.Event()
+        self._next_sweep: asyncio.Event | None = None  # if a request waits for one
+        self._surveyed_inode = _inode_of(root)
         self._freshening = asyncio.Lock()  # two requests must not each cancel the other's load
-        self._loop, self._tasks = asyncio.get_running_loop(), Tasks()
+        self._tasks = Tasks()
         self.restless = RestlessFiles()
         self._pacing: asyncio.Task[None] | None = None
-        self.watcher = Watcher(root, self._on_event)
+        self.watcher = Watcher(root, self._note_change)
         self.look_at("")
         self._tasks.start(self._follow_changes())
 
@@ -106,29 +112,71 @@ class Workspace:
         indexed = (self.restless.paths & self.tables.documents.keys()) - set(self._restless_and_quick())
         return {path: Reason(Cause.LAGGING) for path in indexed if self._is_stale(path)}
 
-    async def catch_up(self) -> None:
-        """Loads the files that never settle, as far as that is quick."""
+    def notice_writes(self) -> bool:
+        """Makes the finished writes known. False where the system has not told of them all, so a sweep must."""
+        for path in self.gate.unwatched.take_changes():
+            self.look_at(path)
+        if _inode_of(self.root) != self._surveyed_inode:  # a folder that some process stands in ends without an event
+            self.look_at("")
+        return self.watcher.drain()
+
+    async def catch_up(self) -> bool:
+        """Waits until every write that has finished is in the tables. False if that would take too long."""
+        must_sweep = not self.notice_writes()
+        self._review_unindexed()
+        for path in self.restless.paths:
+            self.look_at(path)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(MAX_WAIT_SECONDS):
+                await self.surveyed.wait()
+                if must_sweep and len(self.loader.pending) <= _MANY_FILES:
+                    swept = self._next_sweep = self._next_sweep or asyncio.Event()
+                    self._is_dirty.set()
+                    await swept.wait()
+                    must_sweep = False
+                while not self.is_ready and len(self.loader.pending) <= _MANY_FILES:
+                    await self._next_move()
+                return self.is_ready and not must_sweep
+        return False
+
+    async def catch_up_briefly(self, seconds: float) -> None:
+        """For a keystroke: loads the small files that never settle, and lets a few known changes land."""
+        if time.monotonic() > self._unindexed_seen_at + _POLL_SECONDS:
+            self.notice_writes()
         if self.restless.paths:
             await self.freshen(self._restless_and_quick())
+        if not self.is_ready and self.surveyed.is_set() and len(self.loader.pending) <= _FEW_CHANGES:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    await self.wait_until_ready()
 
     async def wait_until_ready(self) -> None:
-        await self.catch_up()
         while not self.is_ready:
-            self._ready.clear()
-            await self._ready.wait()
+            await self._next_move()
 
-    def snapshot(self, buffers: Mapping[str, Document], edits: Sequence[Edit] = (), prefix: str = "") -> Snapshot:
+    def snapshot(
+        self, buffers: Mapping[str, Document], edits: Sequence[Edit] = (), prefix: str = "", is_behind: bool = False
+    ) -> Snapshot:
+        """`is_behind` says that `catch_up` has given up."""
         if time.monotonic() > self._unindexed_seen_at + _POLL_SECONDS:
             self._review_unindexed()
-        return Snapshot(
-            self.tables, buffers, edits, self.is_ready, self.installed, self.root.name, prefix, self.coverage
-        )
+        is_complete = self.is_ready and not is_behind
+        return Snapshot(self.tables, buffers, edits, is_complete, self.installed, self.root.name, prefix, self.coverage)
 
     def coverage(self) -> Coverage:
         """What a search of the text would leave out too is not missing: links, pipes, and what the user has denied."""
         unlisted = {path: why for path, why in self._unlisted.items() if why.cause not in _NOT_MISSING}
         printable = {path.encode("utf-8", "replace").decode(): why for path, why in unlisted.items()}
         return Coverage(str(self.root), list(self.loader.refusals), printable, bool(self.broken_manifests))
+
+    @property
+    def skipped_source(self) -> dict[str, Reason]:
+        """The skipped files that people write code in."""
+        return {
+            path: why
+            for path, why in self.loader.refusals.items()
+            if why.cause not in _BUILT and (language := language_of(path)) and language.is_program
+        }
 
     @property
     def broken_manifests(self) -> dict[str, Reason]:
@@ -138,14 +186,6 @@ class Workspace:
         return {
             path: broken[path] for path in broken.keys() & documents.keys() if purpose_of(documents[path]) in _MATTERING
         }
-
-    async def look_again(self) -> None:
-        """For an answer about all that has changed, which must not miss a write whose event is still on its way."""
-        if self.surveyed.is_set():
-            self.look_at("")
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_LOOKING_SECONDS):
-                    await self.wait_until_ready()
 
     def look_at(self, path: str) -> None:
         self._dirty.add(path)
@@ -238,14 +278,14 @@ class Workspace:
             self.loader.remove(path)
         return [path for path in paths if path not in refused]
 
-    def _on_event(self, path: str) -> None:
-        with suppress(RuntimeError):  # the loop has ended
-            self._loop.call_soon_threadsafe(self._note_change, path)
+    async def _next_move(self) -> None:
+        self._moved.clear()
+        await self._moved.wait()
 
     def _note_change(self, path: str) -> None:
-        if path.startswith(".git/") and path != _GITS_INDEX and not path.startswith(_GITS_OWN_RULES):
+        if path.startswith(".git/"):  # what matters there is among the gate's unwatched files
             return
-        may_wait = path not in self._folders and _scope_of(path) == path != _GITS_INDEX  # a change of rules never does
+        may_wait = path not in self._folders and _scope_of(path) == path  # a change of rules never does
         if not (may_wait and self.restless.note_change(path)):
             self.look_at(path)
         if self._pacing is None or self._pacing.done():
@@ -274,21 +314,23 @@ class Workspace:
     async def _follow_changes(self) -> None:
         pause, swept = _POLL_SECONDS, time.monotonic()
         while True:
-            must_poll = self.watcher.failure or "" in self._unlisted or not self.root.is_dir()
+            must_poll = self.watcher.failure or "" in self._unlisted
             sweep_at = swept + pause * (1 if must_poll else _POLLS_IN_A_SWEEP)
             with suppress(TimeoutError):
                 async with asyncio.timeout(sweep_at - time.monotonic()):
                     await self._is_dirty.wait()
             self._is_dirty.clear()
             named, self._dirty, started = self._dirty, set(), time.monotonic()
-            self._is_surveying = bool(named)
-            paths = _scopes_of(named) if named and started < sweep_at else {""}
+            awaited, self._next_sweep, self._is_surveying = self._next_sweep, None, bool(named)
+            paths = _scopes_of(named) if named and started < sweep_at and not awaited else {""}
             try:
-                await self._survey(paths, named)
-            except Exception:
+                await self._survey(paths, named, is_prompted=bool(named or awaited))
+            except Exception as error:
                 _log.exception("a survey failed")
+                self._unlisted[""] = Reason(Cause.INDEXER_FAILED, repr(error))
             self._is_surveying = False
-            self.surveyed.set()
+            for event in filter(None, (self.surveyed, awaited)):
+                event.set()
             if "" in paths:
                 swept = time.monotonic()
                 pause = max(_POLL_SECONDS, 20 * (swept - started))
@@ -296,22 +338,21 @@ class Workspace:
             if self.loader.is_flooded:
                 await asyncio.sleep(_GATHERING_SECONDS)
 
-    async def _survey(self, paths: set[str], named: set[str]) -> None:
-        """`named` is what events spoke of. It is empty for a sweep."""
+    async def _survey(self, paths: set[str], named: set[str], is_prompted: bool) -> None:
+        """`named` is what events spoke of. A sweep that only the clock has started is not prompted."""
+        if "" in paths:
+            self._surveyed_inode = _inode_of(self.root)
         if self._refusal:
             self._unlisted = {".": self._refusal}
             return
         gate = self.gate
-        if _GITS_INDEX in named and "" not in paths:
+        if GITS_INDEX in named and "" not in paths:
             paths = _scopes_of(paths | await asyncio.to_thread(gate.retracked))
         for path in paths:
             gate.forget_rules(path)
         if any(basename(path) in RULE_FILES for path in named):
             self.installed.forget_layout()
             self.loader.store.review()
-        if "" in paths and not os.path.islink(self.root / ".git"):
-            self.watcher.add(".git")
-            self.watcher.add(_GITS_OWN_RULES)
         listing = await asyncio.to_thread(scan, gate, self.watcher, paths)
         restored = await self.loader.store.take_restored() if "" in paths else None
         if restored and gate is self.gate:
@@ -328,12 +369,12 @@ class Workspace:
 
         def may_differ(path: str, stamp: Stamp) -> bool:
             if path in pending:
-                return bool(named)
+                return is_prompted
             if path in named or path not in known or known[path].stamp != stamp:
                 return True
             if (refusal := self.loader.refusals.get(path)) and refusal.cause is Cause.UNREADABLE:
                 return True  # on Windows, while its writer holds it
-            return not known[path].is_settled and bool(named or self.watcher.failure)
+            return not known[path].is_settled and (is_prompted or bool(self.watcher.failure))
 
         if changed := sorted(path for path, stamp in listing.files.items() if may_differ(path, stamp)):
             self.total += len(set(changed) - pending.keys())
@@ -362,11 +403,11 @@ class Workspace:
                 self._folders.add(path)
 
     def _report_progress(self) -> None:
+        self._moved.set()
         if self.is_ready:
             if self.total > _MANY_FILES:  # the store's process comes next, and needs their memory
                 self.loader.pool.dismiss_idle()
             self.total = 0
-            self._ready.set()
             self.loader.store.write_soon()
         if self._has_dropped_refused:
             self._has_dropped_refused = False
@@ -375,14 +416,16 @@ class Workspace:
             listener()
 
 
+def _inode_of(folder: Path) -> int | None:
+    return stamp.inode if (stamp := stamp_of(folder)) else None
+
+
 def _scopes_of(named: set[str]) -> set[str]:
-    paths = {_scope_of(path) for path in named if not path.startswith(".git/") or path.startswith(_GITS_OWN_RULES)}
+    paths = {_scope_of(path) for path in named if path != GITS_INDEX}
     return {path for path in paths if not _is_under(path, paths)}
 
 
 def _scope_of(path: str) -> str:
-    if path.startswith(_GITS_OWN_RULES):
-        return ""
     return dirname(path) if basename(path) in _SHAPE_THEIR_FOLDER else path
 
 

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from caretd_index.vfs.checkout import Checkout
-from caretd_index.vfs.ignore import IgnoreRules
+from caretd_index.vfs.ignore import IgnoreRules, lines_as_git_reads
 from caretd_index.vfs.opening import is_link
-from caretd_index.vfs.reading import UnreadableError, read_text
+from caretd_index.vfs.reading import UnreadableError, decode, read_bytes
 from caretd_index.vfs.reasons import Cause, Reason
+from caretd_index.vfs.unwatched import UnwatchedFiles
 
 RULE_FILES = (".gitignore", ".caretdignore")
 MOST_RULE_BYTES = 256 << 10
@@ -41,6 +42,7 @@ class _InCheckout(NamedTuple):
 class Gate:
     def __init__(self, root: Path, deny: Sequence[str] = ()) -> None:
         self.root, self.deny = root, deny
+        self.unwatched = UnwatchedFiles()
         self._deny = IgnoreRules(deny)
         self._layers: dict[tuple[str, str], list[Layer]] = {}
         self._places: dict[str, _InCheckout] = {}  # by folder
@@ -66,10 +68,9 @@ class Gate:
             return reason
         if reason := IGNORED if name in _NEVER_SOURCE else self._gits_verdict(path, is_folder):
             return reason
-        if is_folder and os.path.lexists(f"{self.root}/{path}/pyvenv.cfg"):
+        if is_folder and self._holds(path, "pyvenv.cfg"):
             return IGNORED
-        is_checkout = is_folder and os.path.lexists(f"{self.root}/{path}/.git")
-        return NESTED if is_checkout and self._place_of(path).prefix else None
+        return NESTED if is_folder and self._place_of(path).prefix and self._holds(path, ".git") else None
 
     def secrecy(self, path: str, is_folder: bool) -> Reason | None:
         """The rules that hold even for installed dependencies. No line of an ignore file can undo the deny lists."""
@@ -95,6 +96,12 @@ class Gate:
         """The paths whose verdict has changed with git's index."""
         return {path for path, was in self._matched.copy().items() if was != self._is_tracked(path)}
 
+    def _holds(self, folder: str, name: str) -> bool:
+        """A folder that is refused for this is not watched, and yet must come back when the entry goes."""
+        if is_there := os.path.lexists(entry := f"{self.root}/{folder}/{name}"):
+            self.unwatched.note(Path(entry), folder, os.path.lexists)
+        return is_there
+
     def _gits_verdict(self, path: str, is_folder: bool) -> Reason | None:
         folder = path.rpartition("/")[0]
         reason = IGNORED if self._place_of(folder).is_ignored else self._verdict(".gitignore", folder, path, is_folder)
@@ -115,12 +122,12 @@ class Gate:
 
     def _find_place(self, folder: str) -> _InCheckout:
         if not folder:
-            top = next((each for each in (self.root, *self.root.parents) if os.path.lexists(each / ".git")), self.root)
-            return _InCheckout(Checkout(top), "".join(f"{part}/" for part in self.root.relative_to(top).parts))
+            checkout = Checkout.around(self.root, self.unwatched)
+            return _InCheckout(checkout, checkout.prefix_of(self.root))
         outer, _, name = folder.rpartition("/")
         checkout, prefix, is_ignored = self._place_of(outer)
         if checkout.has_submodule(prefix + name):
-            return _InCheckout(Checkout(self.root / folder), "")
+            return _InCheckout(Checkout(self.root / folder, self.unwatched), "")
         is_ignored = is_ignored or self._verdict(".gitignore", outer, folder, True) == IGNORED
         return _InCheckout(checkout, f"{prefix}{name}/", is_ignored)
 
@@ -138,7 +145,7 @@ class Gate:
         if layers is None:
             own = (f"{folder}/" if folder else "", "", _rules_in(self.root / folder / rule_file))
             if rule_file == ".gitignore" and not (folder and self._place_of(folder).prefix):  # a submodule starts anew
-                gits = _gits_outer_layers(self.root / folder, self._place_of(folder).checkout)
+                gits = _gits_outer_layers(self.root / folder, self._place_of(folder).checkout, self.unwatched)
                 outer = [(own[0], put, rules) for _, put, rules in gits]
             else:
                 outer = self._layers_of(rule_file, folder.rpartition("/")[0]) if folder else []
@@ -153,11 +160,11 @@ def _leads_elsewhere(path: str) -> bool:
         return False
 
 
-def _gits_outer_layers(folder: Path, checkout: Checkout) -> Iterator[Layer]:
+def _gits_outer_layers(folder: Path, checkout: Checkout, unwatched: UnwatchedFiles) -> Iterator[Layer]:
     """Those that hold in a folder besides its own."""
 
     def layer(base: Path, file: Path) -> Layer:
-        return "", "".join(f"{part}/" for part in folder.relative_to(base).parts), _rules_in(file)
+        return "", "".join(f"{part}/" for part in folder.relative_to(base).parts), _rules_in(unwatched.note(file))
 
     yield from (layer(outer, outer / ".gitignore") for outer in folder.parents if outer.is_relative_to(checkout.top))
     yield from (layer(checkout.top, file) for file in checkout.rule_files())
@@ -168,11 +175,14 @@ def _rules_in(file: Path) -> IgnoreRules | Reason:
     if not os.path.isfile(file) or (file.name == ".gitignore" and os.path.islink(file)):  # as in git
         return IgnoreRules(())
     try:
-        text = read_text(file)
+        data = read_bytes(file, MOST_RULE_BYTES)
+        if file.name != ".caretdignore":
+            return IgnoreRules(lines_as_git_reads(data))
+        if "\N{SYMBOL FOR NULL}" in (text := decode(data)[0]):  # a line in UTF-16 after others that are not
+            raise UnreadableError(Cause.BINARY)
+        return IgnoreRules(text.split("\n"))
     except FileNotFoundError:
         return IgnoreRules(())
     except UnreadableError as error:
-        return Reason(Cause.RULES_UNREAD, file.name, error.reason)
-    if len(text) > MOST_RULE_BYTES:
-        return Reason(Cause.RULES_TOO_LARGE, file.name, Reason(Cause.TOO_LARGE, f"{MOST_RULE_BYTES >> 10} KiB"))
-    return IgnoreRules(text.split("\n"))
+        cause = Cause.RULES_TOO_LARGE if error.reason.cause is Cause.TOO_LARGE else Cause.RULES_UNREAD
+        return Reason(cause, file.name, error.reason)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from caretd_index.vfs.ignore import IgnoreRules
 from caretd_index.vfs.reading import UnreadableError, read_text
+from caretd_index.vfs.unwatched import UnwatchedFiles
 
 Setting = tuple[str, str]  # `section.subsection.key`, of which only the subsection keeps its case; and the value
 
@@ -28,26 +29,39 @@ _HAS_REMOTE = "hasconfig:remote.*.url:"
 class GitConfig:
     """What holds for one repository, or for none."""
 
-    def __init__(self, top: Path, git_folder: Path | None, common_folder: Path | None) -> None:
-        self._top, self._git_folder, self._common_folder = top, git_folder, common_folder
+    def __init__(
+        self, top: Path, git_folder: Path | None, common_folder: Path | None, unwatched: UnwatchedFiles
+    ) -> None:
+        self._top, self._git_folder, self._common_folder, self._unwatched = top, git_folder, common_folder, unwatched
         self._files_left = _MOST_FILES
-
-    def excludes_file(self) -> Path | None:
-        """The repository's own configuration may have come in an archive, so it names nothing outside."""
-        users = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
-        files = [users / "config", Path(os.path.expanduser("~/.gitconfig"))]
+        self._users = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
+        files = [self._users / "config", Path(os.path.expanduser("~/.gitconfig"))]
         if chosen := os.environ.get("GIT_CONFIG_GLOBAL"):
             files = [Path(chosen)]
         if not os.environ.get("GIT_CONFIG_NOSYSTEM"):
             files.insert(0, Path(os.environ.get("GIT_CONFIG_SYSTEM", "/etc/gitconfig")))
-        sources: list[tuple[Path, Callable[[Path], bool]]] = [(file, lambda _: True) for file in files]
-        sources += [(self._common_folder / "config", self._is_own)] if self._common_folder else []
-        found: Path | None = users / "ignore"
-        for file, may_read in sources:
-            for key, value in self._settings(file, may_read):
-                if key == "core.excludesfile" and may_read(named := self._top / os.path.expanduser(value)):
-                    found = named if value else None
-        return found and Path(os.path.realpath(found))
+        self._outer = [setting for file in files for setting in self._settings(file, lambda _: True)]
+        self._own = list(self._settings(common_folder / "config", self._is_own)) if common_folder else []
+        if git_folder and self.is_true("extensions.worktreeconfig"):
+            self._own += self._settings(git_folder / "config.worktree", self._is_own)
+
+    def get_all(self, key: str) -> list[str]:
+        return [value for name, value in (*self._outer, *self._own) if name == key]
+
+    def get(self, key: str, default: str = "") -> str:
+        return [default, *self.get_all(key)][-1]
+
+    def is_true(self, key: str, default: bool = False) -> bool:
+        return self.get(key, str(default)).lower() not in ("false", "no", "off", "0", "")
+
+    def named_file(self, key: str, usual_name: str) -> Path | None:
+        """The repository's own configuration may have come in an archive, so it names nothing outside."""
+        names = [str(self._users / usual_name), *(value for name, value in self._outer if name == key)]
+        names += (value for name, value in self._own if name == key and self._is_own(self._path_of(value)))
+        return Path(os.path.realpath(self._path_of(names[-1]))) if names[-1] else None
+
+    def _path_of(self, value: str) -> Path:
+        return self._top / os.path.expanduser(value)
 
     def _is_own(self, file: Path) -> bool:
         real = Path(os.path.realpath(file))
@@ -57,7 +71,7 @@ class GitConfig:
         self._files_left -= 1
         if depth > _DEEPEST_INCLUDE or self._files_left < 0 or not may_read(file):
             return
-        for key, value in settings_in(Path(os.path.realpath(file))):
+        for key, value in settings_in(Path(os.path.realpath(self._unwatched.note(file)))):
             condition = key.removeprefix("includeif.").removesuffix(".path")
             if key == "include.path" or (key == f"includeif.{condition}.path" and self._holds(condition, file)):
                 yield from self._settings(file.parent / os.path.expanduser(value), may_read, depth + 1)
@@ -69,7 +83,7 @@ class GitConfig:
         if self._git_folder is None or self._common_folder is None:
             return False
         if kind == "onbranch":
-            branch = re.match(r"ref: *refs/heads/(.+)", text_of(self._git_folder / "HEAD"))
+            branch = re.match(r"ref: *refs/heads/(.+)", text_of(self._unwatched.note(self._git_folder / "HEAD")))
             return bool(branch and _matches(pattern, branch[1]))
         if condition.startswith(_HAS_REMOTE):
             urls = (
@@ -92,9 +106,8 @@ def settings_in(file: Path) -> Iterator[Setting]:
             inner = "" if entry["subsection"] is None else "." + re.sub(r"\\(.)", r"\1", entry["subsection"])
             section = entry["section"].lower() + inner
         elif entry["key"]:
-            value = re.sub(
-                r'(?s)\\(.)|"', lambda found: _ESCAPES.get(found[1], found[1] or ""), (entry["value"] or "").strip()
-            )
+            written = "true" if entry["value"] is None else entry["value"].strip()
+            value = re.sub(r'(?s)\\(.)|"', lambda found: _ESCAPES.get(found[1], found[1] or ""), written)
             yield f"{section}.{entry['key'].lower()}", value
 
 

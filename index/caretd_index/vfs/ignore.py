@@ -5,6 +5,7 @@ A repository chooses these patterns, so none may backtrack: each wildcard but th
 
 from __future__ import annotations
 
+import codecs
 import re
 import string
 import sys
@@ -32,7 +33,7 @@ _NOTHING = rb"(?!)"
 
 
 class IgnoreRules:
-    def __init__(self, lines: Iterable[str], *, ignore_case: bool = _NAMES_IGNORE_CASE) -> None:
+    def __init__(self, lines: Iterable[str | bytes], *, ignore_case: bool = _NAMES_IGNORE_CASE) -> None:
         self._rules: list[tuple[re.Pattern[bytes], bool, bool, bool]] = []
         for line in (_UP_TO_TRAILING_SPACES.findall(_encoded(line))[0] for line in lines):
             pattern = line.removeprefix(b"!").removesuffix(b"/")
@@ -54,8 +55,13 @@ class IgnoreRules:
         return None
 
 
-def _encoded(text: str) -> bytes:
-    return text.encode("utf-8", "replace")
+def lines_as_git_reads(data: bytes) -> list[bytes]:
+    """Git knows no encoding here, and a NUL ends a line's text. So of a line in UTF-16, one letter counts at most."""
+    return [line.removesuffix(b"\r").partition(b"\0")[0] for line in data.removeprefix(codecs.BOM_UTF8).split(b"\n")]
+
+
+def _encoded(text: str | bytes) -> bytes:
+    return text.encode("utf-8", "replace") if isinstance(text, str) else text
 
 
 def _translate(pattern: bytes) -> bytes:

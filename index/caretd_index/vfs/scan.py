@@ -42,7 +42,7 @@ def scan(gate: Gate, watcher: Watcher, paths: Iterable[str]) -> Listing:
         try:
             pending += _visit(gate, watcher, path, listing)
         except (FileNotFoundError, NotADirectoryError):
-            continue
+            listing.skipped |= {} if path else {"": Reason(Cause.GONE)}
         except OSError as error:
             listing.skipped[path] = Reason(Cause.UNREADABLE, str(error.strerror))
     return listing
@@ -79,7 +79,7 @@ def _visit(gate: Gate, watcher: Watcher, path: str, listing: Listing) -> list[st
     if reason:
         if reason != IGNORED:
             listing.skipped[path] = reason
-        if is_folder and path != ".git":  # which is watched for its rules and its index
+        if is_folder:
             watcher.drop(path)
     elif is_folder:
         watcher.add(path)

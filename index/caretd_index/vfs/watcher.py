@@ -1,11 +1,13 @@
-"""Turns file events into "look at this path again". Callbacks come on other threads."""
+"""Turns file events into "look at this path again"."""
 
 from __future__ import annotations
 
+import asyncio
 import os
 import queue
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -13,7 +15,7 @@ from watchdog.events import FileSystemEvent, FileSystemEventHandler
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
-Report = Callable[[str], None]  # takes an absolute path
+Report = Callable[[str], None]  # takes an absolute path, on the event loop
 
 _GATHERING_SECONDS = 0.03
 
@@ -24,6 +26,9 @@ class Watches(Protocol):
 
     def drop(self, folder: str) -> None: ...
 
+    def drain(self) -> bool:
+        """Reports the events that wait. True if every write that has finished is reported by now."""
+
     def stop(self) -> None: ...
 
 
@@ -31,6 +36,7 @@ class Watcher:
     def __init__(self, root: Path, on_change: Callable[[str], None]) -> None:
         """`on_change` gets a relative path, or "" when events were lost."""
         self._root, self._on_change = str(root), on_change
+        self._loop = asyncio.get_running_loop()
         self._watches: Watches | None = None
         self.failure = ""  # when set, the caller must poll
         try:
@@ -40,7 +46,7 @@ class Watcher:
 
     def add(self, folder: str) -> None:
         try:
-            if watches := self._watches:
+            if not self.failure and (watches := self._watches):
                 watches.add(os.path.join(self._root, folder).rstrip(os.sep) or os.sep)
         except OSError as error:
             self._give_up(error)
@@ -48,6 +54,10 @@ class Watcher:
     def drop(self, folder: str) -> None:
         if watches := self._watches:
             watches.drop(os.path.join(self._root, folder))
+
+    def drain(self) -> bool:
+        """See `Watches.drain`."""
+        return not self.failure and self._watches is not None and self._watches.drain()
 
     def stop(self) -> None:
         watches, self._watches = self._watches, None
@@ -59,7 +69,7 @@ class Watcher:
 
     def _give_up(self, error: OSError) -> None:
         self.failure = f"cannot watch for changes ({error.strerror or error})"
-        self.stop()
+        self._loop.call_soon_threadsafe(self.stop)
 
     def _report(self, path: str) -> None:
         if path == self._root or path.startswith(os.path.join(self._root, "")):
@@ -90,14 +100,15 @@ class TreeWatch(FileSystemEventHandler):
 
     def __init__(self, root: str, report: Report) -> None:
         self._root, self._report = root, report
-        self._observer = _observer()
+        self._loop, self._observer = asyncio.get_running_loop(), _observer()
         self._observer.start()
 
     def on_any_event(self, event: FileSystemEvent) -> None:
         is_only_a_listing = event.is_directory and event.event_type == "modified"
         if not is_only_a_listing and event.event_type not in ("opened", "closed_no_write"):
             for path in filter(None, (event.src_path, event.dest_path)):
-                self._report(os.fsdecode(path))
+                with suppress(RuntimeError):  # the loop has ended
+                    self._loop.call_soon_threadsafe(self._report, os.fsdecode(path))
 
     def add(self, folder: str) -> None:
         """Only the root needs a watch, and again after it was deleted, which ends watchdog's emitter."""
@@ -110,6 +121,10 @@ class TreeWatch(FileSystemEventHandler):
 
     def drop(self, folder: str) -> None:
         """Its events still come, and the gate turns them away."""
+
+    def drain(self) -> bool:
+        """These systems deliver events some time after the write, and cannot say when all have come."""
+        return False
 
     def stop(self) -> None:
         self._observer.stop()

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import asyncio
 import math
 import os
 import time
-from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -23,8 +21,7 @@ from caretd_index.indexing.snapshot import UNTITLED, Snapshot
 from caretd_index.vfs.gate import NESTED
 from caretd_parsers.syntax.notebooks import is_notebook
 
-_FEW_CHANGES = 8
-_PATIENCE_SECONDS = 0.04  # for a few changes to land, so that the answer need not be marked incomplete
+_PATIENCE_SECONDS = 0.04  # for a few changes to land, so that a keystroke's answer need not be marked incomplete
 _WARNING = 2  # LSP's MessageType
 
 
@@ -145,20 +142,24 @@ class Connection:
         saved = folder.workspace.tables.documents.get(path)
         return "", saved.text.split("\n") if saved else []
 
-    async def overlay(self, folder: Folder, deadline: float | None = None) -> Overlay:
+    async def overlay(self, folder: Folder) -> Overlay:
+        """The buffers as they stand at this call. It returns when the index has the writes that had finished, too."""
+        folder.give_way()
+        folder.reload_config()
+        editor = self.hub.editor_for(self.editor, folder)
+        overlay = await editor.overlay(folder)
+        is_behind = not await folder.workspace.catch_up()
+        if editor.refusals(folder) != overlay.refused:  # one of those writes has changed the rules
+            overlay = await editor.overlay(folder)
+        return overlay._replace(prefix=self.prefix_of(folder), is_behind=is_behind)
+
+    async def overlay_for_keystroke(self, folder: Folder, deadline: float | None) -> Overlay:
         folder.give_way()
         overlay = await self.hub.editor_for(self.editor, folder).overlay(folder)
-        workspace = folder.workspace
-        await workspace.catch_up()
-        if not workspace.is_ready and workspace.surveyed.is_set() and len(workspace.loader.pending) <= _FEW_CHANGES:
-            patience = min(_PATIENCE_SECONDS, ((deadline or math.inf) - time.monotonic()) / 2)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(patience):
-                    await workspace.wait_until_ready()
+        await folder.workspace.catch_up_briefly(min(_PATIENCE_SECONDS, ((deadline or math.inf) - time.monotonic()) / 2))
         return overlay._replace(prefix=self.prefix_of(folder))
 
     async def snapshot(self, folder: Folder) -> Snapshot:
-        folder.reload_config()
         return (await self.overlay(folder)).over(folder)
 
 

@@ -12,8 +12,9 @@ from caretd.lsp.results import packed_on_wire
 from caretd.lsp.wire import Json, Wire
 from caretd.session.folder import Folder
 from caretd.session.freshness import fresh_answer
-from caretd.session.warnings import mask_warnings
+from caretd.session.warnings import is_whole, mask_warnings
 from caretd_index.ide import Analysis
+from caretd_index.indexing.snapshot import Snapshot
 
 Lookup = Callable[[Folder, int, Analysis], Awaitable[Packed]]
 
@@ -30,12 +31,15 @@ async def across_folders(connection: Connection, params: LookupParams, lookup: L
     config, folders = connection.folder().config, list(connection.folders)
     budget, count = config.budget if params.budget is None else params.budget, counter_for(None, config)[1]
 
-    async def ask(folder: Folder, share: int) -> Packed:
-        folder.reload_config()
-        overlay = await connection.overlay(folder)
-        return await fresh_answer(folder, overlay, lambda snapshot: lookup(folder, share, Analysis(snapshot)))
+    overlays, completeness = {folder: await connection.overlay(folder) for folder in folders}, []
 
-    is_ready = all(folder.workspace.is_ready and folder.workspace.coverage().is_whole for folder in folders)
+    async def ask(folder: Folder, share: int) -> Packed:
+        async def compute(snapshot: Snapshot) -> Packed:
+            completeness.append(snapshot.complete and is_whole(folder))
+            return await lookup(folder, share, Analysis(snapshot))
+
+        return await fresh_answer(folder, overlays[folder], compute)
+
     alone = {folder: await ask(folder, budget) for folder in folders}
     showing = [folder for folder in folders if alone[folder].items or alone[folder].total] or folders[:1]
     showing = showing if params.format in _JOINABLE else showing[:1]
@@ -53,6 +57,6 @@ async def across_folders(connection: Connection, params: LookupParams, lookup: L
         warnings += packed.warnings
     return (
         answer
-        | {"complete": is_ready and all(packed.is_whole for packed in alone.values()), "warnings": warnings}
+        | {"complete": all(completeness) and all(packed.is_whole for packed in alone.values()), "warnings": warnings}
         | ({"total": sum(totals)} if totals else {})
     )

@@ -20,7 +20,7 @@ from caretd.session.editor import Located, Overlay
 from caretd.session.folder import Folder
 from caretd.session.freshness import Answer, fresh_answer
 from caretd.session.opening import document_of
-from caretd.session.warnings import mask_warnings
+from caretd.session.warnings import is_whole, mask_warnings
 from caretd_index.ide import Analysis, Definition, Document, LibraryName, Local, Mention, Subject, Target
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.vfs.reasons import Cause, Reason
@@ -74,9 +74,9 @@ def frame_for(
 ) -> Frame:
     config = (folders[0] if len(folders) == 1 else connection.folder()).config
     warnings = [warning for folder in folders for warning in connection.warnings(folder)]
-    is_whole = is_complete and all(folder.workspace.coverage().is_whole for folder in folders)
+    complete = is_complete and all(map(is_whole, folders))
     count = counter_for(None, config)[1]
-    return Frame(config.budget if budget is None else budget, count, is_whole, warnings, documents, not is_complete)
+    return Frame(config.budget if budget is None else budget, count, complete, warnings, documents, not is_complete)
 
 
 async def in_folders(
@@ -99,7 +99,6 @@ async def in_folders(
         )
 
     for folder in folders:
-        folder.reload_config()
         overlay = await connection.overlay(folder)
         opened = await readable_document(located, overlay) if located else None
         found[folder] = await fresh_answer(folder, overlay, partial(compute, opened))

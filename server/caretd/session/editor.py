@@ -86,9 +86,11 @@ class Overlay(NamedTuple):
     edits: tuple[Edit, ...]
     refused: Mapping[str, Reason]  # open files with no document, and why
     prefix: str = ""  # see `Snapshot.prefix`
+    is_behind: bool = False  # the index may lack a write that was made before the request
 
     def over(self, folder: Folder) -> Snapshot:
-        return folder.workspace.snapshot(self.buffers, folder.uncommitted.edits(self.buffers, self.edits), self.prefix)
+        edits = folder.uncommitted.edits(self.buffers, self.edits)
+        return folder.workspace.snapshot(self.buffers, edits, self.prefix, self.is_behind)
 
 
 class Editor:
@@ -136,6 +138,11 @@ class Editor:
                 self.cursor = None
         return file
 
+    def refusals(self, folder: Folder) -> dict[str, Reason]:
+        """Of the open files, as far as they are known without parsing."""
+        files = ((path, file) for file in self.files.values() if (path := file.path_in(folder)))
+        return {path: why for path, file in files if (why := Located(folder, path).refusal() or _as_json(file))}
+
     async def overlay(self, folder: Folder) -> Overlay:
         """The buffers as they stand at this call, whatever is typed while they are parsed."""
         files = {path: file for file in self.files.values() if (path := file.path_in(folder))}
@@ -146,9 +153,7 @@ class Editor:
             for edit in history.edits
             if (own, edit.path) in paths
         ]
-        refused = {
-            path: why for path, file in files.items() if (why := Located(folder, path).refusal() or _as_json(file))
-        }
+        refused = self.refusals(folder)
         parsing = {
             path: (file.buffer, file.buffer.parsed((file.folder or folder).workspace))
             for path, file in files.items()

@@ -25,7 +25,8 @@ Answer = TypeVar("Answer", bound=Quoting)
 async def fresh_answer(folder: Folder, overlay: Overlay, compute: Callable[[Snapshot], Awaitable[Answer]]) -> Answer:
     """Computes again if a file that the answer names has changed on disk, whether or not its event has come.
 
-    A file that never settles would always have changed. `Workspace.catch_up` or a warning stands in for this check.
+    A file that never settles would always have changed, so it is exempt. This serves keystrokes, which do not wait for
+    the writes before them, and writes that have no event.
     """
     workspace = folder.workspace
     for _ in range(_ATTEMPTS):

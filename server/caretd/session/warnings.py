@@ -4,14 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from caretd.config.denials import EVERYTHING
 from caretd.reasons import in_words
 from caretd.session.editor import Editor
 from caretd.session.folder import Folder
 from caretd_index.indexing.document import Document
+from caretd_index.indexing.likely_imports import likely_imports
 from caretd_index.vfs.gate import NESTED
 from caretd_index.vfs.masking import shows_mask
 
 _MOST_FILES = 3  # of one kind, since a warning takes room in an agent's answer
+
+
+def is_whole(folder: Folder) -> bool:
+    """Whether nothing is known to be missing that any answer could depend on. `warnings_of` says what is."""
+    is_locked = folder.live_config.error and EVERYTHING in folder.config.deny
+    return folder.workspace.coverage().is_whole and not is_locked
 
 
 def warnings_of(folder: Folder, editor: Editor) -> list[str]:
@@ -32,6 +40,13 @@ def warnings_of(folder: Folder, editor: Editor) -> list[str]:
         *_few(unlisted),
         *_few(lagging),
     ]
+
+
+def skipped_warnings(folder: Folder, near: Document | None = None) -> list[str]:
+    """Of source files that are not indexed: all, or those that a document stands beside or seems to import."""
+    skipped = folder.workspace.skipped_source
+    paths = likely_imports(near, skipped) if near and skipped else skipped
+    return _few([f"{path} is not indexed: {in_words(skipped[path])}" for path in paths])
 
 
 def _few(warnings: list[str]) -> list[str]:

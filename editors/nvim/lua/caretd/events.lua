@@ -53,7 +53,8 @@ local states = {} ---@type table<integer, string>
 local function on_status(event)
   local client_id, state = event.data.client_id, event.data.state
   local latest = prefetch.latest(place.buffer())
-  local is_news = state ~= states[client_id] or (state == "ready" and latest and not latest.complete)
+  local was_loading = latest and not latest.complete and #latest.warnings == 0 -- what a warning names will not come
+  local is_news = state ~= states[client_id] or (state == "ready" and was_loading)
   states[client_id] = state
   -- A server that stopped is started again by the user's next move, not behind their back.
   if is_news and state ~= "stopped" then

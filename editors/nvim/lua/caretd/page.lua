@@ -86,7 +86,7 @@ function M.explained(result)
   end
   add_line(page, { { result.mode .. "  ", "CaretdSource" }, { result.modeReason or "", "CaretdReason" } })
   if not result.complete then
-    add_line(page, { { "Incomplete: indexing is under way, or the deadline cut a source short.", "WarningMsg" } })
+    add_line(page, { { "Incomplete: a file is not indexed, or the deadline cut a source short.", "WarningMsg" } })
   end
   add_shares(page, result)
   for _, item in ipairs(result.items) do

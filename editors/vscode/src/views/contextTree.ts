@@ -36,7 +36,7 @@ export function showContextTree(follower: Follower): vscode.Disposable {
     view.message = heading(
       problem,
       ...warningsOf(snapshot).map(warning),
-      context && `${where ?? ""} · ${usage(context)} · ${context.mode}${context.complete ? "" : " · still indexing"}`,
+      context && `${where ?? ""} · ${usage(context)} · ${context.mode}${context.complete ? "" : " · incomplete"}`,
     );
     // Redrawing closes the tooltip that the user may be reading.
     const content = JSON.stringify([context?.items, context?.dropped, context?.droppedTotal, context?.pins, pins]);

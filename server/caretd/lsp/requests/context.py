@@ -43,7 +43,7 @@ from caretd.session.editor import Cursor, Located
 from caretd.session.folder import Folder
 from caretd.session.freshness import fresh_answer
 from caretd.session.opening import document_of
-from caretd.session.warnings import mask_warnings
+from caretd.session.warnings import is_whole, mask_warnings, skipped_warnings
 from caretd.traces.trace import CONTEXT, new_request_id
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Snapshot
@@ -100,11 +100,13 @@ async def _answer(connection: Connection, params: ContextParams) -> Json:
     services = folder.services(_config(folder, params))
     services = replace(services, sessions=connection.folder().sessions)
     request = _request(connection, params, located or Located(folder, ""), followed, started)
-    if _is_for_a_keystroke(params) and located:
+    is_typed = connection.editor.files or params.mode == "completion" or request.deadline  # an agent has no buffers
+    if _is_for_a_keystroke(params) and is_typed:
         folder.uncommitted.catch_up_later()
+        overlay = await connection.overlay_for_keystroke(folder, request.deadline)
     else:
+        overlay = await connection.overlay(folder)
         await folder.uncommitted.catch_up()
-    overlay = await connection.overlay(folder, request.deadline)
     document, refusal = await document_of(located, overlay) if located else (None, None)
     if document:
         request = _placed(request, document, connection.positions, params, followed)
@@ -125,18 +127,20 @@ async def _answer(connection: Connection, params: ContextParams) -> Json:
         if refusal
         else []
     )
+    skipped = skipped_warnings(folder, document) if document else []
     answer: Json = packed_on_wire(connection, folder, packed) | {
         "requestId": new_request_id(),
         "budget": result.budget,
         "encoding": result.encoding,
         "mode": result.mode,
         "modeReason": result.mode_reason,
-        "complete": result.complete,
+        "complete": result.complete and is_whole(folder) and not skipped,
         "dropped": [dropped_on_wire(connection, folder, dropped) for dropped in (*refused, *packed.dropped)],
         "droppedTotal": len(refused) + len(packed.dropped) + packed.unlisted,
         "pins": [pin_on_wire(pin, packed.items, _why_no_pin(request, services.config, result)) for pin in pins],
         "warnings": [
             *connection.warnings(folder),
+            *skipped,
             *([f"the cursor's file is not read: {in_words(refusal)}"] if refusal else []),
             *mask_warnings(packed.text, packed.documents()),
         ],

@@ -37,7 +37,6 @@ async def impact(connection: Connection, params: ImpactParams) -> Json:
     if params.base and params.diff is not None:
         raise BadRequestError("diff: give it or base, not both")
     folder = connection.locate_inside(params.folder, "folder").folder if params.folder else connection.folder()
-    await folder.workspace.look_again()
     overlay = await connection.overlay(folder)
     snapshot = overlay.over(folder)
     try:

@@ -124,7 +124,7 @@ def stop(connection: Connection, params: NoParams) -> Json:
 async def flush(connection: Connection, params: NoParams) -> None:
     """Private: `caretd index` returns once the store is written."""
     workspace = connection.folder().workspace
-    await workspace.look_again()
+    await workspace.catch_up()
     await workspace.wait_until_ready()
     await asyncio.shield(workspace.loader.store.flush())
 

@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from caretd.lsp.connection import Connection
     from caretd.session.folder import Folder
 
-_INDEX_PATIENCE_SECONDS = 3
 _QUEUES: WeakKeyDictionary[Sessions, asyncio.Lock] = WeakKeyDictionary()
 
 
@@ -88,10 +87,6 @@ async def add_turn(connection: Connection, params: AddTurnParams) -> Json:
 async def set_fact(connection: Connection, params: SetParams) -> Json:
     async with _in_order(connection) as sessions:
         folder = connection.folder()
-        # A symbol that is not indexed yet cannot be watched for changes.
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_INDEX_PATIENCE_SECONDS):
-                await folder.workspace.wait_until_ready()
         snapshot = await connection.snapshot(folder)
         receipt = await asyncio.to_thread(
             sessions.set_fact,

@@ -120,7 +120,6 @@ async def hierarchy(connection: Connection, params: HierarchyParams) -> Json:
 async def outline(connection: Connection, params: OutlineParams) -> Json:
     located = await locate_readable(connection, params.text_document.uri)
     folder = located.folder
-    folder.reload_config()
     document = await readable_document(located, await connection.overlay(folder))
     frame = frame_for(connection, [folder], params.budget, is_complete=True, documents=[document])
     page = outline_page(

@@ -13,6 +13,7 @@ from caretd.lsp.connection import Connection
 from caretd.lsp.folders import LookupParams, across_folders
 from caretd.lsp.wire import Json, Natural, QueryText
 from caretd.session.folder import Folder
+from caretd.session.warnings import skipped_warnings
 from caretd_index.ide import Analysis
 from caretd_index.search.engine import Page
 from caretd_index.search.scope import Scope, ScopeError
@@ -40,7 +41,9 @@ async def search(connection: Connection, params: SearchParams) -> Json:
         format = params.format or "markdown"
         return await search_context(analysis, params.query, page, budget, folder.config, folder.semantic, format)
 
-    return await across_folders(connection, params, lookup)
+    answer = await across_folders(connection, params, lookup)
+    skipped = [warning for folder in connection.folders for warning in skipped_warnings(folder)]
+    return answer | {"complete": answer["complete"] and not skipped, "warnings": answer["warnings"] + skipped}
 
 
 METHODS = {"caretd/search": search}
