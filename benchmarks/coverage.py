@@ -12,8 +12,9 @@ from pathlib import Path
 from benchmarks.figures import positive, print_row
 from benchmarks.lsp_client import Json, LspClient
 from benchmarks.server import Server
-from caretd_index.indexing.jobs import masked_text
+from caretd_index.indexing.jobs import parse_file
 from caretd_index.text.tokens import count_tokens
+from caretd_index.vfs.masking import mask_plain_text
 
 _WORD = re.compile(r"[A-Za-z_]\w{2,}(?:[-.][A-Za-z_]\w*)?")
 _PAGE = 10_000
@@ -86,7 +87,8 @@ def _accounted(client: LspClient, name: str) -> tuple[set[tuple[str, int]], set[
 
 def _is_masked(root: Path, path: str, line: int, name: str) -> bool:
     """The word is a part of a secret there, so no answer may point to it."""
-    text = masked_text(path, (root / path).read_text(errors="replace"))
+    text = (root / path).read_text(errors="replace")
+    text = text if mask_plain_text(text) == text else parse_file(path, text)[0]
     return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text.split("\n")[line]) is None
 
 

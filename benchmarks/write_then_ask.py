@@ -130,11 +130,8 @@ def main() -> None:
     if flags.serve:
         with _watching(flags.serve):
             sys.exit(command.main(["lsp", "--no-daemon"]))
-    print(
-        "| Watcher | Fresh | Incomplete | Stale, marked complete | Cost with no change, p50 / p95 |\n"
-        + "|---" * 5
-        + "|"
-    )
+    print("| Watcher | Fresh | Incomplete | Stale, marked complete | Cost with no change, p50 / p95 |")
+    print("|---|---|---|---|---|")
     for kind in WATCHERS:
         with tempfile.TemporaryDirectory() as folder, _watching(kind):
             verdicts = run_rounds(scratch := Path(folder).resolve(), kind, flags.rounds, flags.seed, flags.files)

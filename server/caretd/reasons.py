@@ -38,6 +38,11 @@ _WORDS = {
     Cause.LAGGING: "it keeps changing, so answers may lag behind it; .caretdignore can leave it out",
     Cause.TOO_LARGE_TO_SEARCH: "too large to search: the limit is {}",
     Cause.TOO_MANY_MATCHES: "only its first {} matches are listed",
+    Cause.MODE: "the mode is now {}",
+    Cause.SUBMODULE: "a submodule",
+    Cause.FILTERED: "it cannot be compared without git's filter {}, which is never run",
+    Cause.NOT_IN_CLONE: "a version is missing, since {}",
+    Cause.MISFIT: "neither side of the diff matches the file as it is",
 }
 
 

@@ -127,7 +127,8 @@ def test_what_is_no_diff_or_fits_no_file_is_named(client):
     with pytest.raises(LspError, match="not a unified diff"):
         impact(client, diff="hello")
     result = impact(client, diff="--- a/land.py\n+++ b/land.py\n@@ -1 +1 @@\n-class A:\n+class B:\n")
-    assert "land.py is left out" in result["warnings"][0]
+    assert "Changed (neither side of the diff matches the file as it is): land.py" in result["text"]
+    assert not result["complete"]
 
 
 @pytest.mark.parametrize("budget", [0, 10, 60, 120])

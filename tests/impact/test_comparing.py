@@ -122,7 +122,7 @@ def impact_of(files, before):
 
 
 def text_of(impact, budget=2000):
-    return impact_text(impact, "", "against HEAD", (), budget, count_tokens)[0]
+    return impact_text(impact, "", "against HEAD", {}, budget, count_tokens)[0]
 
 
 def test_a_removed_import_affects_what_still_uses_the_name():

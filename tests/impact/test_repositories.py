@@ -28,7 +28,7 @@ def test_a_base_is_any_revision(root, connect):
     assert changes(client) == changes(client, base="main") == []
     for base in ("HEAD~1", "HEAD^", "first", git(root, "rev-parse", "--short", "HEAD~").strip()):
         assert changes(client, base=base) == [("src/tax.py", "body")]
-    for base in ("nowhere", "HEAD~9", "--output=x", "main..first", "../../config"):
+    for base in ("nowhere", "HEAD~9", "--output=x", "../../config"):
         with pytest.raises(LspError, match="names no single commit"):
             changes(client, base=base)
 

@@ -3,12 +3,16 @@
 import os
 import subprocess
 
+GIT = os.environ.get("CARETD_TEST_GIT", "git")  # reftable needs version 2.45
 
-def git(root, *arguments, check=True):
+
+def git(root, *arguments, check=True, input=None):
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main"]
     variables = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    command = ["git", *identity, "-c", "gc.auto=0", *map(str, arguments)]
-    return subprocess.run(command, cwd=root, env=variables, check=check, capture_output=True, encoding="utf-8").stdout
+    command = [GIT, *identity, "-c", "gc.auto=0", *map(str, arguments)]
+    return subprocess.run(
+        command, cwd=root, env=variables, check=check, input=input, capture_output=True, encoding="utf-8"
+    ).stdout
 
 
 def not_ignored_by_git(root):

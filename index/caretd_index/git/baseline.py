@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import asyncio
-import os
-from collections.abc import Callable, Sequence
+import stat
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from typing import TypeVar
 
 import msgspec
 
 from caretd_index.git import jobs
-from caretd_index.git.changes import FileChange, NoChangesError, TextChange, TextChanges
+from caretd_index.git.changes import FileChange, NoChangesError, TextChange, TextChanges, real_text
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.jobs import parse_texts, tokenise_texts
 from caretd_index.indexing.loader import groups_of, run_job
 from caretd_index.indexing.snapshot import UNTITLED, Snapshot
 from caretd_index.indexing.workspace import Workspace
+from caretd_index.vfs.reasons import Cause, Reason
 from caretd_index.workers.worker import WorkerError
 from caretd_parsers.model.facts import FileFacts
 from caretd_parsers.syntax.tokens import Token
@@ -28,6 +29,7 @@ MOST_FILES = 2000
 _MAX_KEPT = 100  # versions, from one request to the next
 
 _READ_TOGETHER = 200
+_MAX_NAMED = 5
 _PARSED = msgspec.msgpack.Decoder(tuple[str, FileFacts])
 
 
@@ -36,7 +38,6 @@ class Baseline:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._texts: dict[tuple[str, str], str] = {}  # by path and blob
         self._documents: dict[Version, Document] = {}
         self._tokens: dict[Version, list[Token]] = {}
 
@@ -52,18 +53,23 @@ class Baseline:
         wanted = [(path, text) for path, *texts in changes for text in texts if text is not None]
         missing = [entry for entry in wanted if entry not in known]
         parsed = await self._in_workers(parse_texts, missing)
-        known |= {entry: Document(entry[0], *_PARSED.decode(parsed[entry])) for entry in missing}
-        self._documents = {entry: known[entry] for entry in wanted}
-        pairs = [[None if text is None else known[path, text] for text in texts] for path, *texts in changes]
-        compared = [(each.path, each.text) for pair in pairs if all(pair) for each in pair if each]
+        fresh = {entry: Document(entry[0], *_PARSED.decode(parsed[entry])) for entry in missing}
+        known |= {entry: known.get((each.path, each.text), each) for entry, each in fresh.items()}
+        self._documents = {entry: known[entry] for entry in wanted} if len(wanted) <= _MAX_KEPT else {}
+        pairs = {path: ((path, old), (path, new)) for path, old, new in changes if old is not None and new is not None}
+        for path, pair in pairs.items():  # the real texts show a changed secret, unless one of them is a mask's
+            if any(known[each].summary.masks and known[each].text == each[1] for each in pair):
+                pairs[path] = (path, known[pair[0]].text), (path, known[pair[1]].text)
+        compared = list(chain.from_iterable(pairs.values()))
         tokens = self._tokens | await self._in_workers(tokenise_texts, [e for e in compared if e not in self._tokens])
         self._tokens = {entry: tokens[entry] for entry in compared} if len(compared) <= _MAX_KEPT else {}
-        self._documents = self._documents if len(wanted) <= _MAX_KEPT else {}
         return [
-            FileChange(old, new, tokens[old.path, old.text], tokens[new.path, new.text])
-            if old and new
-            else FileChange(old, new)
-            for old, new in pairs
+            FileChange(
+                None if old is None else known[path, old],
+                None if new is None else known[path, new],
+                *(tokens[each] for each in pairs.get(path, ())),
+            )
+            for path, old, new in changes
         ]
 
     async def _in_workers(
@@ -81,51 +87,42 @@ class Baseline:
 
     async def _changes(self, snapshot: Snapshot, base: str) -> TextChanges:
         workspace, pool = self._workspace, self._workspace.loader.pool
-        indexed = [document.path for document in snapshot.documents() if not document.path.startswith(UNTITLED)]
-        unsaved = {path for path, document in snapshot.buffers.items() if not snapshot.is_saved(document)}
-        found = await run_job(pool, jobs.compare, workspace.root, base, indexed, unsaved)
+        root, gate, skipped = workspace.root, workspace.gate, workspace.skipped
+        unsaved = {path for path, each in snapshot.buffers.items() if not snapshot.is_saved(each)}
+        unsaved = {path for path in unsaved if not path.startswith(UNTITLED)}
+        present = [*snapshot.saved.documents, *workspace.loader.pending, *skipped]
+        found = await run_job(pool, jobs.compare, root, base, present, unsaved)
         if found.problem:
             raise NoChangesError(found.problem)
-        blobs = {
-            path: blob
-            for path, blob in found.blobs.items()
-            if snapshot.document(path) or not workspace.gate.refusal(path)
-        }
-        texts = {
-            path: jobs.BaseText(self._texts[path, blob]) for path, blob in blobs.items() if (path, blob) in self._texts
-        }
-        missing = [entry for entry in blobs.items() if entry[0] not in texts]
-        for at in range(0, len(missing), _READ_TOGETHER):
-            texts |= await run_job(pool, jobs.read_blobs, workspace.root, dict(missing[at : at + _READ_TOGETHER]))
-        files, unread = [], []
-        for path, (old, is_on_disk) in sorted(texts.items()):
-            document = snapshot.document(path)
-            if document is None and os.path.lexists(workspace.root / path):
-                unread += [path] * (not is_on_disk and path not in workspace.loader.pending)
-            elif old is None:
-                unread.append(path)
-            elif document is None or document.text != old:
-                files.append(TextChange(path, old, document.text if document else None))
-        self._texts = {
-            (path, blobs[path]): old for path, old, _ in files if old is not None and snapshot.document(path)
-        }
-        files += (
-            TextChange(path, None, document.text) for path in found.added if (document := snapshot.document(path))
-        )
-        return TextChanges(files, unread, list(_warnings(found)))
+        differences = [d for d in found.differences if snapshot.document(d.path) or not gate.is_secret(d.path)]
+        files, unread, warnings = [], {}, list(found.warnings)
+        for at in range(0, len(differences), _READ_TOGETHER):
+            batch = differences[at : at + _READ_TOGETHER]
+            refusals = {each.path: why for each in batch if (why := self._refusal_of(snapshot, each, skipped))}
+            read = await run_job(pool, jobs.read_versions, root, batch, set(refusals))
+            for (path, before, after), (old, new, is_same, filter) in zip(batch, read, strict=True):
+                if before and after and before.mode != after.mode:
+                    unread[path] = Reason(Cause.MODE, f"{after.mode:o}")
+                if after and after.is_on_disk and new is None and (document := snapshot.document(path)):
+                    new = real_text(snapshot, document)
+                if old == new and isinstance(new, str) if path in unsaved else is_same:
+                    continue
+                if reasons := [each for each in (refusals.get(path), new, old) if isinstance(each, Reason)]:
+                    unread[path] = reasons[0]
+                texts = [each if isinstance(each, str) else None for each in (old, new)]
+                if texts != [None, None] and all(each.cause in (Cause.LINK, Cause.SUBMODULE) for each in reasons):
+                    files.append(TextChange(path, *texts))
+                    warnings += [f"git's filter {filter} is not run, so its work counts as changes"] * bool(filter)
+        if conflicts := [path for path in found.conflicts if not gate.is_secret(path)]:
+            more = f" and {len(conflicts) - _MAX_NAMED} more" if conflicts[_MAX_NAMED:] else ""
+            named = ", ".join(conflicts[:_MAX_NAMED]) + more
+            warnings.insert(0, f"a merge conflict is not resolved in {named}, so both of its sides count as changes")
+        return TextChanges(files, unread, list(dict.fromkeys(warnings)))
 
-
-def _warnings(found: jobs.Comparison) -> list[str]:
-    warnings = []
-    if found.is_unborn:
-        warnings.append("the repository has no commit yet, so every file counts as added")
-    if found.conflicts:
-        named = ", ".join(found.conflicts[:5]) + (
-            f" and {len(found.conflicts) - 5} more" if found.conflicts[5:] else ""
-        )
-        warnings.append(f"a merge conflict is not resolved in {named}, so both of its sides count as changes")
-    if found.submodules:
-        warnings.append(
-            f"changes inside submodules are not compared ({len(found.submodules)}, such as {found.submodules[0]})"
-        )
-    return warnings
+    def _refusal_of(self, snapshot: Snapshot, file: jobs.Difference, skipped: Mapping[str, Reason]) -> Reason | None:
+        """Why its texts are not compared. Those of a file that has become a link are."""
+        if snapshot.document(file.path) or (file.new and not stat.S_ISREG(file.new.mode)):
+            return None
+        if file.new and file.new.is_on_disk:
+            return skipped.get(file.path) or self._workspace.gate.refusal(file.path) or Reason(Cause.NOT_INDEXED)
+        return self._workspace.gate.refusal(file.path)

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from caretd_index.indexing.document import Document
-from caretd_index.indexing.snapshot import Edit
+from caretd_index.indexing.snapshot import Edit, Snapshot
+from caretd_index.vfs.masking import masked
+from caretd_index.vfs.reasons import Cause, Reason
+from caretd_index.vfs.saved_text import read_saved_text
+from caretd_parsers import language_of
 from caretd_parsers.syntax.linediff import shared_runs
 from caretd_parsers.syntax.tokens import Token
+
+_HARMLESS = (Cause.MODE, Cause.LINK, Cause.GENERATED, Cause.MINIFIED, Cause.IGNORED, Cause.OUTSIDE)
 
 
 class NoChangesError(Exception):
@@ -16,15 +22,25 @@ class NoChangesError(Exception):
 
 
 class TextChange(NamedTuple):
+    """Both texts of a file. Their secrets may not be masked yet."""
+
     path: str
     old: str | None  # None when the file is new
     new: str | None  # None when it is gone
 
 
 class TextChanges(NamedTuple):
+    """All that differs between two states."""
+
     files: Sequence[TextChange] = ()
-    unread: Sequence[str] = ()  # files that differ, and are binary or otherwise not indexed
+    unread: Mapping[str, Reason] = {}  # the files whose change no two texts show
     warnings: Sequence[str] = ()
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether all changed source code is compared."""
+        languages = (language_of(path) for path, why in self.unread.items() if why.cause not in _HARMLESS)
+        return not any(language and language.is_program for language in languages)
 
 
 class FileChange(NamedTuple):
@@ -38,6 +54,14 @@ class FileChange(NamedTuple):
     @property
     def path(self) -> str:
         return next(document.path for document in (self.old, self.new) if document)
+
+
+def real_text(snapshot: Snapshot, document: Document) -> str:
+    """With its secrets, if the disk has them."""
+    if (masks := document.summary.masks) and snapshot.is_saved(document):
+        text = read_saved_text(snapshot.coverage.root, document.path).text
+        return text if masked(text, masks) == document.text else document.text
+    return document.text
 
 
 def edits_between(path: str, old: str, new: str) -> Iterator[Edit]:

@@ -5,21 +5,22 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from caretd_index.git.baseline import Baseline
 from caretd_index.git.changes import NoChangesError, TextChange, edits_between
-from caretd_index.git.jobs import repository_folder
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.saved_document import SavedDocument
 from caretd_index.indexing.snapshot import Edit, Snapshot
 from caretd_index.indexing.workspace import Workspace
-from caretd_index.vfs.reading import read_text, stamp_of
+from caretd_index.vfs.checkout import Checkout
+from caretd_index.vfs.reading import stamp_of
 from caretd_index.workers.tasks import Tasks
 
 MOST_FILES = 8  # the latest to be written
 MOST_EDITS = 16
 _PATIENCE_SECONDS = 3.0
-_MOVED_BY_A_COMMIT = ("HEAD", "index", "logs/HEAD")
+_MOVED_BY_A_COMMIT = ("HEAD", "index", "logs/HEAD", "reftable/tables.list")
 
 
 class Uncommitted:
@@ -32,8 +33,7 @@ class Uncommitted:
 
     def note_ready(self) -> None:
         if self._first_seen is None:
-            has_commits = repository_folder(self._workspace.root) is not None
-            self._first_seen = {} if has_commits else dict(self._workspace.tables.documents)
+            self._first_seen = {} if self._git_folder() else dict(self._workspace.tables.documents)
 
     async def catch_up(self) -> None:
         with suppress(TimeoutError):
@@ -61,19 +61,17 @@ class Uncommitted:
     async def close(self) -> None:
         await self._tasks.cancel()
 
+    def _git_folder(self) -> Path | None:
+        return Checkout.around(self._workspace.root).git_folder
+
     def _present_state(self) -> object:
-        folder, stamps = repository_folder(self._workspace.root), []
-        if folder:
-            own = folder / ".git"
-            if own.is_file():  # a worktree's or a submodule's
-                with suppress(Exception):
-                    own = folder / read_text(own).removeprefix("gitdir:").strip()
-            stamps = [stamp_of(own / name) for name in _MOVED_BY_A_COMMIT]
+        stamps = [stamp_of(folder / name) for name in _MOVED_BY_A_COMMIT] if (folder := self._git_folder()) else []
         return self._workspace.tables.generation, stamps
 
     async def _refresh(self, state: object) -> None:
         snapshot, known = Snapshot(self._workspace.tables), self._workspace.loader.known
-        changes = [change for change in await self._changes(snapshot) if change.new and change.path in known]
+        changes = [each for each in await self._changes(snapshot) if each.new and each.new != each.old]
+        changes = [change for change in changes if change.path in known]
         latest = sorted(changes, key=lambda change: (known[change.path].stamp.modified_ns, change.path))[-MOST_FILES:]
         self._edits = [
             (snapshot.saved.documents[path], edit)
@@ -83,7 +81,7 @@ class Uncommitted:
         self._state = state
 
     async def _changes(self, snapshot: Snapshot) -> Sequence[TextChange]:
-        if repository_folder(self._workspace.root):
+        if self._git_folder():
             with suppress(NoChangesError):
                 return (await self._baseline.changes(snapshot)).files
             return ()

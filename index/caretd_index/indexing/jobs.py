@@ -53,11 +53,6 @@ def parse_file(path: str, text: str) -> tuple[str, FileFacts]:
     return parse_masked(path, text, partial(parse, language_of(path, text)))
 
 
-def masked_text(path: str, text: str) -> str:
-    """Spares the parse where nothing looks like a secret."""
-    return text if mask_plain_text(text) == text else parse_file(path, text)[0]
-
-
 def _analyse(path: str, text: str) -> Analysis:
     text, facts = parse_file(path, text)
     document = Document(path, text, facts)

@@ -33,11 +33,13 @@ class Checkout:
         """What git writes before the paths in that folder."""
         return "".join(f"{part}/" for part in folder.relative_to(self.top).parts)
 
-    def rule_files(self, name: str = "exclude", users: str = "core.excludesfile", usual: str = "ignore") -> list[Path]:
-        """Those that hold besides `.gitignore`, or with other arguments `.gitattributes`. The strongest first."""
-        own = self.common_folder and self.common_folder / "info" / name
-        files = [own if own and os.path.realpath(own) == str(own) else None, self.config.named_file(users, usual)]
-        return [file for file in files if file]
+    def rule_files(self) -> list[Path]:
+        """Those that hold besides `.gitignore`, the strongest first."""
+        return list(filter(None, (self.info_file("exclude"), self.config.named_file("core.excludesfile", "ignore"))))
+
+    def info_file(self, name: str) -> Path | None:
+        file = self.common_folder and self.common_folder / "info" / name
+        return file if file and os.path.realpath(file) == str(file) else None
 
     def tracks(self, path: str) -> bool:
         """The file, or one in the folder."""

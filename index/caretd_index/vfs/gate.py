@@ -78,6 +78,16 @@ class Gate:
             return DENIED
         return self._verdict(".caretdignore", path.rpartition("/")[0], path, is_folder)
 
+    def is_secret(self, path: str) -> bool:
+        """Whether no answer may even name the file, which need not exist nor lie in the workspace."""
+        parts = path.split("/")
+        is_inside = not {"", ".", ".."} & set(parts)
+        for depth in range(1, len(parts) + 1):
+            if (self.secrecy if is_inside else self.denies)(step := "/".join(parts[:depth]), depth < len(parts)):
+                return True
+            is_inside = is_inside and not _leads_elsewhere(f"{self.root}/{step}")
+        return False
+
     def denies(self, path: str, is_folder: bool) -> bool:
         """The rules that hold even outside the workspace, where a path counts from its library's home."""
         return bool(_SECRETS.ignores(path.rpartition("/")[2], is_folder) or self._deny.ignores(path, is_folder))

@@ -46,6 +46,12 @@ class Cause(StrEnum):
     # A search of its text stopped short.
     TOO_LARGE_TO_SEARCH = auto()
     TOO_MANY_MATCHES = auto()
+    # It has changed, in a way that a comparison of two texts does not show.
+    MODE = auto()
+    SUBMODULE = auto()
+    FILTERED = auto()
+    NOT_IN_CLONE = auto()
+    MISFIT = auto()
 
     @property
     def is_transient(self) -> bool:

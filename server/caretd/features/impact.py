@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 from typing import Any, TypeVar
@@ -13,9 +13,11 @@ from caretd.answers.render.renderer import one_line
 from caretd.features.navigation.hierarchy import Entry, in_order, rows_of
 from caretd.features.navigation.mentions import mentions_text
 from caretd.features.wording import label_of, not_searched
-from caretd_index.ide import Certainty, Change, Changed, FileReport, Impact, Leftover, TestToRun
+from caretd.reasons import in_words
+from caretd_index.ide import Certainty, Change, Changed, FileReport, Impact, Leftover, Reason, TestToRun
 
 Part = TypeVar("Part")
+Unread = Mapping[str, Reason]  # the changed files that are not compared
 
 _NAMED_TESTS = 3  # in each file
 _NAMED_FILES = 8
@@ -32,7 +34,7 @@ _VERBS = {Change.REMOVED: "removed", Change.ADDED: "added"}
 
 
 def impact_text(
-    impact: Impact, prefix: str, against: str, unread: Sequence[str], budget: int, count: Count
+    impact: Impact, prefix: str, against: str, unread: Unread, budget: int, count: Count
 ) -> tuple[str, int]:
     if not (any(file.change for file in impact.files) or unread):
         verdict = "No code differs" if not impact.unsearched else "No file that could be read differs in its code"
@@ -45,7 +47,7 @@ def impact_text(
 
     parts: list[Callable[[int], str]] = [
         partial(page, _Changed(impact, prefix, against, unread)),
-        partial(page, _Affected(impact, prefix)),
+        partial(page, _Affected(impact, prefix, unread)),
         partial(_leftovers_text, impact.leftovers, prefix, budget, count),
         partial(page, _Tests(impact, prefix)),
     ]
@@ -96,7 +98,7 @@ class _Changed(_Part[Changed | FileReport]):
 
     noun = "changes"
 
-    def __init__(self, impact: Impact, prefix: str, against: str, unread: Sequence[str]) -> None:
+    def __init__(self, impact: Impact, prefix: str, against: str, unread: Unread) -> None:
         # What is inside an added or removed symbol goes without saying.
         changed = impact.changed
         whole = {each.definition for each in changed if each.change in _VERBS}
@@ -105,12 +107,14 @@ class _Changed(_Part[Changed | FileReport]):
             sorted([*(each for each in changed if each.definition.parent not in whole), *files], key=_rank)
         )
         self._impact, self._prefix, self._unread = impact, prefix, unread
-        files_changed = counted(len(impact.files) + len(unread), "file")
+        files_changed = counted(len({*unread, *(each.document.path for each in impact.files)}), "file")
         self._title = f"Changed {against}: {counted(len(changed), 'symbol')}, in {files_changed}"
 
     def head(self, shown: Sequence[Changed | FileReport]) -> Iterator[str]:
         yield self._title
-        yield _files("Changed, and binary or not indexed", self._unread)
+        for why in dict.fromkeys(self._unread.values()):
+            paths = [self._prefix + path for path, each in self._unread.items() if each == why]
+            yield _files(f"Changed ({one_line(in_words(why))})", paths)
         yield _reformatted(self._impact, self._prefix)
         yield from not_searched(self._prefix, self._impact.unsearched)
 
@@ -156,12 +160,13 @@ def _reformatted(impact: Impact, prefix: str) -> str:
 class _Affected(_Part[Entry]):
     noun = "affected symbols"
 
-    def __init__(self, impact: Impact, prefix: str) -> None:
+    def __init__(self, impact: Impact, prefix: str, unread: Unread) -> None:
         super().__init__(sorted((Entry(prefix, reached) for reached in impact.affected), key=in_order))
         self._has_several, self._gaps = len(impact.changed) != 1, gaps_of(impact)
         self._to_mend = {each.definition for each in impact.changed if each.change is Change.SIGNATURE}
         self._is_sure = not (
-            impact.leftovers
+            unread
+            or impact.leftovers
             or impact.unsearched
             or self._gaps
             or any(f.keys or f.differs_outside for f in impact.files)

@@ -16,7 +16,6 @@ from caretd.lsp.wire import MAX_DIFF_CHARACTERS, Json, Uri, Wire
 from caretd.session.folder import Folder
 from caretd_index.git.baseline import MOST_FILES
 from caretd_index.git.changes import NoChangesError, TextChanges
-from caretd_index.git.jobs import repository_folder
 from caretd_index.git.patches import changes_in
 from caretd_index.ide import Analysis, FileReport
 from caretd_index.indexing.snapshot import Snapshot
@@ -60,9 +59,8 @@ async def impact(connection: Connection, params: ImpactParams) -> Json:
     frame.warnings.extend([*frame.preface, *changes.warnings, *gaps_of(found)])
     against = "in the diff" if params.diff is not None else f"against {params.base or 'HEAD'}"
     affected = sorted((Entry(snapshot.prefix, reached) for reached in found.affected), key=in_order)
-    frame = frame._replace(
-        complete=frame.complete and found.is_graph_whole and not (found.unfollowed or found.unsought)
-    )
+    is_whole = changes.is_whole and found.is_graph_whole and not (found.unfollowed or found.unsought)
+    frame = frame._replace(complete=frame.complete and is_whole)
     return frame.around(*impact_text(found, snapshot.prefix, against, changes.unread, frame.budget, frame.count)) | {
         "total": len(affected),
         "otherFiles": [
@@ -76,7 +74,7 @@ async def impact(connection: Connection, params: ImpactParams) -> Json:
             for name, _, mentions in found.leftovers
             for mention in mentions[:_MAX_MENTIONS]
         ],
-        "unreadFiles": list(changes.unread),
+        "unreadFiles": [snapshot.prefix + path for path in changes.unread],
         "changed": [
             symbol_on_wire(connection, folder, each.definition) | {"change": str(each.change)} for each in found.changed
         ],
@@ -111,10 +109,7 @@ async def _changes(folder: Folder, snapshot: Snapshot, params: ImpactParams) -> 
     if params.diff is None:
         changes = await folder.baseline.changes(snapshot, params.base or "HEAD")
     else:
-        inside = folder.root.relative_to(repository_folder(folder.root) or folder.root)
-        changes = changes_in(
-            params.diff, snapshot, folder.workspace.gate.refusal, "".join(f"{p}/" for p in inside.parts)
-        )
+        changes = changes_in(params.diff, snapshot, folder.workspace.gate, folder.workspace.skipped)
     if len(changes.files) > MOST_FILES:
         raise NoChangesError(
             f"{len(changes.files):,} files differ, and the limit is {MOST_FILES:,}; choose a nearer base"
