@@ -122,7 +122,7 @@ def command_parser() -> argparse.ArgumentParser:
     read.add_argument("target", action=_Target, metavar="TARGET", help=target_help)
     read.add_argument("--from-line", type=_natural, metavar="N", help="go on from this line of a long symbol")
     impact = navigation("impact", "what has changed, what that affects, and the tests to run")
-    base_help = "a revision (default: HEAD), or - for a unified diff on standard input"
+    base_help = "a revision or range (default: HEAD), or - for a unified diff on standard input"
     impact.add_argument("base", nargs="?", metavar="BASE", help=base_help)
     impact.add_argument("--depth", type=_natural, metavar="N", help="how many steps of users to list (default: 2)")
 

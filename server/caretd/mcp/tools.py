@@ -126,7 +126,7 @@ def read_code(
 
 def get_impact(
     daemon: Daemon,
-    base: Annotated[str | None, Field(description="A git revision; HEAD if omitted.")] = None,
+    base: Annotated[str | None, Field(description="A git revision or range; HEAD if omitted.")] = None,
     depth: Annotated[int | None, Field(ge=0, description="Steps of users to list; 2 if omitted.")] = None,
     budget: _Budget = None,
 ) -> str:
