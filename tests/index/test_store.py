@@ -18,7 +18,7 @@ class Owner:
         self.keys, self.refused, self.was_told = {}, set(), False
 
     def checkpoint(self):
-        return Checkpoint([FileRecord(path, 0, None, key, "", "") for path, key in self.keys.items()], [])
+        return Checkpoint([FileRecord(path, 0, None, key, None, None) for path, key in self.keys.items()], [])
 
     def saved_files(self):
         return None

@@ -95,7 +95,8 @@ def test_configuration_is_live_and_a_bad_one_is_shown(project, connect, tmp_path
         (tmp_path / "new").replace(root / "caretd.toml")
 
     save('deny = ["rates.py"]\n[modes.mine]\nsources.cursor = true\n')
-    assert "rates.py" not in json.dumps(client.context("bill.py", IN_CALL))
+    answer = client.context("bill.py", IN_CALL, excludeSources=["edit"])  # which would show the new line of settings
+    assert "rates.py" not in json.dumps(answer)
     assert [item["source"] for item in client.context("bill.py", IN_CALL, mode="mine")["items"]] == ["cursor"]
     wait_until(lambda: "def hidden" in client.symbol("hidden"))
 
