@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from caretd_index.indexing.analysis import CALL_OR_TYPE, line_starts_of, names_at, postings_of
 from caretd_index.storage.postings import Segment
@@ -144,6 +145,19 @@ class Document:
         starts = self._line_starts
         start, end = max(start, 0), min(end, len(starts) - 1)
         return self.text[starts[start] : starts[end] - 1].split("\n") if start < end else []
+
+    def with_lines(self, start: int, end: int, text: str, facts: FileFacts) -> Document:
+        """These lines have another text, of as many lines. The same symbols stand on the same lines in `facts`."""
+        first, last = self.offset(start), self.offset(end) - 1
+        changed = Document(self.path, "".join([self.text[:first], text, self.text[last:]]), facts, self.root)
+        starts = np.frombuffer(self._line_starts, np.uint32).astype(np.int64)
+        starts[end:] += len(text) - (last - first)
+        starts[start:end] = line_starts_of(text)[:-1] + first
+        changed._line_starts = array("I", starts.astype(np.uint32).tobytes())
+        changed._by_name, changed._by_parent = self._by_name, self._by_parent
+        if first > _HEADER_LENGTH:
+            changed.summary = replace(self.summary, chunks=len(facts.chunks), masks=facts.masks)
+        return changed
 
     def least_indent(self, first: int, last: int) -> int:
         """Among the lines from `first` to `last` that are not blank."""

@@ -18,10 +18,11 @@ from caretd_index.vfs.masking import mask_plain_text, parse_masked
 from caretd_index.vfs.reading import UnreadableError, check_lines, read_text
 from caretd_index.vfs.saved_text import SavedText, read_saved_text
 from caretd_parsers import language_named, language_of, parse, reparse
-from caretd_parsers.model.facts import FileFacts
+from caretd_parsers.model.facts import FileFacts, Import
 from caretd_parsers.syntax.tokens import Token, tokens_of
 
 _SAVED = msgspec.msgpack.Decoder(tuple[str, FileFacts])
+_IMPORTS = msgspec.msgpack.Decoder(tuple[Import, ...])
 _MOST_BASES = 3
 _bases: dict[int, tuple[str, FileFacts]] = {}
 
@@ -96,4 +97,10 @@ def parse_buffer(path: str, language: str, text: str, base: int, saved: bytes = 
         return None
     rules = language_named(language)
     _, facts = parse_masked(path, text, partial(reparse, rules, *_bases[base]) if base else partial(parse, rules))
+    return msgspec.msgpack.encode(facts)
+
+
+def parse_fragment(path: str, language: str, text: str, imports: bytes) -> bytes:
+    """The encoded facts of one declaration's text. `imports` encodes those of its file."""
+    _, facts = parse_masked(path, text, partial(parse, language_named(language), imports=_IMPORTS.decode(imports)))
     return msgspec.msgpack.encode(facts)

@@ -60,6 +60,7 @@ class Grammar(TreeSitterGrammar):
     plain_header: str = ""  # opens such a block in place of a header that is being retyped
 
     is_spliced: bool = True  # a declaration reads alike whatever stands around it, so an edit can be parsed alone
+    prologue: str = ""  # the line without which a declaration is no code
     reads_by_imports: bool = False  # some rules ask `Reader.origin_of`, so an import changes other lines' facts
     nests_packages: bool = False  # a further @package lies inside the one before
     unnamed_blocks: bool = False  # braces that belong to no symbol may hold declarations: `extern "C" {`

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import TYPE_CHECKING
@@ -67,8 +68,11 @@ class Extracted:
         self.bindings.sort(key=attrgetter("line"))
 
 
-def extract(language: Language, source: bytes, lines: list[str], tree: Tree) -> Extracted:
-    return _Extraction(language, source).read(lines, tree)
+def extract(
+    language: Language, source: bytes, lines: list[str], tree: Tree, imports: Sequence[Import] = ()
+) -> Extracted:
+    """`imports` are those of the whole file, if the source is a fragment of one."""
+    return _Extraction(language, source).read(lines, tree, imports)
 
 
 class _Extraction:
@@ -82,12 +86,13 @@ class _Extraction:
         self._decorators: list[Node] = []
         self._ignored_until = 0
 
-    def read(self, lines: list[str], tree: Tree) -> Extracted:
+    def read(self, lines: list[str], tree: Tree, imports: Sequence[Import]) -> Extracted:
         stack, found, reader = self._scopes.stack, self._found, self._reader
         events = events_in(self._grammar, tree)
         if self._grammar.reads_by_imports:
             read = self._grammar.read_imports or read_import
-            for module, name, alias in (each for event in events if event[3] == "import" for each in read(event[5])):
+            own = (each for event in events if event[3] == "import" for each in read(event[5]))
+            for module, name, alias in [(each.module, each.name, each.alias) for each in imports] or own:
                 reader.imports[alias] = f"{module}.{name}" if name else module
         if self._grammar.rules:
             reader.note_all(tree.root_node, {event[2] for event in events if event[3] in _ALWAYS_DECLARE})

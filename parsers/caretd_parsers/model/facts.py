@@ -45,6 +45,7 @@ class Kind(StrEnum):
 
 TYPE_KINDS = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.ENUM, Kind.ALIAS})
 CALLABLE_KINDS = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR})
+CONTAINER_KINDS = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.ENUM, Kind.NAMESPACE, Kind.EXTENSION})
 
 
 class BaseKind(IntEnum):
@@ -98,6 +99,21 @@ class Symbol(Struct, frozen=True, array_like=True, gc=False):
     is_abstract: bool = False  # a method without a body
     is_alias: bool = False  # another name for the method that `value` calls
 
+    def moved(self, shift: int, parent: int) -> Symbol:
+        """So many lines further down, under the symbol of that index."""
+        if not shift and parent == self.parent:
+            return self
+        return msgspec.structs.replace(
+            self,
+            parent=parent,
+            start=self.start + shift,
+            end=self.end + shift,
+            line=self.line + shift,
+            signature_start=self.signature_start + shift,
+            signature_end=self.signature_end + shift,
+            doc_line=NO_LINE if self.doc_line == NO_LINE else self.doc_line + shift,
+        )
+
 
 class Import(Struct, frozen=True, array_like=True, gc=False):
     """One name that an import statement binds or passes on.
@@ -147,6 +163,19 @@ class Binding(Struct, frozen=True, array_like=True, gc=False):
     def declares(self) -> bool:
         return self.origin <= Origin.RECEIVER
 
+    def moved(self, shift: int, scope_end: int | None = None) -> Binding:
+        """So many lines further down. `scope_end` is for one that outlasts the lines that have moved."""
+        if not shift and scope_end is None:
+            return self
+        offset = shift << COLUMN_BITS
+        return msgspec.structs.replace(
+            self,
+            line=self.line + shift,
+            scope_start=self.scope_start + offset,
+            visible_from=self.visible_from + offset,
+            scope_end=scope_end or self.scope_end + offset,
+        )
+
 
 class Chunk(Struct, frozen=True, array_like=True, gc=False):
     """A run of whole statements. A file's chunks are in order, never overlap, and cover every non-blank line."""
@@ -193,17 +222,18 @@ class FileFacts(Struct, frozen=True, array_like=True, gc=False):
 
     def bindings_between(self, start: int, end: int) -> list[Binding]:
         """Those that stand on these lines."""
-        return self._bindings_around(start, end)[1]
+        return self.bindings_around(start, end)[1]
 
     def bindings_by_name(self) -> BindingsByName:
         return _by_name(self.packed_bindings)
 
     def with_bindings(self, start: int, end: int, change: Callable[[list[Binding]], Iterable[Binding]]) -> FileFacts:
         """Those that stand on these lines are changed."""
-        before, between, after = self._bindings_around(start, end)
+        before, between, after = self.bindings_around(start, end)
         return msgspec.structs.replace(self, packed_bindings=pack_bindings([*before, *change(between), *after]))
 
-    def _bindings_around(self, start: int, end: int) -> tuple[list[Raw], list[Binding], list[Raw]]:
+    def bindings_around(self, start: int, end: int) -> tuple[list[Raw], list[Binding], list[Raw]]:
+        """Those above these lines, on them and below them. Only those on them are decoded."""
         encoded = _ENCODED.decode(self.packed_bindings or _NONE)
         first, last = (bisect_left(encoded, line, key=lambda each: _BINDING.decode(each).line) for line in (start, end))
         return encoded[:first], list(map(_BINDING.decode, encoded[first:last])), encoded[last:]

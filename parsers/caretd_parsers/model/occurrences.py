@@ -79,6 +79,15 @@ class Occurrences(Struct, frozen=True, array_like=True, gc=False):
         order = np.lexsort((rows["column"], rows["line"]))
         return Occurrences(rows[order].tobytes(), self.expressions + other.expressions)
 
+    def with_lines_from(self, other: Occurrences, start: int, end: int, shift: int) -> Occurrences:
+        """These lines get the occurrences that stand `shift` lines further up in the other."""
+        first, last = (ROW.itemsize * at for at in self.rows["line"].searchsorted([start, end]).tolist())
+        taken = other.between(start - shift, end - shift).copy()
+        taken["line"] = taken["line"].astype(np.int64) + shift
+        taken["start"] += len(self.expressions)
+        packed = b"".join([self.packed[:first], taken.tobytes(), self.packed[last:]])
+        return Occurrences(packed, self.expressions + other.expressions)
+
     def with_lines_of(self, other: Occurrences, runs: Iterable[tuple[int, int, int]]) -> Occurrences:
         """Each run is a start, an end and how many lines further down it now stands."""
         own = self.rows.copy()

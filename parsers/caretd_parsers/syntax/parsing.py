@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import partial
 
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.lowering.extraction import Extracted, extract
 from caretd_parsers.lowering.fields import drop_repeated_fields
-from caretd_parsers.model.facts import FileFacts, pack_bindings
+from caretd_parsers.model.facts import FileFacts, Import, pack_bindings
 from caretd_parsers.syntax.chunking import Splitter, line_chunks, statement_cuts, syntax_chunks
 from caretd_parsers.syntax.repair import Draft
 
@@ -16,8 +17,11 @@ MAX_INDENT_LEVELS = 200  # Python's grammar crashes the process at about 500
 _DEEP_INDENT = re.compile(r"\n([ \t\f]{24,})")
 
 
-def parse(language: Language | None, text: str) -> FileFacts:
-    """`text` has "\\n" line ends and no byte order mark. Broken code gives the facts that can be saved."""
+def parse(language: Language | None, text: str, imports: Sequence[Import] = ()) -> FileFacts:
+    """`text` has "\\n" line ends and no byte order mark. Broken code gives the facts that can be saved.
+
+    `imports` are those of the whole file, if the text is a fragment of one.
+    """
     lines = text.split("\n")
     if language is None:
         return FileFacts("", chunks=line_chunks(lines))
@@ -26,7 +30,7 @@ def parse(language: Language | None, text: str) -> FileFacts:
     if language.compose:
         return language.compose(language, text)
     draft = Draft(language, text, lines)
-    found = extract(language, draft.source, lines, draft.tree)
+    found = extract(language, draft.source, lines, draft.tree, imports)
     return assemble(language, lines, found, partial(statement_cuts, draft.tree.root_node, lines), draft.error_lines)
 
 

@@ -25,10 +25,9 @@ from caretd_parsers.lowering.fields import merit
 from caretd_parsers.model.facts import (
     CALLABLE_KINDS,
     COLUMN_BITS,
+    CONTAINER_KINDS,
     END_OF_FILE,
-    NO_LINE,
     NO_PARENT,
-    Binding,
     FileFacts,
     Kind,
     Symbol,
@@ -39,7 +38,6 @@ from caretd_parsers.syntax.parsing import assemble, is_too_deep, parse
 from caretd_parsers.syntax.repair import Draft
 from caretd_parsers.syntax.unclosed import indent_of
 
-_CONTAINER_KINDS = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.ENUM, Kind.NAMESPACE, Kind.EXTENSION})
 _CONDITIONAL = re.compile(r"\s*#\s*(?:if|el|endif)")
 _START = attrgetter("start")
 _IMPORTED = attrgetter("module", "name", "alias")
@@ -137,7 +135,7 @@ class _Splice:
                     yield _Gap(start, end, run.shift, before, after)
                     seen = [index for index in seen if not before < index < after]
             for index in seen:
-                if symbols[index].kind in _CONTAINER_KINDS:
+                if symbols[index].kind in CONTAINER_KINDS:
                     yield from self._gaps(shared, index)
 
     def _has_other_origins(self, found: Extracted) -> bool:
@@ -235,7 +233,7 @@ class _Splice:
             ]
             first, last = (bisect_left(bindings, line, key=attrgetter("line")) for line in (start, end))
             found.bindings += [
-                _moved(item, shift, outer_end if item.scope_end > end << COLUMN_BITS else None)
+                item.moved(shift, outer_end if item.scope_end > end << COLUMN_BITS else None)
                 for item in bindings[first:last]
             ]
         found.occurrences = found.occurrences.with_lines_of(base.occurrences, (gap[:3] for gap in gaps))
@@ -255,11 +253,9 @@ class _Splice:
                         method_end = old.end
                     elif old.parent < first and old.kind is Kind.FIELD and old.start < method_end:
                         assigned.add(len(symbols))
-                    symbols.append(
-                        _shifted(old, gap.shift, moved[parent] if old.parent < first else old.parent + offset)
-                    )
+                    symbols.append(old.moved(gap.shift, moved[parent] if old.parent < first else old.parent + offset))
             moved[index] = len(symbols)
-            symbols.append(_shifted(symbol, 0, moved[symbol.parent]))
+            symbols.append(symbol.moved(0, moved[symbol.parent]))
         found.symbols, found.assigned = symbols, assigned | {moved[index] for index in found.assigned}
 
 
@@ -269,37 +265,9 @@ def _lines_of(text: str) -> list[str]:
     return text.split("\n")
 
 
-def _moved(binding: Binding, shift: int, scope_end: int | None) -> Binding:
-    if not shift and scope_end is None:
-        return binding
-    offset = shift << COLUMN_BITS
-    return replace(
-        binding,
-        line=binding.line + shift,
-        scope_start=binding.scope_start + offset,
-        visible_from=binding.visible_from + offset,
-        scope_end=scope_end or binding.scope_end + offset,
-    )
-
-
 def _without(runs: Iterable[Shared], lines: list[int]) -> Iterator[Shared]:
     for start, end, shift in runs:
         for line in lines[bisect_left(lines, start) : bisect_left(lines, end)]:
             yield Shared(start, line, shift)
             start = line + 1
         yield Shared(start, end, shift)
-
-
-def _shifted(symbol: Symbol, shift: int, parent: int) -> Symbol:
-    if not shift and parent == symbol.parent:
-        return symbol
-    return replace(
-        symbol,
-        parent=parent,
-        start=symbol.start + shift,
-        end=symbol.end + shift,
-        line=symbol.line + shift,
-        signature_start=symbol.signature_start + shift,
-        signature_end=symbol.signature_end + shift,
-        doc_line=NO_LINE if symbol.doc_line == NO_LINE else symbol.doc_line + shift,
-    )

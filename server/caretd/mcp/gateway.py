@@ -22,6 +22,7 @@ LARGEST_USUAL_ANSWER = 9500  # bytes: Codex cuts a tool's answer at about 10 KB
 _READY_SECONDS = 20.0  # assistants give up on a tool after about a minute
 _POLL_SECONDS = 0.05
 _STILL_INDEXING = "Indexing is under way, so this may be incomplete. Call again shortly."
+_INCOMPLETE = "Some files are still being read, so this may be incomplete. Call again shortly."
 _MORE_NOTES = "(A warning needs more budget.)\n"
 _NO_FILES = "The workspace is {}, where caretd reads no file. For another, start it as `caretd mcp --root DIR`."
 _ARGUMENTS = {
@@ -101,6 +102,9 @@ class Gateway:
         notes = [
             *notes,
             *result["warnings"],
+            _INCOMPLETE
+            if method == "caretd/context" and not (result["complete"] or notes or result["warnings"])
+            else "",
             "" if any(entry["source"] == "cursor" for entry in entries) else when_no_cursor,
             "" if result["text"] else when_empty,
         ]

@@ -165,6 +165,7 @@ LANGUAGE = Language(
         constructor_names=frozenset({"__construct"}),
         other_literals=r"#(?!\[)[^\n]*",
         terminator=";",
+        prologue="<?php",
         section_labels=r"\s+use\s",
         read_imports=_read_imports,
         refine=_refine,
