@@ -24,12 +24,11 @@ from benchmarks.search.suites import TUNING, Lines, load_suites
 from benchmarks.search.systems import snapshot_of
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.search import weights
-from caretd_index.search.evidence import evidence_for
 from caretd_index.search.features import features_of
-from caretd_index.search.pool import Pool
 from caretd_index.search.query import read_query
-from caretd_index.search.ranking import Model, scores_of
-from caretd_index.search.scope import Scope
+from caretd_index.search.ranking import RankingModel, scores_of
+from caretd_index.search.retrieval import CandidatePool, retrieve
+from caretd_index.search.scope import SearchScope
 from caretd_index.vfs.saved_text import read_saved_text
 
 _HITS = 100
@@ -41,7 +40,7 @@ class Posed(NamedTuple):
     example: Example
     passages: list[Lines]
 
-    def hits(self, model: Model) -> list[Lines]:
+    def hits(self, model: RankingModel) -> list[Lines]:
         order = np.argsort(-scores_of(self.example.features, model), kind="stable")
         return [self.passages[at] for at in order[:_HITS]]
 
@@ -64,7 +63,7 @@ def main() -> None:
         _write(f"{kind}_PASSAGES", model.of_passages.items())
 
 
-def _fit_reports(reports: list[Report]) -> Model:
+def _fit_reports(reports: list[Report]) -> RankingModel:
     reports, posed = sorted(reports, key=lambda report: report.tree), []
     for project, tree, text, files, functions in reports:
         places = [lines for path in files for name, lines in saved_functions(tree, path) if name in functions]
@@ -79,7 +78,7 @@ def _fit_reports(reports: list[Report]) -> Model:
     return fit([each.example for each in posed], priors.REPORTS)
 
 
-def _fit_queries(repositories: Iterable[Repository]) -> Model:
+def _fit_queries(repositories: Iterable[Repository]) -> RankingModel:
     cases, posed = [], []
     for name, tree, own, _ in repositories:
         for case in own:
@@ -107,13 +106,15 @@ def _tuning_examples() -> Iterator[Example]:
             yield _pose("", snapshot, query, [answer.path for answer in answers], answers, weight).example
 
 
-def _without_each(posed: Sequence[Posed], extra: Sequence[Example], prior: Model) -> Iterator[tuple[str, Model]]:
+def _without_each(
+    posed: Sequence[Posed], extra: Sequence[Example], prior: RankingModel
+) -> Iterator[tuple[str, RankingModel]]:
     for project in dict.fromkeys(each.project for each in posed):
         yield project, fit([*(each.example for each in posed if each.project != project), *extra], prior)
 
 
 def _pose(project: str, snapshot: Snapshot, text: str, files: list[str], places: list[Lines], weight: float) -> Posed:
-    pool = Pool(asyncio.run(evidence_for(snapshot, replace(read_query(text), phrases=()), Scope())))
+    pool = CandidatePool(asyncio.run(retrieve(snapshot, replace(read_query(text), phrases=()), SearchScope())))
     features = asyncio.run(features_of(pool, None))
     passages = [Lines(each.document.path, each.chunk.start, each.chunk.end) for each in pool.passages]
     right_files = np.array([document.path in files for document in pool.documents])

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from caretd_index.search.ranking import Model
+from caretd_index.search.ranking import RankingModel
 
 # A case counts for this much against the priors.
 QUESTION_EVIDENCE = 2.0
 REPORT_EVIDENCE = 1 / 6
 
 # The cosines were set by a sweep over both gauges with the default model. The fit runs without one, and keeps them.
-QUESTIONS = Model(
+QUESTIONS = RankingModel(
     of_files={
         "best_passage": 0.4,
         "best_words": 2,
@@ -42,7 +42,7 @@ QUESTIONS = Model(
 )
 _POINTERS = {"via_frame": 1, "via_innermost_frame": 1, "via_literal": 1, "via_message": 1, "via_name_in_title": 1}
 _STEPS = {"via_documented": 0.2, "via_tested": 0.3, "via_used_by_match": 0.3, "via_used_by_named": 0.5}
-REPORTS = Model(
+REPORTS = RankingModel(
     of_files={
         **_POINTERS,
         **_STEPS,

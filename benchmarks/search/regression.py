@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caretd_index.search.features import Features, Table
-from caretd_index.search.ranking import Model, strengths, with_best_passage
-from caretd_index.search.weights import BY_JUDGEMENT
+from caretd_index.search.ranking import RankingModel, strengths, with_best_passage
+from caretd_index.search.weights import UNFITTED
 
 _MOST_STEPS = 30
 _SETTLED = 0.005
@@ -24,7 +24,7 @@ class Example(NamedTuple):
     weight: float
 
 
-def fit(examples: Sequence[Example], prior: Model) -> Model:
+def fit(examples: Sequence[Example], prior: RankingModel) -> RankingModel:
     within_files = []
     for features, right_files, right_passages, weight in examples:
         rows = right_files[features.file_of_passage]
@@ -35,7 +35,7 @@ def fit(examples: Sequence[Example], prior: Model) -> Model:
         (with_best_passage(features, strengths(features.of_passages, of_passages)), right_files, weight)
         for features, right_files, _, weight in examples
     ]
-    return Model(_softmax_regression(among_files, prior.of_files), of_passages)
+    return RankingModel(_softmax_regression(among_files, prior.of_files), of_passages)
 
 
 def _softmax_regression(
@@ -43,7 +43,7 @@ def _softmax_regression(
 ) -> dict[str, float]:
     """By Newton's method, with a Gaussian prior. Evidence never counts against what it points at."""
     tables, rights, importances = zip(*(choice for choice in choices if choice[1].any()), strict=True)
-    names = sorted({*prior, *(name for table in tables for name in table)} - BY_JUDGEMENT.keys())
+    names = sorted({*prior, *(name for table in tables for name in table)} - UNFITTED.keys())
     sizes, right, importance = list(map(len, rights)), np.concatenate(rights), np.array(importances)
     starts, choice = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(sizes)), sizes)
     columns = [[t.get(name, np.zeros(size)) for t, size in zip(tables, sizes, strict=True)] for name in names]

@@ -23,7 +23,7 @@ from caretd_index.embeddings.service import Embeddings
 from caretd_index.ide import Analysis
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.repo_map.graph import warm_up
-from caretd_index.search.engine import Page
+from caretd_index.search.engine import SearchPage
 
 _BUDGET = 4000
 _MAP_REQUESTS = 40
@@ -53,7 +53,7 @@ async def _measure(snapshot: Snapshot, model: str | None, reports: Path | None, 
         await map_context(Analysis(Snapshot(snapshot.tables)), [path], _BUDGET, config)
 
     async def ask(semantic: Embeddings | None, query: str) -> None:
-        await search_context(Analysis(Snapshot(snapshot.tables)), query, Page(DEPTH), _BUDGET, config, semantic)
+        await search_context(Analysis(Snapshot(snapshot.tables)), query, SearchPage(DEPTH), _BUDGET, config, semantic)
 
     def saved(paths: Iterable[str]) -> Iterable[str]:
         for path in paths:

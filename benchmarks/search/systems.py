@@ -23,7 +23,7 @@ from caretd_index.indexing.document import Document
 from caretd_index.indexing.passage import Passage
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.indexing.tables import Tables
-from caretd_index.search.engine import Page
+from caretd_index.search.engine import SearchPage
 from caretd_index.text.terms import IDENTIFIER, words_of
 from caretd_parsers import language_of, parse
 
@@ -68,7 +68,7 @@ async def ask_caretd(suite: Suite, snapshot: Snapshot, semantic: Embeddings | No
     config = Config()
 
     async def ask(query: str) -> list[Lines]:
-        packed = await search_context(Analysis(snapshot), query, Page(DEPTH), _BUDGET, config, semantic)
+        packed = await search_context(Analysis(snapshot), query, SearchPage(DEPTH), _BUDGET, config, semantic)
         return [Lines(item.document.path, *item.spans[-1]) for item in packed.items if item.document]
 
     return await _timed(suite, ask)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from caretd_index.search.scope import Scope, ScopeError
+from caretd_index.search.scope import ScopeError, SearchScope
 from caretd_index.text.tokens import count_tokens
 from tests.search.asking import answer, opened, paths
 from tests.support.workspaces import snapshot_of
@@ -103,14 +103,14 @@ async def test_one_file_does_not_crowd_out_the_others():
 @pytest.mark.parametrize("query", ["needle", '"needle"'])
 async def test_paths_and_language_narrow_the_search(globs, language, wanted, query):
     snapshot = snapshot_of({path: f"needle = {path[-4:]!r}\n" for path in TREE})
-    packed = await answer(snapshot, query, scope=Scope(globs, language))
+    packed = await answer(snapshot, query, scope=SearchScope(globs, language))
     assert sorted(path.rpartition("/")[2][0] for path, _ in places(packed.items)) == list(wanted)
     assert (packed.total, bool(packed.warnings)) == (len(wanted), not wanted)
 
 
 async def test_a_filter_reaches_past_the_best_hits():
     snapshot = snapshot_of(MANY | {"far/z.py": "x = job\n"})
-    assert await paths(snapshot, "retry a job", scope=Scope(["far"])) == ["far/z.py"]
+    assert await paths(snapshot, "retry a job", scope=SearchScope(["far"])) == ["far/z.py"]
 
 
 @pytest.mark.parametrize(
@@ -118,4 +118,4 @@ async def test_a_filter_reaches_past_the_best_hits():
 )
 def test_a_bad_filter_names_its_field(globs, language, field):
     with pytest.raises(ScopeError, match=f"^{field}:"):
-        Scope(globs, language)
+        SearchScope(globs, language)

@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from caretd.features.search.candidates import offer_search
-from caretd_index.search.evidence import evidence_for
-from caretd_index.search.matches import Via
+from caretd_index.search.matches import MatchKind
 from caretd_index.search.query import Zone, read_query
-from caretd_index.search.scope import Scope
+from caretd_index.search.retrieval import retrieve
+from caretd_index.search.scope import SearchScope
 from tests.search.asking import answer, opened, paths
 from tests.support.workspaces import files_of, snapshot_of
 
@@ -86,19 +86,21 @@ async def test_a_changelog_comes_first_when_it_is_asked_for():
 
 
 @pytest.mark.parametrize(
-    ("via", "path", "text"),
+    ("kind", "path", "text"),
     [
-        (Via.USED_BY_NAMED, "api.py", "from core import squash\ndef make_thumbnail(x):\n    return squash(x)\n"),
-        (Via.TESTED, "tests/test_a.py", "from core import squash\ndef test_blurry_picture():\n    squash(1)\n"),
-        (Via.DOCUMENTED, "docs/a.md", "# Blurry pictures\nThey come from `core.squash`.\n"),
+        (MatchKind.USED_BY_NAMED, "api.py", "from core import squash\ndef make_thumbnail(x):\n    return squash(x)\n"),
+        (MatchKind.TESTED, "tests/test_a.py", "from core import squash\ndef test_blurry_picture():\n    squash(1)\n"),
+        (MatchKind.DOCUMENTED, "docs/a.md", "# Blurry pictures\nThey come from `core.squash`.\n"),
     ],
 )
-async def test_a_report_reaches_code_that_shares_no_word_with_it(via, path, text):
+async def test_a_report_reaches_code_that_shares_no_word_with_it(kind, path, text):
     files = files_of("#- core.py\ndef squash(x): ...\n#- other.py\ndef squash(y): ...\n") | {path: text}
-    found = await evidence_for(snapshot_of(files), read_query("Blurry picture\nIt is from `make_thumbnail`."), Scope())
-    reached = {match.document.path for matches in found.matches.values() for match in matches if match.via is via}
+    found = await retrieve(
+        snapshot_of(files), read_query("Blurry picture\nIt is from `make_thumbnail`."), SearchScope()
+    )
+    reached = {match.document.path for matches in found.matches.values() for match in matches if match.kind is kind}
     assert "core.py" in reached
-    assert "other.py" not in reached or via is Via.DOCUMENTED
+    assert "other.py" not in reached or kind is MatchKind.DOCUMENTED
 
 
 async def test_a_context_gets_the_whole_of_a_long_function_and_takes_quotes_as_a_hint():

@@ -21,8 +21,8 @@ from caretd_index.references.targets import LibraryName, documents_of
 from caretd_index.references.uses import Use, UseSearch
 from caretd_index.references.walks import Direction, Reached, Walk
 from caretd_index.repo_map.centrality import Ranking, central_definitions
-from caretd_index.search.engine import Found, Page, search
-from caretd_index.search.query import Query
+from caretd_index.search.engine import SearchPage, SearchResults, search
+from caretd_index.search.query import SearchQuery
 from caretd_index.semantics.facade import Local, Semantics
 from caretd_index.workers.pacing import finish
 
@@ -142,10 +142,10 @@ class Analysis:
     async def impact(self, files: Sequence[FileChange], depth: int) -> Impact:
         return await impact_of(self._snapshot, files, depth)
 
-    async def search(self, query: Query, page: Page, semantic: Embeddings | None) -> Found:
+    async def search(self, query: SearchQuery, page: SearchPage, semantic: Embeddings | None) -> SearchResults:
         return await search(self._snapshot, query, page, semantic)
 
-    def has_files_in(self, page: Page) -> bool:
+    def has_files_in(self, page: SearchPage) -> bool:
         return any(document in page.scope for document in self._snapshot.documents())
 
     async def central_definitions(self, focus: Sequence[str], most: int, patience: float | None) -> Ranking:

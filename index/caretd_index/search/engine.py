@@ -12,21 +12,19 @@ from caretd_index.indexing.document import Document
 from caretd_index.indexing.passage import Passage
 from caretd_index.indexing.purposes import Purpose, purpose_of
 from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.search.duplicates import split_off_copies
-from caretd_index.search.evidence import evidence_for
 from caretd_index.search.features import features_of
-from caretd_index.search.matches import Match, Via
-from caretd_index.search.phrases import phrase_lines
-from caretd_index.search.pool import Pool
-from caretd_index.search.query import Query, Zone
-from caretd_index.search.ranking import Hit, rank
-from caretd_index.search.scope import Scope
+from caretd_index.search.literals import phrase_lines
+from caretd_index.search.matches import MatchKind, QueryMatch
+from caretd_index.search.query import SearchQuery, Zone
+from caretd_index.search.ranking import Hit, rank, split_off_copies
+from caretd_index.search.retrieval import CandidatePool, retrieve
+from caretd_index.search.scope import SearchScope
 
 if TYPE_CHECKING:
     from caretd_index.embeddings.service import Embeddings
 
 _NEAREST = 40
-_LONGEST_EMBEDDED = 2000
+_MAX_EMBEDDED = 2000
 _CHECKED_FOR_COPIES = 16
 _RANKED_PHRASE_LINES = 80
 _LINES_AROUND_A_PHRASE = 1
@@ -36,16 +34,16 @@ _UNRANKED = 2.0  # log-odds below the last hit that was ranked
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class SearchPage:
     """Which of a query's hits are wanted."""
 
     limit: int = 10
     offset: int = 0
     per_file: int | None = None
-    scope: Scope = field(default_factory=Scope)
+    scope: SearchScope = field(default_factory=SearchScope)
 
 
-class Found(NamedTuple):
+class SearchResults(NamedTuple):
     hits: list[Hit]  # best first
     total: int  # on all pages
     weights: Mapping[str, float]  # of the query's words
@@ -57,7 +55,9 @@ class _Ranking(NamedTuple):
     weights: Mapping[str, float]
 
 
-async def search(snapshot: Snapshot, query: Query, page: Page, semantic: Embeddings | None = None) -> Found:
+async def search(
+    snapshot: Snapshot, query: SearchQuery, page: SearchPage, semantic: Embeddings | None = None
+) -> SearchResults:
     """The order of the hits does not depend on the page."""
     ranking = await _by_phrases(snapshot, query, page.scope) if query.phrases else None
     ranking = ranking or await _by_relevance(snapshot, replace(query, phrases=()), page.scope, semantic)
@@ -65,43 +65,45 @@ async def search(snapshot: Snapshot, query: Query, page: Page, semantic: Embeddi
     if (most := page.per_file) is not None:
         hits, counts = _first_of_each_file(hits, most), [min(count, most) for count in counts]
     wanted = list(islice(hits, page.offset, page.offset + page.limit)) if page.offset < sum(counts) else []
-    return Found(wanted, sum(counts), ranking.weights)
+    return SearchResults(wanted, sum(counts), ranking.weights)
 
 
-async def _by_relevance(snapshot: Snapshot, query: Query, scope: Scope, semantic: Embeddings | None) -> _Ranking:
-    evidence = await evidence_for(snapshot, query, scope)
-    said = query.written_in(Zone.TITLE, Zone.PROSE, Zone.ERROR)[:_LONGEST_EMBEDDED]
+async def _by_relevance(
+    snapshot: Snapshot, query: SearchQuery, scope: SearchScope, semantic: Embeddings | None
+) -> _Ranking:
+    retrieved = await retrieve(snapshot, query, scope)
+    said = query.written_in(Zone.TITLE, Zone.PROSE, Zone.ERROR)[:_MAX_EMBEDDED]
     nearness = await semantic.nearness(snapshot, said, _NEAREST) if semantic and said else None
-    pool = Pool(evidence, nearness.nearest if nearness else ())
+    pool = CandidatePool(retrieved, nearness.nearest if nearness else ())
     if not pool.passages:
         return _Ranking(iter(()), Counter(), {})
     ranked = rank(pool, await features_of(pool, nearness))
     best, copies = split_off_copies(islice(ranked, _CHECKED_FOR_COPIES))
     counts = pool.counts()
     counts.subtract(hit.passage.document for hit in copies)
-    is_certain = query.is_name or any(match.via in (Via.PLACE, Via.THE_TEXT) for match in best[0].matches)
+    is_certain = query.is_name or any(match.kind in (MatchKind.PLACE, MatchKind.THE_TEXT) for match in best[0].matches)
     passages = [hit.passage for hit in best[:_RERANKED]]
     if semantic and not (is_certain or query.is_report) and (relevance := await semantic.relevance(said, passages)):
         best[:_RERANKED] = _reordered(best[:_RERANKED], relevance)
     return _Ranking(_followed_by(chain(best, ranked), map(Hit, pool.the_rest())), counts, pool.words.weights)
 
 
-async def _by_phrases(snapshot: Snapshot, query: Query, scope: Scope) -> _Ranking | None:
+async def _by_phrases(snapshot: Snapshot, query: SearchQuery, scope: SearchScope) -> _Ranking | None:
     """A hit for each line. None if the quotes are part of a pasted message, as in `unknown flag "x"`."""
     lines = phrase_lines(snapshot, query.phrases, scope)
     if not lines:
-        matches = (await evidence_for(snapshot, query, scope)).matches if query.quotes_within_a_line else {}
-        is_message = any(match.via is Via.THE_TEXT and not match.origin for match in chain(*matches.values()))
+        matches = (await retrieve(snapshot, query, scope)).matches if query.quotes_within_a_line else {}
+        is_message = any(match.kind is MatchKind.THE_TEXT and not match.origin for match in chain(*matches.values()))
         return None if is_message else _Ranking(iter(()), Counter(), {})
 
-    evidence = await evidence_for(snapshot, query, scope.narrowed_to(lines))
-    promise = dict(zip(evidence.scores.words.documents, evidence.scores.of_files.tolist(), strict=True))
-    documents = sorted(lines, key=lambda d: (purpose_of(d) is not Purpose.SOURCE, -promise.get(d, 0), d.path))
+    retrieved = await retrieve(snapshot, query, scope.narrowed_to(lines))
+    estimate = dict(zip(retrieved.scores.words.documents, retrieved.scores.of_files.tolist(), strict=True))
+    documents = sorted(lines, key=lambda d: (purpose_of(d) is not Purpose.SOURCE, -estimate.get(d, 0), d.path))
     hits = (hit for document in documents for hit in _line_hits(document, lines[document], query.phrases))
     first: dict[Passage, list[Hit]] = {}
     for hit in islice(hits, _RANKED_PHRASE_LINES):
         first.setdefault(hit.passage, []).append(hit)
-    pool = Pool(evidence, first)
+    pool = CandidatePool(retrieved, first)
     features = await features_of(pool, None)
     ranked = (
         replace(hit, score=passage.score) for passage in rank(pool, features) for hit in first.get(passage.passage, ())
@@ -112,7 +114,7 @@ async def _by_phrases(snapshot: Snapshot, query: Query, scope: Scope) -> _Rankin
 def _line_hits(document: Document, lines: Sequence[int], phrases: Sequence[str]) -> Iterator[Hit]:
     """Neighbours share out the lines between them."""
     for at, line in enumerate(lines):
-        match = Match(Via.PHRASE, 1, document, line, origin=phrases[0])
+        match = QueryMatch(MatchKind.PHRASE, 1, document, line, origin=phrases[0])
         chunk = match.passage.chunk
         reach = _LINES_AROUND_A_PHRASE if len(phrases) == 1 else chunk.end - chunk.start
         start = max(line - reach, chunk.start, (lines[at - 1] + line) // 2 + 1 if at else 0)

@@ -18,12 +18,11 @@ from caretd_index.embeddings.nearness import Nearness
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.passage import Passage
 from caretd_index.indexing.purposes import Purpose, purpose_of
-from caretd_index.search.matches import Match, Via
-from caretd_index.search.names import MAJOR_KINDS, owner_of
-from caretd_index.search.overlap import Overlaps, parts_in
-from caretd_index.search.pool import Pool
+from caretd_index.search.bm25 import Column
+from caretd_index.search.matches import MatchKind, QueryMatch
+from caretd_index.search.names import MAJOR_KINDS, Overlaps, owner_of, parts_in
 from caretd_index.search.query import Form, Zone
-from caretd_index.search.words import Column
+from caretd_index.search.retrieval import CandidatePool
 from caretd_index.workers.pacing import finish
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
 
@@ -58,11 +57,11 @@ class Features(NamedTuple):
         return self.starts.searchsorted(np.arange(len(self.functions)), "right") - 1
 
 
-async def features_of(pool: Pool, nearness: Nearness | None) -> Features:
+async def features_of(pool: CandidatePool, nearness: Nearness | None) -> Features:
     """The pool must not be empty."""
     words = np.append(pool.scores.of_chunks, 0)[pool.rows]
     cosines = await _cosines(pool.passages, words, nearness)
-    reader = _Reader(pool)
+    reader = _FeatureReader(pool)
     described = await finish(map(reader.of_passage, pool.passages))
     subjects = [subject for subject, _ in described]
     passages = _table([row for _, row in described]) | {"words": words, "cosine": cosines}
@@ -75,7 +74,7 @@ async def features_of(pool: Pool, nearness: Nearness | None) -> Features:
         for table, name in ((passages, "text_in_name"), (files, "text_in_path")):
             if name in table:
                 table[name] /= table[name].max() or 1
-        files |= _kinship(pool, files["words"])
+        files |= _related_files(pool, files["words"])
     files["cosine"] = _mean_of_best(passages["cosine"], starts)
     for name in ("words", "title_words", "title_in_name", "text_in_name"):
         if name in passages:
@@ -91,7 +90,7 @@ def _mean_of_best(column: Column, starts: NDArray[np.intp]) -> Column:
     return np.array([sum([*group, 0.8 * group[-1], 0.8 * group[-1]][:3]) / 3 for group in groups])
 
 
-def _kinship(pool: Pool, words: Column) -> Table:
+def _related_files(pool: CandidatePool, words: Column) -> Table:
     """How well the other files of its folder match, and the tests and pages that are named after it."""
     subjects = [frozenset(parts_in(_module_of(document)[-1])) - {"test", "spec"} for document in pool.documents]
     folders = [dirname(document.path) for document in pool.documents]
@@ -121,13 +120,13 @@ def _table(rows: Sequence[Mapping[str, float]]) -> Table:
     return {name: np.array(column, np.float64) for name, column in columns.items()}
 
 
-class _Reader:
-    def __init__(self, pool: Pool) -> None:
+class _FeatureReader:
+    def __init__(self, pool: CandidatePool) -> None:
         query = self._query = pool.query
         self._title = Overlaps(pool.words.weights_in(query.title))
         self._text = Overlaps(pool.words.weights) if query.is_report else self._title
         self._matches = pool.matches
-        self._in_file: dict[Document, list[Match]] = defaultdict(list)
+        self._in_file: dict[Document, list[QueryMatch]] = defaultdict(list)
         for passage, matches in pool.matches.items():
             self._in_file[passage.document] += matches
         self._named = {part for name in query.names for part in name.parts}
@@ -141,7 +140,7 @@ class _Reader:
         return subject, self._about(passage, subject)
 
     def _subject_of(self, passage: Passage) -> Definition | None:
-        named = [match for match in self._matches.get(passage, ()) if match.via is Via.THE_NAME]
+        named = [match for match in self._matches.get(passage, ()) if match.kind is MatchKind.THE_NAME]
         if named:
             return max(named, key=lambda match: match.strength).definition
 
@@ -203,7 +202,9 @@ class _Reader:
                 "module_in_code": module in self._imported,
             }
         elif self._query.is_name:
-            named = (match.definition.symbol for match in matches if match.via is Via.THE_NAME and match.definition)
+            named = (
+                match.definition.symbol for match in matches if match.kind is MatchKind.THE_NAME and match.definition
+            )
             row["named_lines"] = math.log1p(max((symbol.end - symbol.start for symbol in named), default=0)) / 4
         else:
             row["title_in_symbols"] = self._title.share(dict.fromkeys(self._title.among(_declared_parts(document)), 1))
@@ -213,15 +214,17 @@ class _Reader:
         return row
 
 
-def _strengths(matches: Iterable[Match]) -> dict[str, float]:
+def _strengths(matches: Iterable[QueryMatch]) -> dict[str, float]:
     """For each way of matching: the strongest, and a little for the others."""
-    groups: dict[Via, list[float]] = {}
+    groups: dict[MatchKind, list[float]] = {}
     for match in matches:
-        groups.setdefault(match.via, []).append(match.strength)
+        groups.setdefault(match.kind, []).append(match.strength)
     return {
-        f"via_{via}": max(each)
-        + (via not in (Via.PLACE, Via.THE_NAME, Via.THE_TEXT)) * math.log1p(sum(each) - max(each)) / 2
-        for via, each in groups.items()
+        f"via_{kind}": max(each)
+        + (kind not in (MatchKind.PLACE, MatchKind.THE_NAME, MatchKind.THE_TEXT))
+        * math.log1p(sum(each) - max(each))
+        / 2
+        for kind, each in groups.items()
     }
 
 

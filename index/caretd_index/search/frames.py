@@ -27,7 +27,7 @@ _LINES_TO_AN_ARROW = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Frame:
+class StackFrame:
     path: tuple[str, ...]  # its folders and name; empty when only the function is given
     line: int | None = None  # from 0
     function: tuple[str, ...] = ()  # with its qualifiers first
@@ -37,8 +37,8 @@ class Frame:
     row: int = 0  # of the text
 
 
-def read_frames(lines: Sequence[str]) -> list[Frame]:
-    frames: list[Frame] = []
+def read_frames(lines: Sequence[str]) -> list[StackFrame]:
+    frames: list[StackFrame] = []
     trace = 0
     for row, text in enumerate(lines):
         trace += _NEW_TRACE.match(text) is not None
@@ -48,28 +48,32 @@ def read_frames(lines: Sequence[str]) -> list[Frame]:
             place = next((place for place in places if place["line"]), None)
             function = _names_in(before["name"])
             if place or len(function) > 1:
-                frames.append(Frame(*_where(place), function, "", trace, row, row))
+                frames.append(StackFrame(*_where(place), function, "", trace, row, row))
         else:
             frames += (_frame_at(lines, row, place, trace) for place in places)
     return frames
 
 
-def _frame_at(lines: Sequence[str], row: int, place: re.Match[str], trace: int) -> Frame:
+def _frame_at(lines: Sequence[str], row: int, place: re.Match[str], trace: int) -> StackFrame:
     text, (path, line) = lines[row], _where(place)
     if after := _RUBY_FUNCTION.match(text, place.end()):
-        return Frame(path, line, _names_in(after["name"]), "", trace, row, row)
+        return StackFrame(path, line, _names_in(after["name"]), "", trace, row, row)
     after = _FUNCTION_AFTER.match(text, place.end())
     if line is not None and text.lstrip().startswith('File "'):
-        return Frame(path, line, _names_in(after["name"]) if after else (), _source_under(lines, row), trace, -row, row)
+        return StackFrame(
+            path, line, _names_in(after["name"]) if after else (), _source_under(lines, row), trace, -row, row
+        )
     if after:
         arrow = next(filter(None, map(_ARROW.match, lines[row + 1 : row + _LINES_TO_AN_ARROW])), None)
         if arrow or line is not None:
             line, source = (int(arrow["line"]) - 1, arrow["source"].strip()) if arrow else (line, "")
-            return Frame(path, line, _names_in(after["name"]), source or _source_under(lines, row), trace, -row, row)
+            return StackFrame(
+                path, line, _names_in(after["name"]), source or _source_under(lines, row), trace, -row, row
+            )
     if line is not None and _ALONE.fullmatch(text, 0, place.start()):
         above = _FUNCTION_ABOVE.match(lines[row - 1]) if row and path[-1].endswith((".go", ".rs")) else None
-        return Frame(path, line, _names_in(above["rust"] or above["go"]) if above else (), "", trace, row, row)
-    return Frame(path, line, row=row)
+        return StackFrame(path, line, _names_in(above["rust"] or above["go"]) if above else (), "", trace, row, row)
+    return StackFrame(path, line, row=row)
 
 
 def _where(place: re.Match[str] | None) -> tuple[tuple[str, ...], int | None]:

@@ -9,7 +9,7 @@ from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.passage import Passage
 
 
-class Via(StrEnum):
+class MatchKind(StrEnum):
     """How a match was found. The most telling come first."""
 
     PHRASE = "phrase"
@@ -31,8 +31,8 @@ class Via(StrEnum):
     DOCUMENTED = "documented"
 
 
-class Match(NamedTuple):
-    via: Via
+class QueryMatch(NamedTuple):
+    kind: MatchKind
     strength: float  # up to 1
     document: Document
     line: int
@@ -40,8 +40,8 @@ class Match(NamedTuple):
     origin: str = ""  # the symbol or file that leads here
 
     @staticmethod
-    def of(via: Via, strength: float, definition: Definition, origin: str = "") -> Match:
-        return Match(via, strength, definition.document, definition.symbol.line, definition, origin)
+    def of(kind: MatchKind, strength: float, definition: Definition, origin: str = "") -> QueryMatch:
+        return QueryMatch(kind, strength, definition.document, definition.symbol.line, definition, origin)
 
     @property
     def passage(self) -> Passage:

@@ -9,11 +9,11 @@ from enum import Enum, StrEnum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from caretd_index.search.frames import Frame, read_frames
+from caretd_index.search.frames import StackFrame, read_frames
 from caretd_index.text.terms import IDENTIFIER
 
-_LONGEST_QUESTION = 200  # characters outside quotes
-_LONGEST_LINE = 2000  # a longer one is read in pieces
+_MAX_QUESTION = 200  # characters outside quotes
+_MAX_LINE_LENGTH = 2000  # a longer one is read in pieces
 _FEW_WORDS = 8
 
 QUALIFIED = re.compile(rf"{IDENTIFIER.pattern}(?:(?:\.|::|#|->){IDENTIFIER.pattern})*")
@@ -46,22 +46,22 @@ class Form(Enum):
     REPORT = auto()
 
 
-class Line(NamedTuple):
+class QueryLine(NamedTuple):
     zone: Zone
     text: str
 
 
-class Name(NamedTuple):
+class QueryName(NamedTuple):
     parts: tuple[str, ...]  # with its qualifiers first
     zone: Zone
 
 
 @dataclass(frozen=True)
-class Query:
+class SearchQuery:
     text: str
-    lines: tuple[Line, ...]
-    names: tuple[Name, ...]  # what is written as code
-    frames: tuple[Frame, ...]
+    lines: tuple[QueryLine, ...]
+    names: tuple[QueryName, ...]  # what is written as code
+    frames: tuple[StackFrame, ...]
     phrases: tuple[str, ...]  # quoted in a short query. A report's quotes are its author's, and ask for nothing
     is_name: bool  # one name and nothing else
     is_report: bool
@@ -90,22 +90,22 @@ class Query:
         return "\n".join(line.text for line in self.lines if line.zone in zones)
 
 
-def read_query(text: str) -> Query:
+def read_query(text: str) -> SearchQuery:
     text = text.encode("utf-8", "replace").decode().strip()
-    rows = [row[at : at + _LONGEST_LINE] for row in text.splitlines() for at in range(0, len(row), _LONGEST_LINE)]
+    rows = [row[at : at + _MAX_LINE_LENGTH] for row in text.splitlines() for at in range(0, len(row), _MAX_LINE_LENGTH)]
     frames = tuple(read_frames(rows))
-    if len(text.splitlines()) > 1 or len(_PHRASE.sub("", text)) > _LONGEST_QUESTION:
+    if len(text.splitlines()) > 1 or len(_PHRASE.sub("", text)) > _MAX_QUESTION:
         lines = tuple(_with_title(list(_zoned(rows, frames))))
-        return Query(text, lines, _names_in(lines), frames, (), is_name=False, is_report=True)
+        return SearchQuery(text, lines, _names_in(lines), frames, (), is_name=False, is_report=True)
     bare = _KEYWORD.sub("", text).strip("`").removesuffix("()")
     is_name = QUALIFIED.fullmatch(bare) is not None
-    lines = (Line(Zone.TITLE, bare if is_name else text),)
-    names = (Name(tuple(IDENTIFIER.findall(bare)), Zone.TITLE),) if is_name else _names_in(lines)
+    lines = (QueryLine(Zone.TITLE, bare if is_name else text),)
+    names = (QueryName(tuple(IDENTIFIER.findall(bare)), Zone.TITLE),) if is_name else _names_in(lines)
     quoted = (phrase.replace('\\"', '"') for phrase in _PHRASE.findall(_TRACED_PATH.sub("", text)))
-    return Query(text, lines, names, frames, tuple(dict.fromkeys(quoted)), is_name, is_report=False)
+    return SearchQuery(text, lines, names, frames, tuple(dict.fromkeys(quoted)), is_name, is_report=False)
 
 
-def _zoned(rows: Sequence[str], frames: Sequence[Frame]) -> Iterator[Line]:
+def _zoned(rows: Sequence[str], frames: Sequence[StackFrame]) -> Iterator[QueryLine]:
     traced = {frame.row: frame for frame in frames if frame.trace is not None}
     quoted_by_frames = {frame.source for frame in traced.values()}
     is_fenced = is_comment = False
@@ -116,11 +116,11 @@ def _zoned(rows: Sequence[str], frames: Sequence[Frame]) -> Iterator[Line]:
         elif _FENCE.match(row):
             is_fenced = not is_fenced
         elif frame := traced.get(number):
-            yield Line(Zone.LOG, " ".join([*frame.path[-1:], *frame.function]))
+            yield QueryLine(Zone.LOG, " ".join([*frame.path[-1:], *frame.function]))
         elif row.strip() in quoted_by_frames or (number + 1 in traced and not row.strip().count(" ")):
-            yield Line(Zone.LOG, row)
+            yield QueryLine(Zone.LOG, row)
         elif not _TRACE_HEADING.match(row):
-            yield Line(_zone_of(row, is_fenced), _ADDRESS.sub(lambda address: address[0].rpartition("/")[2], row))
+            yield QueryLine(_zone_of(row, is_fenced), _ADDRESS.sub(lambda address: address[0].rpartition("/")[2], row))
 
 
 def _zone_of(row: str, is_fenced: bool) -> Zone:
@@ -132,20 +132,20 @@ def _zone_of(row: str, is_fenced: bool) -> Zone:
     return Zone.LOG if is_fenced else Zone.PROSE
 
 
-def _with_title(lines: list[Line]) -> Iterator[Line]:
+def _with_title(lines: list[QueryLine]) -> Iterator[QueryLine]:
     """The first line is the title, or its first sentence if it is long."""
     if lines and lines[0].zone is not Zone.LOG:
         zone, text = lines.pop(0)
-        sentence = _SENTENCE_END.search(text, 0, _LONGEST_QUESTION) if len(text) > _LONGEST_QUESTION else None
-        end = sentence.end() if sentence else text.find(" ", _LONGEST_QUESTION) % (len(text) + 1)
-        yield Line(Zone.TITLE, text[:end])
-        yield Line(zone, text if zone is Zone.ERROR else text[end:])
+        sentence = _SENTENCE_END.search(text, 0, _MAX_QUESTION) if len(text) > _MAX_QUESTION else None
+        end = sentence.end() if sentence else text.find(" ", _MAX_QUESTION) % (len(text) + 1)
+        yield QueryLine(Zone.TITLE, text[:end])
+        yield QueryLine(zone, text if zone is Zone.ERROR else text[end:])
     yield from lines
 
 
-def _names_in(lines: Sequence[Line]) -> tuple[Name, ...]:
+def _names_in(lines: Sequence[QueryLine]) -> tuple[QueryName, ...]:
     names = (
-        Name(tuple(IDENTIFIER.findall(match[0])), zone)
+        QueryName(tuple(IDENTIFIER.findall(match[0])), zone)
         for zone, text in lines
         if zone is not Zone.LOG
         for match in QUALIFIED.finditer(text)

@@ -11,7 +11,7 @@ from caretd_index.vfs.ignore import IgnoreRules
 from caretd_parsers import language_named
 from caretd_parsers.registry import all_languages
 
-_MOST_GLOBS = 1000  # once their braces are written out
+_MAX_GLOBS = 1000  # once their braces are written out
 _BRACES = re.compile(r"\{([^{},]*,[^{}]*)\}")
 _DIALECTS = {"typescript": {"tsx"}}
 
@@ -20,7 +20,7 @@ class ScopeError(ValueError):
     """Its message starts with the parameter at fault."""
 
 
-class Scope:
+class SearchScope:
     def __init__(self, paths: Sequence[str] = (), language: str | None = None) -> None:
         """`paths` are globs as in `.gitignore`, with `{a,b}`. One that starts with `!` excludes, wherever it stands."""
         globs = _without_braces(paths)
@@ -31,7 +31,7 @@ class Scope:
         self._documents: Container[Document] | None = None
         self.is_everything = not (globs or language)
 
-    def narrowed_to(self, documents: Container[Document]) -> Scope:
+    def narrowed_to(self, documents: Container[Document]) -> SearchScope:
         narrowed = copy(self)
         narrowed._documents, narrowed.is_everything = documents, False
         return narrowed
@@ -72,8 +72,8 @@ def _without_braces(paths: Sequence[str]) -> list[str]:
             pending += (glob[: braces.start()] + choice + glob[braces.end() :] for choice in braces[1].split(","))
         else:
             globs.append(glob)
-        if len(globs) + len(pending) > _MOST_GLOBS:
-            raise ScopeError(f"paths: more than the limit of {_MOST_GLOBS:,} globs")
+        if len(globs) + len(pending) > _MAX_GLOBS:
+            raise ScopeError(f"paths: more than the limit of {_MAX_GLOBS:,} globs")
     return globs
 
 

@@ -107,7 +107,7 @@ REPORT_PASSAGES: dict[str, float] = {
 }
 
 # The cases cannot speak about these: no answer of theirs is outside the source, and none is only a place or a text.
-BY_JUDGEMENT: dict[str, float] = {
+UNFITTED: dict[str, float] = {
     "is_changelog": -9.0,
     "is_example": -4.0,
     "is_generated": -4.5,

@@ -11,7 +11,7 @@ from caretd.answers.result import Item
 from caretd_index.indexing.document import Document
 from caretd_parsers.model.facts import NO_PARENT
 
-_MOST_NAMES = 3
+_MAX_NAMES = 3
 
 
 class Numbered(Markdown):
@@ -46,5 +46,5 @@ def _gap(document: Document, start: int, end: int) -> Iterator[str]:
     symbols = document.facts.symbols
     hidden = [symbol for symbol in symbols if start <= symbol.line < end and not symbol.local]
     outer = list(dict.fromkeys(s.name for s in hidden if s.parent == NO_PARENT or symbols[s.parent].line < start))
-    more = f" and {len(outer) - _MOST_NAMES} more" if outer[_MOST_NAMES:] else ""
-    yield f"{ELISION} {counted(end - start, 'line')}" + (f": {', '.join(outer[:_MOST_NAMES])}{more}" if outer else "")
+    more = f" and {len(outer) - _MAX_NAMES} more" if outer[_MAX_NAMES:] else ""
+    yield f"{ELISION} {counted(end - start, 'line')}" + (f": {', '.join(outer[:_MAX_NAMES])}{more}" if outer else "")

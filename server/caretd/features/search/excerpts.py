@@ -10,20 +10,20 @@ from caretd.answers.excerpts import whole_statements
 from caretd.answers.result import Focus, Span
 from caretd.features.search.reasons import reason_for
 from caretd_index.indexing.document import Definition, Document
-from caretd_index.search.engine import Found
-from caretd_index.search.matches import Via
+from caretd_index.search.bm25 import words_in
+from caretd_index.search.engine import SearchResults
+from caretd_index.search.matches import MatchKind
 from caretd_index.search.ranking import Hit
-from caretd_index.search.words import words_in
 
 _BEST_CHANCE = 0.6
 _FLATTENING = 0.25  # the odds are those of being the one best place, and many more than that are of use
-_GLIMPSE_LINES = 2  # on each side of the best line
-_GLIMPSE_WORTH = 0.4
-_LONGEST_LINE = 500
+_SNIPPET_LINES = 2  # on each side of the best line
+_SNIPPET_WORTH = 0.4
+_MAX_LINE_LENGTH = 500
 _NAME_PREFERENCE = 2  # a word in the symbol's name against one on another line
 
 
-def excerpts_of(found: Found) -> list[Excerpt]:
+def excerpts_of(found: SearchResults) -> list[Excerpt]:
     """One for each hit. No two have a line in common, apart from the headers above them."""
     return [
         Excerpt(
@@ -48,14 +48,14 @@ def under_headers(document: Document, span: Span) -> tuple[Span, ...]:
 
 def _focus(hit: Hit, weights: Mapping[str, float]) -> Focus:
     document, chunk = hit.passage.document, hit.passage.chunk
-    for match in hit.telling_matches:
-        if match.definition and (match.via is Via.THE_NAME or match.definition == hit.subject):
+    for match in hit.notable_matches:
+        if match.definition and (match.kind is MatchKind.THE_NAME or match.definition == hit.subject):
             return _on_name(match.definition)
-        if not match.definition and match.via is not Via.PATH:
+        if not match.definition and match.kind is not MatchKind.PATH:
             return _on_line(document, match.line, match.origin)
 
     def worth(text: str) -> float:
-        return sum([weights.get(word, 0) for word in set(words_in(text[:_LONGEST_LINE]))])
+        return sum([weights.get(word, 0) for word in set(words_in(text[:_MAX_LINE_LENGTH]))])
 
     worths = list(map(worth, document.lines(chunk.start, chunk.end)))
     subject = hit.subject
@@ -89,11 +89,11 @@ def _sizes(hit: Hit, focus: Focus) -> tuple[Size, ...]:
     start, end = min(chunk.start, line), max(chunk.end, line + 1)  # a place may be a blank line between chunks
     whole = Size("full", under_headers(document, (start, end)))
     if hit.subject and hit.subject.symbol.line == line:
-        glimpse: Span | None = hit.subject.symbol.signature_start, hit.subject.symbol.signature_end
+        snippet: Span | None = hit.subject.symbol.signature_start, hit.subject.symbol.signature_end
     else:
-        glimpse = whole_statements(document, max(start, line - _GLIMPSE_LINES), min(end, line + 1 + _GLIMPSE_LINES))
-    if glimpse is None or not start <= glimpse[0] <= line < glimpse[1] <= end:
-        glimpse = line, line + 1
-    if glimpse == (start, end):
+        snippet = whole_statements(document, max(start, line - _SNIPPET_LINES), min(end, line + 1 + _SNIPPET_LINES))
+    if snippet is None or not start <= snippet[0] <= line < snippet[1] <= end:
+        snippet = line, line + 1
+    if snippet == (start, end):
         return (whole,)
-    return Size("signature", under_headers(document, glimpse), _GLIMPSE_WORTH), whole
+    return Size("signature", under_headers(document, snippet), _SNIPPET_WORTH), whole

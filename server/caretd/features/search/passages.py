@@ -15,8 +15,8 @@ from caretd.config.settings import Config
 from caretd.features.search.excerpts import excerpts_of
 from caretd.features.wording import mentions_in_brief
 from caretd_index.ide import Analysis, Subject
-from caretd_index.search.engine import Page
-from caretd_index.search.query import Query, read_query
+from caretd_index.search.engine import SearchPage
+from caretd_index.search.query import SearchQuery, read_query
 
 if TYPE_CHECKING:
     from caretd_index.embeddings.service import Embeddings
@@ -27,7 +27,7 @@ _MAX_NAME = 200
 async def search_context(
     analysis: Analysis,
     text: str,
-    page: Page,
+    page: SearchPage,
     budget: int,
     config: Config,
     semantic: Embeddings | None,
@@ -63,7 +63,7 @@ async def _unbroken(excerpts: Sequence[Excerpt], budget: int, layout: Layout) ->
         excerpts = excerpts[:shown]
 
 
-def _what_is_left(page: Page, shown: int, offered: int, total: int) -> str:
+def _what_is_left(page: SearchPage, shown: int, offered: int, total: int) -> str:
     following = page.offset + shown
     if offered and not shown:
         return f"0 of {total} matches; the next needs a larger budget"
@@ -72,12 +72,12 @@ def _what_is_left(page: Page, shown: int, offered: int, total: int) -> str:
     return f"{shown} of {total} matches; there are no more" if page.offset else ""
 
 
-async def _why_none(analysis: Analysis, text: str, query: Query, page: Page) -> tuple[str, ...]:
+async def _why_none(analysis: Analysis, text: str, query: SearchQuery, page: SearchPage) -> tuple[str, ...]:
     """With what to try next."""
     if not page.scope.is_everything:
         if not analysis.has_files_in(page):
             return ("No indexed file fits the paths and the language that were given.",)
-        if elsewhere := (await analysis.search(query, Page(1), None)).total:
+        if elsewhere := (await analysis.search(query, SearchPage(1), None)).total:
             return (f"Nothing matches in these paths and this language. Without them there are {elsewhere} matches.",)
     targets, _, mentions = await analysis.references(Subject(text.strip().strip('"')[:_MAX_NAME]))
     advice = "Try other words, or the map for an overview."

@@ -15,8 +15,8 @@ from caretd.lsp.wire import Json, Natural, QueryText
 from caretd.session.folder import Folder
 from caretd.session.warnings import skipped_warnings
 from caretd_index.ide import Analysis
-from caretd_index.search.engine import Page
-from caretd_index.search.scope import Scope, ScopeError
+from caretd_index.search.engine import SearchPage
+from caretd_index.search.scope import ScopeError, SearchScope
 
 _DEFAULT_LIMIT = 10
 
@@ -32,10 +32,10 @@ class SearchParams(LookupParams):
 
 async def search(connection: Connection, params: SearchParams) -> Json:
     try:
-        scope = Scope(params.paths or (), params.language)
+        scope = SearchScope(params.paths or (), params.language)
     except ScopeError as error:
         raise BadRequestError(str(error)) from error
-    page = Page(params.limit or _DEFAULT_LIMIT, params.offset or 0, params.per_file, scope)
+    page = SearchPage(params.limit or _DEFAULT_LIMIT, params.offset or 0, params.per_file, scope)
 
     async def lookup(folder: Folder, budget: int, analysis: Analysis) -> Packed:
         format = params.format or "markdown"
