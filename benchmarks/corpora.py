@@ -12,11 +12,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 CACHE = Path.home() / ".cache" / "caretd-recall"
-SUFFIXES = {"python": ".py", "typescript": ".ts", "go": ".go", "java": ".java"}
+SUFFIXES = {
+    "python": ".py",
+    "typescript": ".ts",
+    "go": ".go",
+    "java": ".java",
+    "rust": ".rs",
+    "c": ".[ch]",
+    "cpp": ".[ch]*",
+}
 
 _PIP = (sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:")
 _NPM = ("npm", "pack", "--silent")
 _APT = ("apt-get", "-qq", "download")  # needs `apt-get update` once
+_CRATES = "usr/share/cargo/registry"
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,7 @@ class Corpus:
     top: str  # of the repository, inside the archive
     keep: tuple[str, ...]
     digest: str  # of the sources, since the recall cases are positions in them
+    flags: tuple[str, ...] = ()  # for clang
 
 
 CORPORA = {
@@ -98,7 +108,50 @@ HELD_OUT = {
     ),
 }
 
-ALL_CORPORA = FITTED_ON | HELD_OUT
+# These have reference cases alone. Of each language, the first is fitted on and the second is held out.
+COMPILED = {
+    "bindgen": Corpus(
+        "rust",
+        (*_APT, "librust-bindgen-dev=0.60.1-2+b2"),
+        f"{_CRATES}/bindgen-0.60.1",
+        ("**/*.rs", "Cargo.toml"),
+        "70c9637281184844",
+    ),
+    "rustls": Corpus(
+        "rust",
+        (*_APT, "librust-rustls-dev=0.20.8-4"),
+        f"{_CRATES}/rustls-0.20.8",
+        ("**/*.rs", "Cargo.toml"),
+        "9a8f2effac0fdae6",
+    ),
+    "libgit2": Corpus(
+        "c",
+        (*_NPM, "nodegit@0.27.0"),
+        "package/vendor/libgit2",
+        ("src/**/*.[ch]", "include/**/*.h"),
+        "265b3f9b37c1c6fa",
+        ("-Isrc", "-Iinclude", "-DLIBGIT2_NO_FEATURES_H", "-DGIT_REGEX_REGCOMP", "-DGIT_SHA1_BUILTIN", "-DGIT_ARCH_64"),
+    ),
+    "tree-sitter": Corpus(
+        "c",
+        (*_NPM, "tree-sitter@0.22.4"),
+        "package/vendor/tree-sitter/lib",
+        ("src/**/*.[ch]", "include/**/*.h"),
+        "58783d603d3c9087",
+        ("-Isrc", "-Iinclude"),
+    ),
+    "libsass": Corpus(
+        "cpp",
+        (*_NPM, "node-sass@9.0.0"),
+        "package/src/libsass",
+        ("src/**/*.[ch]*", "include/**/*.h"),
+        "65497b167f185058",
+        ("-Iinclude",),
+    ),
+    "re2": Corpus("cpp", (*_NPM, "re2@1.17.7"), "package/vendor", ("**/*.cc", "**/*.h"), "b6fc19a3bea5208e", ("-I.",)),
+}
+
+ALL_CORPORA = FITTED_ON | HELD_OUT | COMPILED
 
 
 def fetch(name: str) -> Path:

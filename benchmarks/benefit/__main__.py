@@ -18,7 +18,7 @@ from statistics import mean
 from benchmarks.benefit.paired import difference, ratio_of_gains
 from benchmarks.benefit.scoring import Prompt, Score, Scorer
 from benchmarks.benefit.variants import SYSTEMS, Variant, variant
-from benchmarks.corpora import ALL_CORPORA, HELD_OUT
+from benchmarks.corpora import FITTED_ON, HELD_OUT
 from benchmarks.figures import positive, print_row
 from benchmarks.peers.process import add_peer_flags
 from benchmarks.recall.gauge import indexed
@@ -84,7 +84,9 @@ def _read_flags() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.benefit", description=__doc__)
     usual = [variant(name) for name in ("caretd", "bm25", "none")]
     parser.add_argument("systems", nargs="*", type=variant, default=usual, help=f"of {', '.join(SYSTEMS)}")
-    parser.add_argument("--corpus", action="append", choices=ALL_CORPORA, help="may be repeated (default: held out)")
+    parser.add_argument(
+        "--corpus", action="append", choices=FITTED_ON | HELD_OUT, help="may be repeated (default: held out)"
+    )
     parser.add_argument("--limit", type=positive, default=150, help="cases of each corpus (default: %(default)s)")
     parser.add_argument("--budget", type=positive, default=400, help="tokens of context (default: %(default)s)")
     parser.add_argument("--prefix-tokens", type=positive, default=200, help="of the buffer (default: %(default)s)")

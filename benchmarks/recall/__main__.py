@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any, get_args
 
-from benchmarks.corpora import ALL_CORPORA, FITTED_ON, HELD_OUT
+from benchmarks.corpora import FITTED_ON, HELD_OUT
 from benchmarks.figures import positive, print_row
 from benchmarks.peers.methods import METHODS
 from benchmarks.peers.process import add_peer_flags
@@ -84,7 +84,7 @@ def _read_flags() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.recall", description=__doc__)
     parser.add_argument("system", nargs="?", default="caretd", choices=["caretd", *METHODS])
     parser.add_argument(
-        "--corpus", action="append", choices=ALL_CORPORA, help="may be repeated (default: those held out)"
+        "--corpus", action="append", choices=FITTED_ON | HELD_OUT, help="may be repeated (default: those held out)"
     )
     parser.add_argument("--fitted", action="store_true", help="ask the corpora that the weights were fitted on")
     parser.add_argument("--forward", action="store_true", help="what follows the cursor is not written yet")

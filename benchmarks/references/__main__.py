@@ -1,4 +1,4 @@
-"""Measures how completely and how exactly the uses of a symbol are listed, against four compilers."""
+"""Measures how completely and how exactly the uses of a symbol are listed, against compilers."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.corpora import CORPORA, fetch, verified_sources
+from benchmarks.corpora import ALL_CORPORA, COMPILED, CORPORA, fetch, verified_sources
 from benchmarks.figures import print_row
 from benchmarks.references.gauge import Case, Listed, averaged, cases_of, score
 from benchmarks.server import Server
@@ -17,7 +17,9 @@ from benchmarks.server import Server
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.references", description=__doc__)
     parser.add_argument("system", nargs="?", default="caretd", choices=["caretd", "grep"])
-    parser.add_argument("--corpus", action="append", choices=CORPORA, help="may be repeated (default: all)")
+    parser.add_argument(
+        "--corpus", action="append", choices=CORPORA | COMPILED, help="may be repeated (default: the first six)"
+    )
     flags, everything = parser.parse_args(), []
     for corpus in flags.corpus or CORPORA:
         cases = cases_of(corpus)
@@ -33,7 +35,10 @@ def main() -> None:
 def _by_caretd(corpus: str, cases: list[Case]) -> Iterator[Listed]:
     """Uses by dispatch are left out, since the compilers list them under another symbol."""
     verified_sources(corpus)
-    with tempfile.TemporaryDirectory() as home, Server(fetch(corpus), CORPORA[corpus].language, Path(home)) as server:
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Server(fetch(corpus), ALL_CORPORA[corpus].language, Path(home)) as server,
+    ):
         server.wait_until_ready()
         for case in cases:
             answer = server.client.request("caretd/references", server.client.place(*case.declared) | {"limit": 10_000})

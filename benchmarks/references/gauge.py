@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
 Line = tuple[str, int]
+
+_CASES = Path(__file__).with_name("cases")
 
 
 class Case(NamedTuple):
@@ -25,11 +29,16 @@ class Listed(NamedTuple):
 
 
 def cases_of(corpus: str) -> list[Case]:
-    rows = map(json.loads, (Path(__file__).with_name("cases") / f"{corpus}.jsonl").read_text().splitlines())
+    rows = map(json.loads, (_CASES / f"{corpus}.jsonl").read_text().splitlines())
     return [
         Case(row["kind"], row["name"], tuple(row["declared"]), _lines(row["uses"]), _lines(row["namesakes"]))
         for row in rows
     ]
+
+
+def save_cases(corpus: str, cases: Iterable[Case]) -> None:
+    rows = (case._asdict() | {"uses": _by_file(case.uses), "namesakes": _by_file(case.namesakes)} for case in cases)
+    (_CASES / f"{corpus}.jsonl").write_text("".join(json.dumps(row, separators=(",", ":")) + "\n" for row in rows))
 
 
 def score(case: Case, listed: Listed) -> dict[str, float | None]:
@@ -56,3 +65,7 @@ def _share(having: set[Line], of: set[Line]) -> float | None:
 
 def _lines(by_file: dict[str, Iterable[int]]) -> set[Line]:
     return {(path, line) for path, lines in by_file.items() for line in lines}
+
+
+def _by_file(lines: set[Line]) -> dict[str, list[int]]:
+    return {path: [line for _, line in group] for path, group in groupby(sorted(lines), itemgetter(0))}

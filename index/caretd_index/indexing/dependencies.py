@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct, structs
 
 from caretd_index.indexing.document import Definition, Document, keys_of_symbol
+from caretd_parsers.grammar.resolution import Typing
 from caretd_parsers.model.expressions import Member, Name, last_name, path_of
 from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, END_OF_FILE, Binding, Kind, Origin, Symbol
 
@@ -101,6 +102,8 @@ def _offers(document: Document | None) -> set[tuple[str, Hashable]]:
         inside = document.enclosing(statement.start)
         shape_of_import = statement.module, statement.name, inside and inside.symbol.qualified_name
         offers.add((statement.alias or stars_of(document.path), shape_of_import))
+        if document.rules.typing is Typing.STRUCTURAL:  # the alias of a Go import is only a guess
+            offers.add((stars_of(document.path), shape_of_import))
     return offers
 
 

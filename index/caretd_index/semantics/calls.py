@@ -124,9 +124,11 @@ class Calls:
             yield from self._returned_by(site, call, member, functions[member].subject)
         for receiver in receivers:
             given = self._inference.attribute(site, receiver, last_name(call.callee))
-            if given == (Foreign(""),) or not known(given):
+            if all(isinstance(each, Foreign) and not each.name for each in known(given)):
                 methods = self._standard.methods(site.document, receiver, last_name(call.callee))
                 given = self._given_by_standard(site, call, methods) or given
+            if isinstance(receiver, Foreign) and receiver.name in (form.LIST, *builtins_of(site.document).strings):
+                given = _or_by_name(site, last_name(call.callee), given)
             yield from self._from_library(site, call) if given == (Foreign(""),) else given
         others = [value for value in values if not _is_function(value)]
         results = [result for value in others for result in self._result_of_value(site, call, value)]
@@ -253,7 +255,9 @@ class Calls:
         if (is_class and not is_method) or (len(path) == 1 and path[0] in _plain_types(site)):
             return (Foreign(path[-1], explicit, callee.path),)
         functions = self._standard.functions(site.document, callee)
-        return self._given_by_standard(site, call, functions) or self._from_library(site, call)
+        return _or_by_name(
+            site, callee.path, self._given_by_standard(site, call, functions) or self._from_library(site, call)
+        )
 
     def _given_by_standard(self, site: Site, call: form.Call, callees: Sequence[StandardCallee]) -> Values:
         """By the first overload that takes the arguments and says anything."""
@@ -368,6 +372,16 @@ class Calls:
         only = methods[0] if len(methods) == 1 else BoundMember(callback.type, callback)  # or it is a delegate
         scope = self._hierarchy.scope_of(only)
         return (*(self._hierarchy.types.read(p.type, scope) for p in only.definition.symbol.parameters), UNTYPED)
+
+
+def _or_by_name(site: Site, callee: str, given: Values) -> Values:
+    """What the name of a built-in shows of a result that is otherwise unknown."""
+    builtins = builtins_of(site.document)
+    if known(given):
+        return given
+    if callee in builtins.list_makers:
+        return (Foreign(form.LIST, (FROM_LIBRARY,)),)
+    return (Foreign("", (), callee),) if builtins.is_closed(callee) else given
 
 
 def _is_function(value: Value) -> bool:

@@ -74,6 +74,8 @@ def unwrapped(builtins: Builtins, value: Value) -> Values:
 
 def callback_of(builtins: Builtins, container: Foreign, method: str) -> Values:
     """The closure that one of its methods takes, as `forEach` does."""
+    if len(container.arguments) == 1 and method in ("fold", "reduce"):
+        return (Foreign(FUNCTION, (UNTYPED, container.arguments[0], UNTYPED)),)
     if not container.arguments or method in builtins.folds:
         return UNTYPED
     if len(container.arguments) == 2 and container.name not in builtins.wrappers:

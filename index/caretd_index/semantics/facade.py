@@ -205,7 +205,7 @@ class Semantics:
             and (language.rules.is_static or language.rules.additions is Additions.REOPENING)
             and not definition.document.root.is_library
         )
-        others = self.definitions(symbol.name) if may_be_apart else definition.document.named(symbol.name)
+        others = self.definitions(symbol.name) if may_be_apart else self._symbols.in_twins(definition)
         alike = (
             other
             for other in others

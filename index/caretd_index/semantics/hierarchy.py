@@ -217,6 +217,8 @@ class Hierarchy:
         for definition in (child for part in self.parts_of(type) for child in part.children):
             if definition.document.rules.is_nameable(definition.symbol):
                 members.setdefault(definition.symbol.name, []).append(definition)
+            if definition.symbol.kind is Kind.ENUM and definition.document.rules.is_unscoped(definition.symbol):
+                members |= {constant.symbol.name: [constant] for constant in definition.children}
         language = type.document.language
         declared = set(members) if language and language.rules.additions is Additions.DEFINITIONS else ()
         for definition in self._declared_outside(type, owned_by(type.symbol.name)):
@@ -229,6 +231,7 @@ class Hierarchy:
         if not may_reopen(namespace):
             self._memo.reads.add(name)
             own = [definition for definition in namespace.document.named(name) if definition.parent == namespace]
+            own = [definition for definition in own if definition.symbol.kind is not Kind.EXTENSION]
             passed = self._modules.imported(namespace.document, self._modules.imports(namespace.document, name))
             return own or [entity for entity in passed if isinstance(entity, Definition)]
         joined = f"{namespace.symbol.name}::{name}"  # `class Outer::Inner` and `namespace a::b` are named by their ends
@@ -300,9 +303,9 @@ def _name_in_package(definition: Definition) -> str:
 
 def _lies_in(definition: Definition, namespace: Definition) -> bool:
     parent = definition.parent
-    if parent and parent.symbol.kind is Kind.ENUM:
+    if parent and parent.symbol.kind is Kind.ENUM and parent.document.rules.is_unscoped(parent.symbol):
         parent = parent.parent
-    return parent is not None and are_one(namespace, parent)
+    return parent is not None and are_one(namespace, parent) and not definition.symbol.owner
 
 
 def _qualifier_of(member: Definition) -> Expression | None:

@@ -114,10 +114,23 @@ class Inference:
         if is_super(site.document, member.base):
             return self._supertypes_with(site, member.base, member.name)
         holders = self.evaluate(site, member.base)
+        if builtins_of(site.document).forwards:
+            return distinct(each for holder in holders for each in self._forwarded(site, holder, member))
         first = holders[0] if len(holders) > 1 and site.document.rules.typing is Typing.STRUCTURAL else None
         # A type that Go defines as another has the fields of that one, but its own methods.
         is_defined = isinstance(first, Instance) and first.type.symbol.kind is Kind.ALIAS
         return holders[:1] if is_defined and self._hierarchy.member(holders[0], member.name) else holders
+
+    def _forwarded(self, site: Site, holder: Value, member: form.Member) -> Values:
+        """A plain pointer to a smart one reads like the smart one, so after `->` a member of both may be either's."""
+        forwards = self._hierarchy.member(holder, builtins_of(site.document).forwards)
+        if not (forwards and isinstance(holder, Instance)):
+            return (holder,)
+        held = self.declared_value(forwards[0], holder)
+        if not self._hierarchy.member(holder, member.name):
+            return held if any(self._hierarchy.member(each, member.name) for each in held) else (holder,)
+        is_arrow = isinstance(member.base, form.Unwrapped) and member.base.value != form.Name("this")
+        return (holder, *held) if is_arrow else (holder,)
 
     def _supertypes_with(self, site: Site, base: Expression | None, name: str) -> Values:
         """What `super` stands for before this member."""
@@ -183,7 +196,7 @@ class Inference:
             return self._called_if_bare(site, name, found, subject if isinstance(subject, Instance) else None)
         if site.document.rules.typing is Typing.STRUCTURAL and isinstance(holder, Instance):  # an embedded field
             bases = (base for each, _ in self._hierarchy.lineage(holder) for base in self._hierarchy.bases(each))
-            if embedded := [v for v in bases if isinstance(v, Instance) and v.type.symbol.name == name]:
+            if embedded := [v for v in bases if _type_name(v) == name]:
                 return (embedded[0],)
         builtins = builtins_of(site.document)
         if name in builtins.universal or name in builtins.factories or name == builtins.constructs:
@@ -265,11 +278,12 @@ class Inference:
         language = site.document.language
         if not (language and language.opened_in_templates and site.is_in_template):
             return values
-        names = (v.type.symbol.name if isinstance(v, Instance) else isinstance(v, Foreign) and v.name for v in values)
         return distinct(
             each
-            for value, name in zip(values, names, strict=True)
-            for each in (self.attribute(site, value, "value") if name in language.opened_in_templates else (value,))
+            for value in values
+            for each in (
+                self.attribute(site, value, "value") if _type_name(value) in language.opened_in_templates else (value,)
+            )
         )
 
     def _unimported(self, site: Site, name: str) -> Values:
@@ -332,6 +346,8 @@ class Inference:
                 break
         for later in () if binding.type else self._locals.from_below(site, binding):
             values += (value for value in self._bound(site.document, later) if value not in CIRCULAR)
+        if declared and not site.document.rules.binds_by_assignment and Shape in map(type, values):
+            values += known(self._bound(site.document, declared))  # a literal takes the type that the variable has
         typed = next((binding for binding in bindings if binding.type), None)
         if typed and not known(tuple(values)) and site.document.rules.annotations_bind_assignments():
             return self._bound(site.document, typed)
@@ -395,6 +411,8 @@ class Inference:
         if not isinstance(holder, Foreign):
             return _NO_SUCH_MEMBER
         is_closed = language is not None and language.rules.is_static and not is_ours((holder,))
+        if builtins.is_closed(holder.path or holder.name):
+            return (Foreign("", (), holder.path),)
         return (Foreign(""),) if is_closed else (holder,) if holder.name in builtins.strings else FROM_LIBRARY
 
     def _each(self, site: Site, expression: Expression | None, step: Callable[[Value], Iterable[Value]]) -> Values:
@@ -458,6 +476,10 @@ class Inference:
             return UNTYPED
         values = self.declared_value(BoundMember(function), None)
         return distinct(each for value in values for each in containers.unwrapped(builtins_of(site.document), value))
+
+
+def _type_name(value: Value) -> str:
+    return value.type.symbol.name if isinstance(value, Instance) else value.name if isinstance(value, Foreign) else ""
 
 
 def _as_qualifier(value: Value) -> Value:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 from os.path import isabs
 from typing import TypeVar
@@ -44,6 +44,14 @@ class Locator:
     def sees(self, rules: ModuleRules, user: str, declarer: str) -> bool:
         """Whether one file sees the global names of another."""
         return self._ask(("sees", user, declarer), lambda snapshot: rules.sees(snapshot.layout, user, declarer))
+
+    def project_aliases(self, rules: ModuleRules, user: str) -> Mapping[str, str]:
+        return self._ask(("aliases", user), lambda snapshot: rules.project_aliases(snapshot.layout, user))
+
+    def package_of(self, module: Module) -> str:
+        """The name that its files declare."""
+        paths = self.paths_of(module)[:1]
+        return self._ask(("package", *paths), lambda snapshot: "".join(map(snapshot.layout.package_of, paths)))
 
     def in_standard_library(self, module: Module) -> Sequence[Document] | None:
         """None while they are being loaded."""

@@ -33,7 +33,11 @@ class Lookup:
         return self._enclosing[site]
 
     def type_scope(self, site: Site) -> TypeScope:
-        return TypeScope(site.document, self.enclosing(site))
+        within = self.enclosing(site)
+        if within and within.symbol.owner and site.document.rules.additions is Additions.DEFINITIONS:
+            is_result = site.column is not None and site[1:] < (within.symbol.line, within.symbol.column)
+            within = within.parent if is_result and not within.symbol.type_parameters else within  # `A B::c() {`
+        return TypeScope(site.document, within)
 
     def is_on_class(self, site: Site) -> bool:
         """Whether `self` is the class itself here."""
@@ -68,6 +72,8 @@ class Lookup:
             mixins = self._hierarchy.class_mixins(holder.definition) if isinstance(holder, Declared) else ()
             return next(filter(None, (self._hierarchy.member(each, name) for each in mixins)), found)
         groups = list(self._hierarchy.declarations_of(holder, name))
+        if groups and isinstance(holder, Declared) and user.rules.additions is Additions.EXTENSIONS:
+            is_called |= not any(each.definition.symbol.static for each in groups[0])  # `Pot::height` is no field
         fitting = [kept for group in groups if (kept := _of_kind(group, is_called))]
         if not fitting or language.rules.typing is Typing.STRUCTURAL:
             return groups[0] if groups else []
@@ -75,6 +81,8 @@ class Lookup:
             # In Rust, a type's own method goes before a trait's.
             return [each for each in fitting[0] if not _implements_a_trait(each.definition)] or fitting[0]
         found = fitting[0]
+        if user.rules.hides_overloads() and not self._modules.imports(found[0].definition.document, name):
+            return found
         for inherited in (member for group in fitting[1:] for member in group):
             if not any(self._symbols.hides(nearer.definition, inherited.definition) for nearer in found):
                 found.append(inherited)

@@ -15,7 +15,7 @@ from caretd_index.semantics.memo import Memo
 from caretd_index.semantics.values import Entity, External, Gap, Module, Unknown
 from caretd_index.text.terms import IDENTIFIER
 from caretd_parsers import Language
-from caretd_parsers.grammar.resolution import Additions
+from caretd_parsers.grammar.resolution import Additions, Typing
 from caretd_parsers.model.expressions import ROOT
 from caretd_parsers.model.facts import NO_PARENT, TYPE_KINDS, Import, Kind
 from caretd_parsers.model.occurrences import Role
@@ -150,8 +150,11 @@ class Modules:
         return ()
 
     def _meaning(self, document: Document, name: str) -> Entities:
+        own = _top_level(document, name)
+        if own and own[0].symbol.kind is Kind.FUNCTION and document.facts.language == "cpp":  # headers add overloads
+            own += (d for d in self._declared_in(self.starred(document), name) if d.symbol.kind is Kind.FUNCTION)
         return (
-            [*_top_level(document, name), *self.imported(document, self.imports(document, name))]
+            [*dict.fromkeys([*own, *self.imported(document, self.imports(document, name))])]
             or _nearest(document, self._declared_in(self.locator.neighbours(document), name))
             or self._through_stars(document, name)
             or self._global(document, name)
@@ -175,7 +178,7 @@ class Modules:
         if not found and 0 < len(documents) <= _FEW_FILES and not self.locator.neighbours(documents[0]):
             found = [entity for document in documents for entity in self.meaning(document, name)]
         elif len(documents) == 1 and (passed := self.imports(documents[0], name)) and not documents[0].facts.package:
-            found = [*found, *self.imported(documents[0], passed)]
+            found = [*found, *(self.imported(documents[0], passed) if documents[0] is not module.importer else ())]
         found = found or self._of_default(documents, name) or _nested(module, documents, name)
         if not found and module.importer.root.is_library and module.importer in documents:  # an inline module
             found = self._through_stars(module.importer, name)
@@ -298,7 +301,8 @@ class Modules:
         found = [
             definition
             for definition in self.definitions(name)
-            if _is_of_family(definition, language) and is_top_level(definition) and not definition.symbol.private
+            if _is_of_family(definition, language) and is_top_level(definition)
+            if language.rules.is_global(definition.symbol)
             if self.locator.sees(language.modules, document.path, definition.document.path)
         ]
         return sorted(found, key=lambda definition: -_closeness(document, definition))
@@ -308,9 +312,28 @@ class Modules:
             return ()
         if language.modules.implicit_modules and self.locator.documents_of(Module(document, name)):
             return (Module(document, name),)
+        if language.modules.implicit_modules:  # `extern crate a as b` in its root holds for a whole crate
+            roots = self.locator.documents_of(Module(document, "crate"))
+            renamed = (each for root in roots for each in self.imports(root, name) if not each.name)
+            return self.imported(document, (each for each in renamed if each.module.isidentifier()))
+        if language.rules.typing is Typing.STRUCTURAL:  # a Go package's name need not be the end of its path
+            self._memo.reads.add(stars_of(document.path))
+            imported = (Module(document, each.module) for each in document.facts.imports)
+            return (
+                [] if language.builtins.has(name) else [m for m in imported if self.locator.package_of(m) == name][:1]
+            )
+        if language.modules.global_types and (
+            meant := self.locator.project_aliases(language.modules, document.path).get(name)
+        ):
+            return self.imported(document, [Import(*meant.rpartition(".")[::2], name, 0, 0)])
         if automatic := language.modules.automatic_module(name):
             return self.exported(Module(document, automatic), "default")
-        if not language.modules.global_types or name in language.builtins.names:
+        return self.global_types(document, name)
+
+    def global_types(self, document: Document, name: str) -> Entities:
+        """Those of this name anywhere in the workspace, nearest first, where the language sees them."""
+        language = document.language
+        if not (language and language.modules.global_types) or name in language.builtins.names:
             return ()
         types = [
             definition
@@ -350,12 +373,14 @@ def top_level_of(document: Document) -> list[Definition]:
 def is_top_level(definition: Definition) -> bool:
     """Namespaces are see-through here. Where that gives several answers, the place of the use chooses."""
     symbol = definition.symbol
-    if symbol.owner or symbol.local or symbol.kind is Kind.EXTENSION:
+    if (symbol.owner and symbol.kind is not Kind.CLASS) or symbol.local or symbol.kind is Kind.EXTENSION:
         return False
     if symbol.parent == NO_PARENT:
         return True
     around = definition.document.facts.symbols[symbol.parent]
-    return around.kind is Kind.NAMESPACE or (around.kind is Kind.ENUM and definition.document.rules.is_unscoped(around))
+    if around.kind is Kind.ENUM and definition.document.rules.is_unscoped(around):
+        return is_top_level(Definition(definition.document, symbol.parent)) or around.local
+    return around.kind is Kind.NAMESPACE
 
 
 def _is_of_family(definition: Definition, language: Language) -> bool:

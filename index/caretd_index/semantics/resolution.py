@@ -13,7 +13,7 @@ from caretd_index.semantics.inference import Inference
 from caretd_index.semantics.locals import Locals
 from caretd_index.semantics.lookup import Lookup
 from caretd_index.semantics.modules import Entities, Modules
-from caretd_index.semantics.scoping import builtins_of, is_super, modules_named, of_namespace
+from caretd_index.semantics.scoping import builtins_of, is_super, may_name, modules_named, of_namespace
 from caretd_index.semantics.values import (
     BoundMember,
     Declared,
@@ -159,7 +159,7 @@ class Resolver:
             if len(chosen) == 1 and not call and last_name(chosen[0].definition.symbol.type) == name:
                 return self._named_as_its_type(site, chosen[0].definition)
             return _of_members(site, name, chosen)
-        entities = self._lookup.outer(site, name)
+        entities = [each for each in self._lookup.outer(site, name) if may_name(document, each, role, call)]
         if is_called and language and language.modules.default_exports:  # `require` gives one function, too
             entities = [
                 each
@@ -232,7 +232,9 @@ class Resolver:
         each = [self._in_holder(site, holder, name, role, call) for holder in holders]
         if len(each) == 1:
             return each[0]
-        if any(found.definitions for found in each):  # a member that only some of a union have
+        if any(found.definitions for found in each) or any(
+            isinstance(h, Shape) and name in h.record.keys for h in holders
+        ):  # a member that only some of a union have
             each = [found for found in each if found.gap is not Gap.NO_SUCH_MEMBER]
         return _joined(each) if each else Resolution(gap=Gap.UNTYPED)
 
@@ -278,11 +280,10 @@ class Resolver:
                 return Resolution(guesses=embedded)
         outer = self._hierarchy.outer_bases(instance)
         bases = [base for base in outer if isinstance(base, Foreign)]
-        is_inherited = (
-            language.rules.is_static
-            and bases
-            and len(bases) == len(outer)
-            and language.rules.additions is not Additions.EXTENSIONS
+        is_closed = language.rules.is_static and language.rules.additions is not Additions.EXTENSIONS
+        is_class_object = holder != instance and builtins.class_types  # Java's `Class<Pot>` reads as `Pot`
+        is_inherited = (is_closed and len(bases) == len(outer) and (bases or is_class_object)) or (
+            bases and name in builtins.library_methods
         )
         if name in builtins.common or name in builtins.universal or is_inherited:
             return Resolution(external=_paths(bases, name))

@@ -6,8 +6,9 @@ from caretd_index.indexing.document import Definition, Document
 from caretd_index.semantics.modules import Entities, Modules
 from caretd_index.semantics.values import Entity, External, Module
 from caretd_parsers.grammar.builtins import Builtins
-from caretd_parsers.model.expressions import NULL, Expression, Name, Required, last_name, named_by, path_of
+from caretd_parsers.model.expressions import NULL, Call, Expression, Name, Required, last_name, named_by, path_of
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
+from caretd_parsers.model.occurrences import Role
 
 _NO_BUILTINS = Builtins()
 _ONLY_TYPES = frozenset({Kind.INTERFACE, Kind.ALIAS, Kind.NAMESPACE})
@@ -77,6 +78,10 @@ def spelt_in_full(document: Document, expression: Expression | None) -> Expressi
     own = (each.symbol.value for each in document.named(first) if each.parent)
     known = [*(each.module for each in imports), *(value.module for value in own if isinstance(value, Required))]
     return Required(".".join([next((each for each in known if each.endswith(f".{first}")), first), *path[1:]]))
+
+
+def may_name(document: Document, entity: Entity, role: Role, call: Call | None = None) -> bool:
+    return not isinstance(entity, Definition) or document.rules.may_name(entity.symbol, role, call)
 
 
 def of_namespace(found: Entities, *, is_type: bool) -> Entities:

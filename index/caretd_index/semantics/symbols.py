@@ -30,6 +30,15 @@ class Symbols:
         self._memo.reads.add(definition.symbol.name)
         return self._memo.plain(("canonical", definition), lambda: next(self._same_symbol(definition), definition))
 
+    def in_twins(self, definition: Definition) -> list[Definition]:
+        """Its namesakes in its own file, and in the `x.js` or `x.d.ts` beside that."""
+        document = definition.document
+        paths = (
+            document.language.modules.twins(document.path) if document.language and not document.root.is_library else ()
+        )
+        files = [each for each in map(self._modules.snapshot.document, paths) if each] or [document]
+        return [other for file in files for other in file.named(definition.symbol.name)]
+
     def overridden(self, member: Definition) -> Sequence[Definition]:
         """The members that it overrides or implements, nearest first."""
         found = self._find_overridden(member)
@@ -120,6 +129,10 @@ class Symbols:
             if holder.symbol.kind not in TYPE_KINDS and holder.symbol.type:  # an object literal of a declared type
                 types = self._hierarchy.types.read(holder.symbol.type, TypeScope(holder.document, holder))
                 inherited += [found for type in types for found in self._hierarchy.member(type, name)]
+            is_virtual = any(
+                language.rules.is_virtual(each.symbol) for each in (member, *(m.definition for m in inherited))
+            )
+            inherited = inherited if is_virtual or self._hierarchy.outer_bases(Instance(holder)) else []
         yield from (
             found.definition
             for found in inherited
@@ -134,16 +147,9 @@ class Symbols:
             return
         if may_reopen(definition):
             yield from (other for other in self._modules.definitions(symbol.name) if are_one(definition, other))
-        others = document.named(symbol.name)
-        if language.rules.additions is Additions.DEFINITIONS and symbol.kind not in TYPE_KINDS:
-            if symbol.owner and (holder := self._hierarchy.holder_of(definition)):
-                declared = (member.definition for member in self._hierarchy.member(Instance(holder), symbol.name))
-                yield from (other for other in declared if _same_parameters(symbol, other.symbol))
-            if not (symbol.private and symbol.parent < 0):
-                headers = (
-                    other for included in self._modules.starred(document) for other in included.named(symbol.name)
-                )
-                others = [*sorted(headers, key=lambda other: other.document.path), *others]
+        others = self.in_twins(definition)
+        if language.rules.additions is Additions.DEFINITIONS:
+            yield from self._declared_ahead(definition)
         elif (
             language.rules.typing is Typing.STRUCTURAL and symbol.name != "init"
         ):  # files for different systems, by build tags
@@ -167,6 +173,32 @@ class Symbols:
                 _same_parameters(symbol, other.symbol) and language.rules.is_nameable(other.symbol)
             ):
                 yield other
+
+    def _declared_ahead(self, definition: Definition) -> Sequence[Definition]:
+        """The declarations in C's headers, in its class and in its own file."""
+        document, symbol = definition.document, definition.symbol
+        starred, is_hidden = self._modules.starred, symbol.private and symbol.parent < 0
+        visible = [
+            other for each in (document, *(() if is_hidden else starred(document))) for other in each.named(symbol.name)
+        ]
+        if len(visible) > 1:  # a header includes fewer files than those that include it
+            visible.sort(
+                key=lambda other: (bool(other.symbol.owner), len(starred(other.document)), other.document.path)
+            )
+        if symbol.kind in TYPE_KINDS:  # a template's specialisations too
+            return [
+                d for d in visible if d.symbol.kind in TYPE_KINDS and d.symbol.qualified_name == symbol.qualified_name
+            ]
+        found = [other for other in visible if _are_alike(symbol, other.symbol, True)]
+        if symbol.owner and (holder := self._hierarchy.holder_of(definition)):
+            found[:0] = (member.definition for member in self._hierarchy.member(Instance(holder), symbol.name))
+        if not (document.language and document.language.grammar.overloads):
+            return found
+        # The two may spell a type in different ways, so the number of parameters is enough where it leaves no choice.
+        rivals = [other for other in dict.fromkeys(found) if len(other.symbol.parameters) == len(symbol.parameters)]
+        is_pair = len(rivals) == 2 and rivals[1] == definition and rivals[0].symbol.is_abstract > symbol.is_abstract
+        is_pair = is_pair and bool(symbol.owner or rivals[0].document is not document)
+        return rivals if is_pair else [other for other in found if _same_parameters(symbol, other.symbol)]
 
 
 def used_names(definition: Definition) -> Mapping[str, str]:
@@ -199,7 +231,7 @@ def _are_alike(one: Symbol, other: Symbol, has_closed_types: bool) -> bool:
         return False
     if isinstance(one.value, Required) and one.value != other.value:  # modules whose full names differ
         return False
-    if has_closed_types:
+    if has_closed_types and not (one.signature.startswith("#") and other.signature.startswith("#")):  # two macros
         are_callable = one.kind in CALLABLE_KINDS, other.kind in CALLABLE_KINDS
         are_types = one.kind in TYPE_KINDS, other.kind in TYPE_KINDS
         same_arity = len(one.type_parameters) == len(other.type_parameters)

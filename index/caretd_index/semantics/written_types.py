@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, Protocol
@@ -9,7 +10,7 @@ from typing import NamedTuple, Protocol
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.semantics.memo import Memo
 from caretd_index.semantics.modules import Entities, Modules
-from caretd_index.semantics.scoping import builtins_of, in_scope, of_namespace
+from caretd_index.semantics.scoping import builtins_of, in_scope, may_name, of_namespace
 from caretd_index.semantics.values import (
     UNTYPED,
     BoundMember,
@@ -28,7 +29,7 @@ from caretd_index.semantics.values import (
     distinct,
     known,
 )
-from caretd_parsers.grammar.resolution import MemberScope, Typing
+from caretd_parsers.grammar.resolution import Additions, MemberScope, Typing
 from caretd_parsers.model import expressions as form
 from caretd_parsers.model.expressions import (
     CLASS_OF,
@@ -42,9 +43,11 @@ from caretd_parsers.model.expressions import (
     last_name,
 )
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
+from caretd_parsers.model.occurrences import Role
 
 _OWN_TYPE = frozenset({"Self", "this", "self", "static"})
 _NO_VALUE = frozenset({"None", "never", "nil", "null", "undefined", "void"})
+_LAST_WORD = re.compile(r"(?:_[A-Za-z]|[A-Z])[a-z]*$")
 CIRCULAR: Values = (Unknown(Gap.CIRCULAR),)
 TOO_DEEP: Values = (Unknown(Gap.LIMIT),)
 
@@ -109,6 +112,8 @@ class WrittenTypes:
             return self.find(written.base, scope, len(written.arguments))
         if isinstance(written, form.Name):
             found = self._named(written.name, scope)
+        elif isinstance(written, form.Member) and (own := _associated_type(written, scope.within)):
+            return own
         elif isinstance(written, form.Member):
             found = [
                 inner for outer in self._holders(written.base, scope) for inner in self.inside(outer, written.name)
@@ -117,7 +122,21 @@ class WrittenTypes:
             return (self.modules.entered(Module(scope.document, written.module)),)
         else:
             return (Unknown(Gap.UNTYPED),)
+        if scope.document.rules.additions is Additions.DEFINITIONS:
+            found = [*dict.fromkeys(each for entity in found for each in self._completed(entity, found))]
         return _with_arity(of_namespace(found, is_type=True), arity) if len(found) > 1 else found
+
+    def _completed(self, type: Entity, visible: Entities) -> Entities:
+        """The type that `typedef struct a a;`, or `struct A;` in a class, declares ahead."""
+        if not (isinstance(type, Definition) and type.symbol.kind is Kind.ALIAS) or type.symbol.type:
+            return (type,)
+        whole = [
+            each
+            for each in self.modules.definitions(type.symbol.name)
+            if each.symbol.kind in (Kind.CLASS, Kind.ENUM) and each.symbol.qualified_name == type.symbol.qualified_name
+            if type.document in (each.document, *self.modules.starred(each.document))
+        ]
+        return [each for each in whole if each in visible] or whole or (type,)
 
     def bound_of(self, name: str, within: Definition | None) -> tuple[Expression | None] | None:
         """The bound of the type parameter of this name, if there is one."""
@@ -163,7 +182,14 @@ class WrittenTypes:
             return (unknown[0],)
         if len(name) == 1 and not found:  # a type parameter of something that has no symbol, such as a closure
             return UNTYPED
+        if not found and scope.document.rules.additions is Additions.DEFINITIONS and self._may_be_pasted(name):
+            return UNTYPED
         return (Foreign(name, arguments, next((e.path for e in found if isinstance(e, External)), "")),)
+
+    def _may_be_pasted(self, name: str) -> bool:
+        """Whether a macro may have made it from the name of one of our types, as in `PotPtr` or `pot_t`."""
+        stem = _LAST_WORD.sub("", name)
+        return stem != name and any(each.symbol.kind in TYPE_KINDS for each in self.modules.definitions(stem))
 
     def is_type_variable(self, name: str, scope: TypeScope) -> bool:
         """A class may list a `TypeVar` as its parameter, whose bound then stands with the variable."""
@@ -206,7 +232,7 @@ class WrittenTypes:
         if isinstance(base, form.Name) and (base.name in _OWN_TYPE or self.bound_of(base.name, scope.within)):
             module = self.modules.meaning(scope.document, base.name) if base.name == "self" else ()
             values = self.read(base, scope)
-            return module or [v.type if isinstance(v, Instance) else Unknown(Gap.UNTYPED) for v in values]
+            return module or [*map(_as_holder, values)]
         found = self.find(base, scope)
         if not found and isinstance(base, form.Name):  # a path that is spelt out in full needs no import
             return (self.modules.entered(Module(scope.document, base.name)),)
@@ -216,6 +242,18 @@ class WrittenTypes:
         if self.modules.snapshot.shows_standard_library and isinstance(holder, External) and holder.module:
             standard = self.in_standard_library(holder.module.importer, [*holder.path.split("."), name])
             return standard or self.modules.inside(holder, name)
+        if (
+            isinstance(holder, External)
+            and holder.module
+            and holder.module.importer.rules.additions is Additions.DEFINITIONS
+        ):
+            joined = f"{holder.path.rpartition('.')[2]}::{name}"  # `namespace a::b {` declares no `a`
+            if nested := [
+                each
+                for each in self.modules.definitions(name)
+                if each.symbol.signature.endswith(joined) and each.symbol.kind is Kind.NAMESPACE
+            ]:
+                return nested[:1]
         if isinstance(holder, Module | External):
             return self.modules.inside(holder, name)
         if isinstance(holder, Unknown):
@@ -224,7 +262,10 @@ class WrittenTypes:
             bound.definition for value in self.instances(holder, ()) for bound in self._members.member(value, name)
         ]
         found = found or self.modules.in_library_namespace(holder.document, holder, name)
-        return found or (Unknown(Gap.NO_SUCH_MEMBER),)
+        is_standard = (
+            holder.symbol.kind is Kind.NAMESPACE and holder.symbol.name in builtins_of(holder.document).modules
+        )
+        return found or (External(f"{holder.symbol.name}.{name}") if is_standard else Unknown(Gap.NO_SUCH_MEMBER),)
 
     def in_standard_library(self, importer: Document, path: Sequence[str], detours: int = 3) -> list[Definition]:
         """What a path that begins with a module or a built-in name means there."""
@@ -251,6 +292,8 @@ class WrittenTypes:
     def _named(self, name: str, scope: TypeScope) -> Entities:
         document, within = scope.document, scope.within
         inner = [d for d in document.named(name) if d.symbol.kind in TYPE_KINDS and (d.parent or d.symbol.local)]
+        if document.rules.member_scope is MemberScope.NOWHERE:
+            inner = [each for each in inner if each.symbol.local or not _is_nested_type(each)]
         around = within if inner else None
         while around:
             if nested := [definition for definition in inner if definition.parent == around]:
@@ -258,11 +301,10 @@ class WrittenTypes:
             around = around.parent
         if within and within.symbol.kind is Kind.INTERFACE and document.root.is_library:
             within = within.parent  # it does not lie in a namespace of its own name
-        return (
-            self._inherited_type(name, scope)
-            or in_scope(self.modules, document, within, name)
-            or [definition for definition in inner if not (definition.symbol.local and definition.parent)]
-        )
+        found = self._inherited_type(name, scope) or in_scope(self.modules, document, within, name)
+        if found and not any(may_name(document, each, Role.TYPE) for each in found):
+            return self.modules.global_types(document, name) or found  # a template's argument may be a function
+        return found or [definition for definition in inner if not (definition.symbol.local and definition.parent)]
 
     def _inherited_type(self, name: str, scope: TypeScope) -> Entities:
         """A type inside a class that the place belongs to, or inside a base, which may be in another file."""
@@ -281,6 +323,21 @@ class WrittenTypes:
 
 def _paths_of(found: Entities) -> list[str]:
     return [entity.path for entity in found if isinstance(entity, External)]
+
+
+def _associated_type(written: form.Member, within: Definition | None) -> Entities:
+    """Each of a type's `impl` blocks may have its own `Self::Output`."""
+    while within and written.base == form.Name("Self"):
+        if within.symbol.kind is Kind.EXTENSION:
+            return [each for each in within.document.named(written.name) if each.parent == within]
+        within = within.parent
+    return ()
+
+
+def _as_holder(value: Value) -> Entity:
+    if isinstance(value, Foreign) and value.path:
+        return External(value.path)
+    return value.type if isinstance(value, Instance) else Unknown(Gap.UNTYPED)
 
 
 def _types_among(members: Iterable[BoundMember]) -> Entities:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -38,6 +39,7 @@ class Builtins:
     names: frozenset[str] = frozenset()  # those that need no import
     modules: frozenset[str] = frozenset()  # the first word of each module of the standard library
     open_types: frozenset[str] = frozenset()  # they say nothing of a value, as `Any`
+    closed: str = ""  # a regular expression for the types and paths that never lead to a value of the workspace
     transparent: frozenset[str] = frozenset()  # their members are those of their first argument, as `Box<T>`
     is_typing: Callable[[str], object] = bool  # whether an import's path can lead to one of those
     wrappers: frozenset[str] = frozenset()  # `await` or `?` opens them
@@ -47,11 +49,14 @@ class Builtins:
     tuple_types: frozenset[str] = frozenset()
     methods: Mapping[str, Gives] = field(default_factory=dict)  # of collections and wrappers
     functions: Mapping[str, Gives] = field(default_factory=dict)  # by their last name or two: `sorted`, `Box.new`
+    list_makers: frozenset[str] = frozenset()  # methods and functions that give a list, if nothing says of what
     folds: frozenset[str] = frozenset()  # methods whose closure takes something other than an element
     scoping: frozenset[str] = frozenset()  # methods of every value that pass it to their closure, as `let`
     common: frozenset[str] = frozenset()  # other members that every value has
+    library_methods: frozenset[str] = frozenset()  # of its strings and collections, whatever they give
     universal: frozenset[str] = frozenset()  # methods of every value that give it back, as `clone`
     subscripts: tuple[str, ...] = ()  # the members that `a[b]` calls
+    forwards: str = ""  # the method that gives the value whose members a smart pointer passes on
     calls: tuple[str, ...] = ()  # the members that `a()` calls
     iterators: tuple[str, ...] = ()  # the members that a loop calls
     sequences: frozenset[str] = frozenset()  # types whose arguments are what a loop's variables take, in order
@@ -67,6 +72,9 @@ class Builtins:
     booleans: frozenset[str] = frozenset()
     map_loops: Gives = Gives.SAME  # what one loop variable takes of a map; SAME stands for its entries
     loop_keys_first: bool = False  # one variable takes a collection's keys, and two take keys and values
+
+    def is_closed(self, path: str) -> bool:
+        return bool(path and re.fullmatch(self.closed, path))
 
     def has(self, name: str) -> bool:
         return name in self.names or name in self.modules or name in self.functions

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -81,6 +81,14 @@ class ModuleRules:
     def automatic_module(self, name: str) -> str | None:
         """The module whose default export a framework may give this name, without an import."""
         return None
+
+    def project_aliases(self, layout: Layout, path: str) -> Mapping[str, str]:
+        """The dotted names that the whole project imports, by the names that it gives them."""
+        return {}
+
+    def twins(self, path: str) -> Sequence[str]:
+        """The files that may declare its symbols, itself included. The implementation is first."""
+        return ()
 
     def automatic_names(self, path: str) -> Sequence[str]:
         """The names that a framework may give the default export of `path`."""

@@ -31,12 +31,12 @@ class Reader:
         self._expected: dict[int, Expression] = {}
         self._calls: dict[int, Expression] = {}  # by node, since a variable's value is read a second time
         self._pending: list[tuple[Node, Role]] = []
-        self._is_noting = False
+        self.is_noting = False
         self._depth = 0
 
     def note_all(self, root: Node, declared: Collection[int]) -> None:
         """Fills `noted`, in no particular order. `declared` holds the first bytes of names that are no uses."""
-        self._declared, self._is_noting = declared, True
+        self._declared, self.is_noting = declared, True
         rule_for, pending = self._rules.get, self._pending
         pending.append((root, READ))
         while pending:
@@ -50,7 +50,7 @@ class Reader:
                     rule(self, part, role)
                 else:
                     nodes += part.named_children
-        self._is_noting = False
+        self.is_noting = False
 
     def read(self, node: Node | None, role: Role = READ, expected: Expression | None = None) -> Expression | None:
         """`expected` is a value of the type that the place calls for."""
@@ -59,11 +59,11 @@ class Reader:
         type = node.type
         if expected and type in self._contextual:
             self._expected[node.id] = expected
-        if not self._is_noting and role is READ and (call := self._calls.get(node.id)):
+        if not self.is_noting and role is READ and (call := self._calls.get(node.id)):
             return call
         rule = self._rules.get(type)
         if rule is None or self._depth > _DEEPEST:
-            if self._is_noting:
+            if self.is_noting:
                 self._pending.append((node, TYPE if role is TYPE else READ))
             return None
         self._depth += 1
@@ -78,18 +78,18 @@ class Reader:
 
     def quietly(self, read: Callable[[], Expression | None]) -> Expression | None:
         """Reads nodes whose names are noted by another rule."""
-        was_noting, self._is_noting = self._is_noting, False
+        was_noting, self.is_noting = self.is_noting, False
         expression = read()
-        self._is_noting = was_noting
+        self.is_noting = was_noting
         return expression
 
     def visit(self, node: Node | None, role: Role = READ) -> None:
         """For the names in it alone."""
-        if node is not None and self._is_noting:
+        if node is not None and self.is_noting:
             self._pending.append((node, role))
 
     def visit_parts(self, node: Node, *but: Node | None, role: Role = READ) -> None:
-        if self._is_noting:
+        if self.is_noting:
             self._pending += [(part, role) for part in node.named_children if part not in but]
 
     def origin_of(self, expression: Expression | None) -> str:
@@ -115,19 +115,19 @@ class Reader:
 
     def name(self, node: Node, role: Role) -> Name:
         start, end = node.byte_range
-        if self._is_noting and start not in self._declared:  # as in `note`, which is too costly to call here
+        if self.is_noting and start not in self._declared:  # as in `note`, which is too costly to call here
             self.noted.append((start, end, role, None))
         return Name(self.source[start:end].decode())
 
     def member(self, base: Expression | None, node: Node, role: Role) -> Member:
         start, end = node.byte_range
         member = Member(base, self.source[start:end].decode())
-        if self._is_noting:
+        if self.is_noting:
             self.noted.append((start, end, role, member))
         return member
 
     def note(self, start: int, end: int, role: Role, expression: Expression | None = None) -> None:
-        if self._is_noting and (expression or start not in self._declared):
+        if self.is_noting and (expression or start not in self._declared):
             self.noted.append((start, end, role, expression))
 
     def callee_noted_since(self, count: int) -> int | None:

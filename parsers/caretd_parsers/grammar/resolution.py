@@ -9,6 +9,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
+from caretd_parsers.model.expressions import Call
 from caretd_parsers.model.facts import Kind, Symbol
 from caretd_parsers.model.occurrences import Role
 
@@ -102,6 +103,22 @@ class ResolutionRules:
     def overrides(self, member: Symbol, inherited: Symbol) -> bool:
         """Whether a member overrides an inherited one that it corresponds to, and does not just hide it."""
         return True
+
+    def is_virtual(self, method: Symbol) -> bool:
+        """Whether its header shows that methods like it override one another, and do not just hide."""
+        return True
+
+    def hides_overloads(self) -> bool:
+        """Whether a member hides all inherited ones of its name, unless its file imports that name."""
+        return False
+
+    def may_name(self, symbol: Symbol, role: Role, call: Call | None) -> bool:
+        """Whether a use of this form can mean the symbol, where symbols of several kinds may share a name."""
+        return True
+
+    def is_global(self, symbol: Symbol) -> bool:
+        """Whether a top-level symbol needs no import in the files that see its own."""
+        return not symbol.private
 
     def is_nameable(self, member: Symbol) -> bool:
         """Whether its own type has it by its name."""

@@ -75,7 +75,7 @@ class SymbolWriter:
             declaration.decorators,
             declaration.base_kinds,
             declaration.excluded,
-            declaration.kind is Kind.METHOD and "body" not in declaration.captures and _lacks_a_body(declaration),
+            declaration.kind in CALLABLE_KINDS and "body" not in declaration.captures and _lacks_a_body(declaration),
             declaration.is_alias,
         )
 

@@ -22,6 +22,9 @@ _encode = msgspec.msgpack.Encoder().encode
 
 def masked_names(written: bytes, masked: bytes) -> list[Noted]:
     """The names that were hidden from the grammar, such as a macro before a declaration."""
+    if len(written) != len(masked):  # some lines have been repaired
+        lines = zip(written.split(b"\n"), masked.split(b"\n"), strict=False)
+        written = b"\n".join(old if len(old) == len(new) else new for old, new in lines)
     if written == masked or len(written) != len(masked):
         return []
     original = np.frombuffer(written, np.uint8)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -35,7 +36,12 @@ def _names(grammar: Grammar, pattern: Node, value: Expression | None) -> Iterato
         if node.type in grammar.tuple_patterns:
             parts = parts_of(node)
             is_alone = len(parts) == 1 and node.child(0).type != "["
-            inside = [PatternName(part, value if is_alone else part_of(value, at)) for at, part in enumerate(parts)]
+            commas = [each.start_byte for each in node.children if each.type == ","]  # `[, b]` skips a place
+            places = (max(at, bisect(commas, part.start_byte)) for at, part in enumerate(parts))
+            inside = [
+                PatternName(part, value if is_alone else part_of(value, at))
+                for part, at in zip(parts, places, strict=True)
+            ]
         elif node.type in grammar.record_patterns:
             inside = [_field(part, value) for part in parts_of(node)]
         elif not node.named_child_count:

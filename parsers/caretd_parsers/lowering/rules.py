@@ -448,7 +448,7 @@ def enum_constant(reader: Reader, node: Node, role: Role) -> None:
 
 def read_call(reader: Reader, count: int, callee: Expression | None, arguments: Sequence[Node]) -> Call:
     """`count` is how many names had been noted before `callee` was read."""
-    head = reader.callee_noted_since(count) if last_name(callee) else None
+    head = reader.callee_noted_since(count) if last_name(callee) and not isinstance(callee, Call) else None
     values = [
         reader.read(argument, READ, Expected(callee, position) if reader.is_contextual(argument) else None)
         for position, argument in enumerate(arguments)

@@ -96,7 +96,7 @@ class Symbol(Struct, frozen=True, array_like=True, gc=False):
     decorators: tuple[Expression, ...] = ()  # also annotations and attributes: each a name, or a call of one
     base_kinds: tuple[BaseKind, ...] = ()  # one for each base, in languages with mixins
     excluded: tuple[Member, ...] = ()  # the members of its mixins that it leaves out
-    is_abstract: bool = False  # a method without a body
+    is_abstract: bool = False  # a function without a body
     is_alias: bool = False  # another name for the method that `value` calls
 
     def moved(self, shift: int, parent: int) -> Symbol:

@@ -3,25 +3,15 @@ from pathlib import Path
 
 from caretd_parsers.grammar.grammar import Grammar
 from caretd_parsers.grammar.language import Language
-from caretd_parsers.grammar.resolution import (
-    Additions,
-    ResolutionRules,
-    Typing,
-)
-from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
-from caretd_parsers.grammar.resolution import Inheritance as Inheritance
-from caretd_parsers.grammar.resolution import LocalScope as LocalScope
-from caretd_parsers.grammar.resolution import MemberScope as MemberScope
-from caretd_parsers.grammar.resolution import Type as Type
-from caretd_parsers.grammar.resolution import linearised as linearised
+from caretd_parsers.grammar.resolution import Additions, ResolutionRules, Typing
 from caretd_parsers.languages.c.builtins import BUILTINS
 from caretd_parsers.languages.c.declarators import refine, rewrite
 from caretd_parsers.languages.c.macros import mask_macros
 from caretd_parsers.languages.c.modules import Includes
 from caretd_parsers.languages.c.rules import CONTEXTUAL, RULES
-from caretd_parsers.model.facts import Kind as Kind
-from caretd_parsers.model.facts import Symbol
-from caretd_parsers.model.occurrences import Role as Role
+from caretd_parsers.model.expressions import Call
+from caretd_parsers.model.facts import Kind, Symbol
+from caretd_parsers.model.occurrences import Role
 
 _KEYWORDS = """NULL break case char const continue default do double else enum extern false float for goto if inline int
     long register restrict return short signed sizeof static struct switch true typedef union unsigned void volatile
@@ -30,6 +20,10 @@ _KEYWORDS = """NULL break case char const continue default do double else enum e
 
 class CResolution(ResolutionRules):
     """Where C and C++ differ from the default rules."""
+
+    def may_name(self, symbol: Symbol, role: Role, call: Call | None) -> bool:
+        """`struct stat` is not the function `stat`."""
+        return role is not Role.TYPE or symbol.kind is not Kind.FUNCTION or symbol.signature.startswith("#")
 
     def is_unscoped(self, enum: Symbol) -> bool:
         return not enum.signature.startswith(("enum class ", "enum struct "))

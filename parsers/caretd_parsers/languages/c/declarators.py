@@ -9,9 +9,7 @@ from caretd_parsers.grammar.reader import Reader
 from caretd_parsers.grammar.trees import child, text_of
 from caretd_parsers.lowering.captures import first
 from caretd_parsers.lowering.spelling import spell
-from caretd_parsers.model.expressions import (
-    Name,
-)
+from caretd_parsers.model.expressions import Name
 from caretd_parsers.model.facts import CALLABLE_KINDS, Kind, Parameter
 
 if TYPE_CHECKING:
@@ -39,8 +37,10 @@ def rewrite(role: str, captures: Captures) -> tuple[str, Node] | None:
     if name.type.startswith("abstract") or name.is_missing:
         return None
     if is_function and role in ("variable", "field") and not is_statement(node):
-        role = "function"
+        role = "function" if role == "variable" or (name.parent or name).type != "parenthesized_declarator" else role
     type_ = captures["type"][0] if "type" in captures else None
+    if is_function and type_ and type_.type == "macro_type_specifier":  # `SHOP_API(int) count(void);`
+        captures["type"] = type_.children_by_field_name("type")
     if type_ and type_.type in _DEFINED_AS and (body := type_.child_by_field_name("body")):
         if tag := type_.child_by_field_name("name"):
             # The type is a symbol of its own, beside this one rather than inside it.

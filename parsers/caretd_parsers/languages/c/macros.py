@@ -9,25 +9,29 @@ from caretd_parsers.syntax.conditionals import blank, mask_conditionals
 _ARGUMENTS = rb"(?: *\((?:[^()\n]|\([^()\n]*\))*\))?"
 _USE = rb"_*+[A-Z][A-Z0-9]*+_[A-Z0-9_]++\b" + _ARGUMENTS
 _TYPE_AND_NAME = rb" +(?:const +)?+[a-zA-Z_][\w:<>,]*+[ *&]++[a-zA-Z_\n]"
-_CONVENTIONS = (b"WINAPI", b"WSAAPI", b"CALLBACK", b"APIENTRY", b"NTAPI", b"PASCAL")
+_CONVENTIONS = (b"API", b"APIENTRY", b"CALL", b"CALLBACK", b"CDECL", b"PASCAL", b"RESTRICT")
 
 # In each, group 1 is what goes. Each starts with a literal, which makes the search several times faster.
 # class SHOP_EXPORT Shelf {
 _ON_TYPES = [
-    re.compile(word + rb" +(" + _USE + rb")(?= +(?!final\b)[\w:]+ *(?:final\b|[:{\n]))")
-    for word in (b"class", b"struct")
+    re.compile(word + rb" +(" + macro + rb")(?= +(?!final\b)[\w:]+ *(?:final\b|[:{\n]))")
+    for word, macro in ((b"class", rb"_*+[A-Z][A-Z0-9_]++" + _ARGUMENTS), (b"struct", _USE))
 ]
 # SHOP_API int count(void);
 _LEADING = re.compile(rb"\n[ \t]*+(?:(?:static|extern|inline) +)*+(" + _USE + rb")(?=" + _TYPE_AND_NAME + rb")")
 # Q_OBJECT, alone on its line and between statements
 _ALONE = re.compile(
-    rb"\n(?<=[;{}/\n: ]\n)[ \t]*+(" + _USE + rb"(?:\n[ \t]*+" + _USE + rb")*)(?=\Z|\n\Z|\n\s*+[\w}/#\[])"
+    rb"\n(?:(?<=[;{}/\n: ]\n)|[ \t]*+//.*+\n)[ \t]*+("
+    + _USE
+    + rb"(?:\n[ \t]*+"
+    + _USE
+    + rb")*)(?=\s*+\Z| *+(?://.*+)?\n\s*+[\w}/#\[])"
 )
 # container_of(member, struct shelf, field)
 _TYPE_AS_ARGUMENT = re.compile(rb", (struct) \w+,")
 # int count() const SHOP_NOEXCEPT; but not `if (full) SHOP_LOG(count);`
-_TRAILING = re.compile(rb"\)(?: const)?+((?:\s++" + _USE + rb"){1,4}+)(?=\s*+[;{]|\s+override| = 0)")
-_HEADER = re.compile(rb"[ \t]*+(?!(?:if|else|for|while|return)\b)[\w~][^=)]*+\Z")
+_TRAILING = re.compile(rb"\)(?: const)?+((?:\s++" + _USE + rb"){1,4}+)(?=\s*+[;{]|\s+override| = (?:0|default|delete))")
+_HEADER = re.compile(rb"[ \t]*+(?!(?:if|else|for|while|return)\b)[\w~](?:operator=|[^=)])*+\Z")
 
 # explicit SHOP_CONSTEXPR Shelf(); found by the end of its name
 _SPECIFIER = re.compile(rb"_(?:API|CONSTEXPR\d*|EXPORT|INLINE|NODISCARD|NORETURN)(?= [a-zA-Z~])")
@@ -54,8 +58,19 @@ _RARE = {
     # SHOP_BEGIN_EXPORT, alone below a comment
     (b"_BEGIN_", b"_END_"): re.compile(rb"//[^\n]*+\n([A-Z]+_(?:BEGIN|END)_[A-Z]+)\n"),
     # DWORD WINAPI count(void);
-    _CONVENTIONS: re.compile(rb"[ (](?<!define )(" + b"|".join(_CONVENTIONS) + rb")(?= ?[*\w])"),
+    _CONVENTIONS: re.compile(
+        rb"[ (*\n](?<!define )([A-Z][A-Z_]{3,}+(?:"
+        + b"|".join(b"(?<=%s)" % each for each in _CONVENTIONS)
+        + rb"))(?= ?[*\w])"
+    ),
 }
+
+# int SHOP_CALLBACK(visit)(int count);
+_AROUND_A_NAME = re.compile(rb"\((?<=[A-Z]\()\w++\)\(")
+# SHOP_UNUSED(static int count(void)) {
+_AROUND_A_HEADER = re.compile(rb"\n([A-Z_]++\()\w++[\w *]++(?<=\w)\([^()]*+\)(\)) ?[;{]")
+# list_for_each(item, items) {
+_LOOP = re.compile(rb"(\n[ \t]++)(\w*?(?i:for_?each)\w*+)(?= ?\(.*\)(?: \{)?\n)")
 
 # The grammars end a definition at its first comment.
 _LONG_DEFINITION = re.compile(rb"#[ \t]*define (?:[^\n]*+(?<=\\)\n)+[^\n]*")
@@ -67,6 +82,8 @@ _OPENS_NAMESPACE = re.compile(rb"^([A-Z][A-Z0-9]*)_(?:BEGIN_NAMESPACE|NAMESPACE_
 
 def mask_macros(source: bytes) -> bytes:
     source = mask_conditionals(_with_namespaces(source) if b"NAMESPACE" in source else source)
+    if b"each" in source or b"EACH" in source:
+        source = _LOOP.sub(lambda found: found[1] + b"if".ljust(len(found[2])), source)
     masked = bytearray(source)
     rare = [noise for words, noise in _RARE.items() if any(word in source for word in words)]
     for noise in (*_ON_TYPES, _LEADING, _ALONE, _TYPE_AS_ARGUMENT, *rare):
@@ -79,6 +96,12 @@ def mask_macros(source: bytes) -> bytes:
         before = source[max(0, found.start() - _LONGEST_LEAD) : found.start()].rpartition(b"\n")[2]
         if b"#" not in before:
             blank(masked, found.start() - len(before) + len(before.rstrip(_CAPITALS)), found.end())
+    for found in _AROUND_A_HEADER.finditer(source):
+        blank(masked, *found.span(1))
+        blank(masked, *found.span(2))
+    for found in _AROUND_A_NAME.finditer(source):
+        before = source[max(0, found.start() - _LONGEST_LEAD) : found.start()]
+        blank(masked, found.start() - len(before) + len(before.rstrip(_CAPITALS)), found.start())
     for definition in _LONG_DEFINITION.finditer(source):
         for comment in _COMMENT.finditer(source, *definition.span()):
             masked[comment.start() : comment.end()] = re.sub(rb"[^\\\n]", b" ", comment[0])

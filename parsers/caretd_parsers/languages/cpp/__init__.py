@@ -1,28 +1,17 @@
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from caretd_parsers.grammar.resolution import (
-    Additions,
-    MemberScope,
-    Typing,
-)
-from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
-from caretd_parsers.grammar.resolution import Inheritance as Inheritance
-from caretd_parsers.grammar.resolution import LocalScope as LocalScope
-from caretd_parsers.grammar.resolution import ResolutionRules as ResolutionRules
-from caretd_parsers.grammar.resolution import Type as Type
-from caretd_parsers.grammar.resolution import linearised as linearised
+from caretd_parsers.grammar.resolution import Additions, MemberScope, Typing
 from caretd_parsers.languages import c
 from caretd_parsers.languages.c import CResolution, declarators
 from caretd_parsers.languages.cpp.builtins import BUILTINS
 from caretd_parsers.languages.cpp.rules import CONTEXTUAL, RULES
-from caretd_parsers.model.facts import Kind
-from caretd_parsers.model.facts import Symbol as Symbol
-from caretd_parsers.model.occurrences import Role as Role
+from caretd_parsers.model.facts import Kind, Symbol
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
@@ -35,6 +24,20 @@ _CPP_HEADER = (
 )
 _FIXTURE_TESTS = frozenset({b"TEST_F", b"TEST_P", b"TYPED_TEST"})
 _TEMPLATED_ROLES = frozenset({"class", "function", "alias", "variable"})
+_VIRTUAL = re.compile(r"\b(?:virtual|override|final)\b")
+
+
+class CppResolution(CResolution):
+    """Where C++ differs from C."""
+
+    def is_virtual(self, method: Symbol) -> bool:
+        return _VIRTUAL.search(method.signature) is not None
+
+    def hides_overloads(self) -> bool:
+        return True
+
+    def inherits_constructors(self) -> bool:
+        return True
 
 
 def _rewrite(role: str, captures: Captures) -> tuple[str, Node] | None:
@@ -62,8 +65,6 @@ def _refine(declaration: Declaration) -> None:
     if declaration.kind is Kind.METHOD:
         if declaration.name == (declaration.owner or (parent.name if parent else "")):
             declaration.kind = Kind.CONSTRUCTOR
-    elif declaration.kind is Kind.CLASS:
-        declaration.owner = ""  # `class Outer::Inner {` is named by its last word, like any other
     elif declaration.kind in (Kind.VARIABLE, Kind.FIELD) and "constexpr" in declaration.modifiers:
         declaration.kind = Kind.CONSTANT
     if parent and parent.kind is Kind.CLASS:
@@ -88,7 +89,7 @@ LANGUAGE = replace(
     telltales={".h": _CPP_HEADER},
     editor_ids=("cuda-cpp",),
     self_names=frozenset({"this"}),
-    rules=CResolution(typing=Typing.NOMINAL, member_scope=MemberScope.METHODS, additions=Additions.DEFINITIONS),
+    rules=CppResolution(typing=Typing.NOMINAL, member_scope=MemberScope.METHODS, additions=Additions.DEFINITIONS),
     keywords=c.LANGUAGE.keywords | frozenset(_KEYWORDS.split()),
     member_operators=frozenset({".", "->", "::"}),
     builtins=BUILTINS,

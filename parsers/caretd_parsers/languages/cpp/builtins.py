@@ -16,6 +16,7 @@ BUILTINS = replace(
     ),
     functions=giving(same="forward move", instance="dynamic_pointer_cast make_shared make_unique static_pointer_cast"),
     calls=("operator()",),
+    forwards="operator->",
     subscripts=("operator[]",),
     numbers=c.BUILTINS.numbers[1:],
     converts_freely=True,

@@ -29,3 +29,8 @@
 (for_range_loop type: (_) @type declarator: (_) @name @element right: (_) @value)
 (catch_clause parameters: (_ (parameter_declaration type: (_) @type declarator: (_) @name) @local))
 (condition_clause value: (declaration type: (_) @type declarator: (_) @name value: (_) @value) @local)
+
+; `struct Rep;` in a class stands for a type that is defined elsewhere, as `typedef struct a a;` does.
+(field_declaration type: [(struct_specifier name: (_) @name !body) (class_specifier name: (_) @name !body)] !declarator) @alias
+(field_declaration_list (using_declaration (qualified_identifier name: (identifier) @name)) @import)
+(lambda_capture_initializer left: (_) @name right: (_) @value) @local

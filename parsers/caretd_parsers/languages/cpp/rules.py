@@ -12,6 +12,7 @@ from caretd_parsers.languages.c.declarators import is_statement
 from caretd_parsers.lowering import rules
 from caretd_parsers.lowering.rules import CALL, WRITE, each
 from caretd_parsers.model.expressions import (
+    ROOT,
     Call,
     Expression,
     Generic,
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 
 _CASTS = words("const_cast dynamic_cast reinterpret_cast static_cast")
-_plain_call = c.RULES["call_expression"]
+_plain_call, _construct = c.RULES["call_expression"], rules.call("type", "arguments")
 
 
 def _last_part(reader: Reader, holder: Expression | None, name: Node | None, role: Role) -> Expression | None:
@@ -46,14 +47,14 @@ def _qualified(reader: Reader, node: Node, role: Role) -> Expression | None:
     """The grammar nests `a::b::c` to the right."""
     holder, name = reader.type(child(node, "scope")), child(node, "name")
     if child(node, "scope") is None:
-        return reader.read(name, role)
+        holder = Name(ROOT)
     while name and name.type == "qualified_identifier":
         holder, name = _last_part(reader, holder, child(name, "scope"), TYPE), child(name, "name")
     if name and name.type in ("type_identifier", "template_type") and role is not CALL:
         role = TYPE
     if name and name.type.endswith("declarator"):
         return reader.read(name)
-    return _last_part(reader, rules.within(holder, role), name, role)
+    return _last_part(reader, holder if holder == Name(ROOT) else rules.within(holder, role), name, role)
 
 
 def _field(reader: Reader, node: Node, role: Role) -> Expression | None:
@@ -64,9 +65,16 @@ def _field(reader: Reader, node: Node, role: Role) -> Expression | None:
 
 
 def _call(reader: Reader, node: Node, role: Role) -> Expression | None:
-    call = _plain_call(reader, node, role)
+    count, call = len(reader.noted), _plain_call(reader, node, role)
     callee = call.callee if isinstance(call, Call) else None
+    if isinstance(call, Call) and isinstance(callee, Generic) and last_name(callee) in ("make_shared", "make_unique"):
+        _note_construction(reader, count, Call(callee.arguments[0], call.arguments))
     return Typed(callee.arguments[0]) if isinstance(callee, Generic) and last_name(callee) in _CASTS else call
+
+
+def _new(reader: Reader, node: Node, role: Role) -> Expression | None:
+    reader.visit_parts(node, child(node, "type"), child(node, "arguments"))
+    return _construct(reader, node, role)
 
 
 def _pointer(reader: Reader, node: Node, role: Role) -> Expression | None:
@@ -97,10 +105,15 @@ def _declaration(reader: Reader, node: Node, role: Role) -> None:
     arguments = _construction(node)
     if written is None or arguments is None or "specifier" in written.type:
         return
-    made = reader.quietly(lambda: Call(reader.type(written), tuple(map(reader.read, arguments))))
+    _note_construction(
+        reader, count, reader.quietly(lambda: Call(reader.type(written), tuple(map(reader.read, arguments))))
+    )
+
+
+def _note_construction(reader: Reader, count: int, made: Expression | None) -> None:
     for at in range(count, len(reader.noted)):
         start, end, use, _ = reader.noted[at]
-        if end <= written.end_byte and reader.source[start:end].decode() == last_name(made):
+        if use is TYPE and reader.source[start:end].decode() == last_name(made):
             reader.noted[at] = start, end, use, made
             return
 
@@ -114,6 +127,18 @@ def _construction(declaration: Node) -> list[Node] | None:
     name, value = child(declarator, "declarator"), child(declarator, "value")
     is_made_here = name and name.type == "identifier" and value and value.type.endswith("_list")
     return parts_of(value) if value and is_made_here else None
+
+
+def _parameter(reader: Reader, node: Node, role: Role) -> Expression | None:
+    """In `Lock held(mutex);` the grammar takes the argument for a type."""
+    first, declaration = node.named_children[0], node
+    if node.child_count == 1 and first.type == "type_identifier":
+        for _ in range(3):
+            declaration = declaration.parent or declaration
+        if is_statement(declaration):
+            return reader.name(first, READ)
+    reader.visit_parts(node)
+    return None
 
 
 def _braced(reader: Reader, node: Node, role: Role) -> Expression | None:
@@ -137,13 +162,14 @@ RULES: dict[str, Rule] = {
     "qualified_identifier": _qualified,
     "field_expression": _field,
     "call_expression": _call,
-    "new_expression": rules.call("type", "arguments"),
+    "new_expression": _new,
     "pointer_expression": _pointer,
     "lambda_expression": rules.closure,
     "parameter_pack_expansion": rules.spread,
     "co_await_expression": rules.unwrapped,
     "field_initializer": _member_initializer,
     "declaration": _declaration,
+    "parameter_declaration": _parameter,
     "compound_literal_expression": _braced,
     "nested_namespace_specifier": _namespace_path,
     **each("string_literal raw_string_literal", rules.string("char")),

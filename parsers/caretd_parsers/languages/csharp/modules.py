@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from caretd_parsers.grammar.modules import Layout, ModuleRules
 from caretd_parsers.grammar.paths import folder_of, folders_above
 
 _GLOBAL_USING = re.compile(r'^global +using +([\w.]+);|<Using +Include="([\w.]+)" */>', re.MULTILINE)
+_ALIAS = re.compile(r'^global +using +(\w+) *= *([\w.]+);|<Using +Include="([\w.]+)" +Alias="(\w+)"', re.MULTILINE)
 
 
 class Namespaces(ModuleRules):
@@ -32,10 +33,13 @@ class Namespaces(ModuleRules):
     def submodule(self, module: str, name: str) -> str:
         return f"{module}.{name}"
 
+    def project_aliases(self, layout: Layout, path: str) -> Mapping[str, str]:
+        return {each[0] or each[3]: each[1] or each[2] for each in _in_project(layout, path, _ALIAS)}
+
     def neighbours(self, layout: Layout, path: str) -> Sequence[str]:
         package = layout.package_of(path)
         beside = [] if package else [other for other in layout.files_in(folder_of(path)) if other.endswith(".cs")]
-        namespaces = dict.fromkeys([*_outwards(package), *_global_usings(layout, path)])
+        namespaces = dict.fromkeys([*_outwards(package), *map("".join, _in_project(layout, path, _GLOBAL_USING))])
         found = [*beside, *(other for namespace in namespaces for other in layout.in_package(namespace))]
         return [other for other in dict.fromkeys(found) if other != path]
 
@@ -46,14 +50,12 @@ def _outwards(namespace: str) -> Iterator[str]:
         namespace = namespace.rpartition(".")[0]
 
 
-def _global_usings(layout: Layout, path: str) -> Iterator[str]:
-    """Those of the nearest project file, and of a `GlobalUsings.cs` or `Usings.cs` beside it."""
+def _in_project(layout: Layout, path: str, using: re.Pattern[str]) -> Iterator[tuple[str, ...]]:
+    """The matches in the nearest project file, and in a `GlobalUsings.cs` or `Usings.cs` beside it."""
     for folder in folders_above(path):
         files = layout.files_in(folder)
         if any(name.endswith(".csproj") for name in files):
             for name in files:
                 if name.endswith(Namespaces.manifests):
-                    yield from (
-                        in_code or in_project for in_code, in_project in _GLOBAL_USING.findall(layout.read(name))
-                    )
+                    yield from using.findall(layout.read(name))
             return

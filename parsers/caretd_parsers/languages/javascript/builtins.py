@@ -7,8 +7,9 @@ BUILTINS = Builtins(
         Iterator JSON Map Math NaN Node Number Object Omit Partial Pick Promise Proxy Readonly Record Reflect RegExp
         Request Required Response Set String Symbol TypeError URL WeakMap WeakSet arguments clearInterval
         clearTimeout console describe document expect exports fetch globalThis isFinite isNaN it module navigator
-        parseFloat parseInt process require self setInterval setTimeout test window"""),
-    open_types=words("Object any object unknown"),
+        parseFloat parseInt performance process require self setInterval setTimeout test window"""),
+    open_types=words("InstanceType Object ReturnType any object unknown"),
+    closed=r"(?:Abort|HTML|Media|SVG|WebGL)\w+|\w+\dArray|Document|Element|Request|Response|URL",
     transparent=words("Awaited NonNullable Omit Partial Pick Readonly Required"),
     wrappers=words("Promise PromiseLike"),
     methods=giving(
@@ -23,6 +24,9 @@ BUILTINS = Builtins(
         elements="Object.values",
         pairs="Object.entries",
     ),
+    list_makers=words("Array.from Object.entries Object.keys Object.values flat flatMap map split"),
+    library_methods=words("""add concat delete entries every filter find forEach get has includes indexOf join keys map
+        push reduce replace set slice some sort split trim values"""),
     numbers=(words("number"),),
     strings=words("string"),
     booleans=words("boolean"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from caretd_parsers.grammar.trees import text_of
+from caretd_parsers.grammar.trees import child, text_of
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.grammar import ImportedName
@@ -78,8 +78,7 @@ def _module_exports(assignment: Node) -> Iterator[ImportedName]:
 def _required(call: Node) -> str:
     call = call.named_children[-1] if call.type == "await_expression" else call
     arguments = call.child_by_field_name("arguments")
-    if _field(call, "function") in ("require", "import") and arguments and arguments.named_child_count == 1:
-        argument = arguments.named_child(0)
+    if _field(call, "function") in ("require", "import") and arguments and (argument := child(arguments, 0)):
         return text_of(argument)[1:-1] if argument.type == "string" else ""
     return ""
 

@@ -11,6 +11,7 @@ from caretd_parsers.grammar.paths import folder_of, join, relative
 from caretd_parsers.languages.javascript import aliases, nuxt
 from caretd_parsers.languages.javascript.specifiers import SUFFIX, in_libraries, in_workspace
 
+_TWIN = re.compile(r"(.*)\.(?:d\.([cm]?)ts|([cm]?)jsx?)")
 _LIBRARIES = {
     "lib:language": re.compile(r"lib\.es(?:5|20\d\d\.(?:array|collection|core|object|promise|string))\.d\.ts"),
     "lib:browser": re.compile(r"lib\.dom\.d\.ts"),
@@ -53,6 +54,11 @@ class NodeModules(ModuleRules):
 
     def automatic_names(self, path: str) -> Sequence[str]:
         return nuxt.component_names(path)
+
+    def twins(self, path: str) -> Sequence[str]:
+        found = _TWIN.fullmatch(path)
+        stem, letter = (found[1], found[2] or found[3] or "") if found else ("", "")
+        return [f"{stem}.{letter}js", f"{stem}.jsx", f"{stem}.d.{letter}ts"] if found else ()
 
     def shares_private(self, path: str, other: str) -> bool:
         return path == other

@@ -59,6 +59,9 @@ def _object(reader: Reader, node: Node, role: Role) -> Expression | None:
         elif key.type == "shorthand_property_identifier":
             reader.member(whole, key, WRITE)
             values[reader.text(key)] = reader.name(key, READ)
+        elif part.type == "spread_element":
+            reader.read(child(part, 0), READ, whole)
+            is_whole = False
         else:
             reader.visit(part)
             is_whole = False
@@ -80,7 +83,7 @@ def _declarator(reader: Reader, node: Node, role: Role) -> None:
     reader.visit_parts(node, name, type, value)
     declared = Typed(reader.type(type)) if type else None
     given = reader.read(value, READ, declared)
-    if name and name.type in _PATTERNS:
+    if name and name.type in (*_PATTERNS, "computed_property_name"):
         reader.read(name, READ, declared or given or reader.expected_of(node))
 
 

@@ -10,6 +10,8 @@ BUILTINS = Builtins(
     names=frozenset(dir(builtins)),
     modules=sys.stdlib_module_names,
     open_types=words("Any object"),
+    closed=r"open|json\.dumps|(?:base64|binascii|datetime|decimal|gzip|hashlib|hmac|io|ipaddress|math|os|pathlib|platform|re"
+    r"|secrets|shlex|shutil|socket|ssl|struct|subprocess|tarfile|tempfile|textwrap|time|urllib|uuid|zipfile|zlib)\..+",
     transparent=words("Annotated ClassVar Final NotRequired Optional ReadOnly Required Union"),
     is_typing=is_typing,
     wrappers=words("Awaitable Future Task"),
@@ -28,6 +30,7 @@ BUILTINS = Builtins(
         key="max min next",
         numbered="enumerate",
     ),
+    library_methods=frozenset(name for type in (bytes, dict, int, list, set, str) for name in dir(type)),
     subscripts=("__getitem__",),
     calls=("__call__", "__new__"),
     universal=words("__aenter__ __enter__"),

@@ -8,7 +8,7 @@ from functools import partial
 from posixpath import splitext
 
 from caretd_parsers.grammar.modules import InstalledFiles, Layout, ModuleRules
-from caretd_parsers.grammar.paths import folder_of, folders_above, is_sample, join, nearest, relative
+from caretd_parsers.grammar.paths import folder_of, folders_above, is_sample, is_under, join, nearest, relative
 from caretd_parsers.languages.python.installed import in_packages, in_typeshed, relative_stem
 from caretd_parsers.languages.python.manifests import MANIFESTS, package_folders, path_dependencies
 
@@ -25,7 +25,8 @@ class PythonModules(ModuleRules):
             return _first(layout, relative_stem(importer, module))
         stem, folder = module.replace(".", "/"), folder_of(importer)
         for name, root in layout.cached((_search_path, folder), lambda: list(_search_path(layout, importer))):
-            if found := _inside(layout, name, root, stem):
+            is_namespace = root not in ("", folder) and is_under(root, importer) and self.is_standard(module)
+            if not is_namespace and (found := _inside(layout, name, root, stem)):
                 return found
         if module.partition(".")[0] in sys.stdlib_module_names:
             return ()

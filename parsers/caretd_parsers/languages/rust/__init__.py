@@ -5,17 +5,7 @@ from typing import TYPE_CHECKING
 
 from caretd_parsers.grammar.grammar import Grammar
 from caretd_parsers.grammar.language import Language
-from caretd_parsers.grammar.resolution import (
-    Additions,
-    ResolutionRules,
-    Typing,
-)
-from caretd_parsers.grammar.resolution import CallSyntax as CallSyntax
-from caretd_parsers.grammar.resolution import Inheritance as Inheritance
-from caretd_parsers.grammar.resolution import LocalScope as LocalScope
-from caretd_parsers.grammar.resolution import MemberScope as MemberScope
-from caretd_parsers.grammar.resolution import Type as Type
-from caretd_parsers.grammar.resolution import linearised as linearised
+from caretd_parsers.grammar.resolution import Additions, ResolutionRules, Typing
 from caretd_parsers.languages.rust.builtins import BUILTINS
 from caretd_parsers.languages.rust.imports import read_imports
 from caretd_parsers.languages.rust.macros import mask_wrappers
@@ -23,9 +13,9 @@ from caretd_parsers.languages.rust.modules import RustModules
 from caretd_parsers.languages.rust.patterns import PATTERNS, read_pattern
 from caretd_parsers.languages.rust.rules import CONTEXTUAL, RULES
 from caretd_parsers.lowering.spelling import spell
-from caretd_parsers.model.facts import Kind, Parameter
-from caretd_parsers.model.facts import Symbol as Symbol
-from caretd_parsers.model.occurrences import Role as Role
+from caretd_parsers.model.expressions import SPREAD, Call
+from caretd_parsers.model.facts import Kind, Parameter, Symbol
+from caretd_parsers.model.occurrences import Role
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
@@ -34,12 +24,29 @@ if TYPE_CHECKING:
 # Without `crate` and `super`, which start a path.
 _KEYWORDS = """as async break const continue dyn else enum extern false fn for if impl in let loop match mod move mut
     pub ref return static struct trait true type unsafe use where while"""
+_IMPLICIT = (  # the methods behind operators, loops, `?`, `.await` and formatting
+    "(?:add|sub|mul|div|rem|shl|shr|bit(?:and|or|xor))(?:_assign)?|(?:deref|index)(?:_mut)?"
+    "|neg|not|eq|ne|partial_cmp|drop|fmt|from|into_iter|next|poll"
+)
 _TYPE_WRAPPERS = {
     "generic_type": "type",
     "reference_type": "type",
     "dynamic_type": "trait",
     "scoped_type_identifier": "name",
 }
+
+
+class RustResolution(ResolutionRules):
+    """Where Rust differs from the default rules."""
+
+    def may_name(self, symbol: Symbol, role: Role, call: Call | None) -> bool:
+        """Macros have names of their own, and brackets after a dot never call a field."""
+        if call and symbol.kind is Kind.FIELD:
+            return False
+        return role is Role.IMPORT or self.is_global(symbol) == bool(call and call.arguments == (SPREAD,))
+
+    def is_global(self, symbol: Symbol) -> bool:
+        return symbol.signature.startswith("macro_rules!")
 
 
 def _rewrite(role: str, captures: Captures) -> tuple[str, Node] | None:
@@ -83,7 +90,7 @@ LANGUAGE = Language(
     keywords=frozenset(_KEYWORDS.split()),
     member_operators=frozenset({".", "::"}),
     modules=RustModules(),
-    rules=ResolutionRules(typing=Typing.NOMINAL, additions=Additions.EXTENSIONS),
+    rules=RustResolution(typing=Typing.NOMINAL, additions=Additions.EXTENSIONS, implicit_names=_IMPLICIT),
     builtins=BUILTINS,
     grammar=Grammar(
         rules=RULES,

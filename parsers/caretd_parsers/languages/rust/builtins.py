@@ -29,6 +29,7 @@ BUILTINS = Builtins(
         wrapped="Mutex.new Ok RwLock.new Some",
     ),
     universal=words("as_mut as_ref borrow borrow_mut clone to_owned"),
+    forwards="deref",
     subscripts=("index",),
     numbers=(words("i32"), words("f64")),
     strings=words("String str"),

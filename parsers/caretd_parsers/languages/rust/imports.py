@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -11,17 +12,26 @@ if TYPE_CHECKING:
     from caretd_parsers.grammar.grammar import ImportedName
     from caretd_parsers.grammar.trees import Captures, Node
 
+_PATH = re.compile(r'#\[path *= *"(.+\.rs)"\]')
+
 
 def read_imports(captures: Captures) -> Iterator[ImportedName]:
     statement = captures["import"][0]
-    name, around = _field(statement, "name"), _inline_modules(statement)
+    name, around = _field(statement, "name"), inline_modules(statement)
     if statement.type == "mod_item":
-        yield "::".join(["self", *around, name]), "", name
+        yield "::".join(["self", *around, _path_attribute(statement) or name]), "", name
     elif statement.type == "extern_crate_declaration":
         yield name, "", _field(statement, "alias") or name
     elif tree := statement.child_by_field_name("argument"):
         for path, alias in _leaves(tree):
             yield from _imported(_from_file(path, around), alias)
+
+
+def _path_attribute(node: Node) -> str:
+    while (above := node.prev_named_sibling) and (above.is_extra or above.type == "attribute_item"):
+        if found := _PATH.fullmatch(text_of(node := above)):
+            return found[1]
+    return ""
 
 
 def _leaves(tree: Node) -> Iterator[tuple[list[str], str]]:
@@ -64,7 +74,7 @@ def _imported(path: list[str], alias: str) -> Iterator[ImportedName]:
         yield (module, name, alias) if module else (name, "", alias)
 
 
-def _inline_modules(node: Node) -> list[str]:
+def inline_modules(node: Node) -> list[str]:
     names = []
     while node.start_point[1] and (parent := node.parent):
         if parent.type == "mod_item":

@@ -27,6 +27,7 @@ class RustModules(ModuleRules):
     """How Rust finds the module or crate of a path."""
 
     manifests = ("Cargo.toml",)
+    has_globals = True
     implicit_modules = True
     separator = "::"
 
@@ -40,6 +41,9 @@ class RustModules(ModuleRules):
         first, _, rest = module.partition("::")
         roots = standard_crate(installed, first)
         return self.locate_installed(installed, roots[0], f"crate::{rest}") if roots and rest else roots
+
+    def sees(self, layout: Layout, path: str, other: str) -> bool:
+        return _package_of(layout, path) == _package_of(layout, other)
 
     def prelude(self, name: str) -> Sequence[str]:
         return [_PRELUDE[name]] if name in _PRELUDE else []
@@ -70,6 +74,8 @@ def _follow(layout: Files, importer: str, module: str, crate_named: Callable[[st
 
 def _step(layout: Files, path: str, name: str) -> list[str]:
     folder = folder_of(path)
+    if name.endswith(".rs"):  # from `#[path]`
+        return _existing(layout, join(folder, name))
     if name == "super":
         folder = folder_of(folder) if path.endswith("/mod.rs") else folder
         return _existing(layout, f"{folder}.rs", join(folder, "mod.rs")) or _crate_roots(layout, path)

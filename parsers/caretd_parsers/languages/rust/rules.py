@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from caretd_parsers.grammar.builtins import words
 from caretd_parsers.grammar.reader import READ, TYPE, Reader, Rule
 from caretd_parsers.grammar.trees import child, parts_of
+from caretd_parsers.languages.rust.imports import inline_modules
+from caretd_parsers.languages.rust.patterns import read_pattern
 from caretd_parsers.lowering import rules
 from caretd_parsers.lowering.rules import CALL, WRITE, each
 from caretd_parsers.model.expressions import (
     LIST,
+    SPREAD,
     TUPLE,
     Call,
     Expression,
     Generic,
     Index,
     Literal,
+    Member,
     Name,
     Typed,
     Unwrapped,
@@ -43,7 +48,39 @@ def _block(reader: Reader, node: Node, role: Role) -> Expression | None:
 def _if(reader: Reader, node: Node, role: Role) -> Expression | None:
     reader.visit(child(node, "condition"))
     first, _ = reader.read(child(node, "consequence")), reader.read(child(node, "alternative"))
+    condition = child(node, "condition")
+    if condition and condition.type == "let_condition":
+        return reader.quietly(lambda: _outside(reader, first, child(condition, "pattern"), child(condition, "value")))
     return first  # both have one type
+
+
+def _match(reader: Reader, node: Node, role: Role) -> Expression | None:
+    """All arms have one type, so the first that shows it is enough."""
+    reader.visit_parts(node)
+    for arm in () if reader.is_noting else parts_of(child(node, "body") or node):  # only a variable needs the value
+        pattern, value = child(arm, "pattern"), reader.read(child(arm, "value"))
+        if pattern and (value := _outside(reader, value, child(pattern, 0), child(node, "value"))):
+            return value
+    return None
+
+
+def _outside(reader: Reader, value: Expression | None, pattern: Node | None, whole: Node | None) -> Expression | None:
+    """The value of a branch, as it reads where the names of the branch's pattern are out of scope."""
+    if isinstance(value, Member | Index | Call | Unwrapped):
+        first = value.__struct_fields__[0]
+        return replace(value, **{first: _outside(reader, getattr(value, first), pattern, whole)})
+    if not (isinstance(value, Name) and pattern):
+        return value
+    parts = read_pattern(reader, pattern, reader.read(whole))
+    return next((part for name, part in parts if reader.text(name) == value.name), value)
+
+
+def _path(reader: Reader, node: Node, role: Role) -> Expression | None:
+    """`::a` is a crate."""
+    path, name = node.child_by_field_name("path"), node.child_by_field_name("name")
+    return (
+        reader.member(rules.within(reader.type(path), role), name, role) if path and name else reader.read(name, role)
+    )
 
 
 def _struct(reader: Reader, node: Node, role: Role) -> Expression:
@@ -63,8 +100,16 @@ def _struct(reader: Reader, node: Node, role: Role) -> Expression:
 
 
 def _macro(reader: Reader, node: Node, role: Role) -> Expression | None:
-    name, values = last_name(reader.read(child(node, "macro"), CALL)), _tokens(reader, child(node, -1) or node)
+    name = last_name(_invocation(reader, len(reader.noted), reader.read(child(node, "macro"), CALL)))
+    values = _tokens(reader, child(node, -1) or node)
     return Literal(LIST, (values,)) if name == "vec" else Literal("String") if name == "format" else None
+
+
+def _invocation(reader: Reader, count: int, macro: Expression | None) -> Expression | None:
+    """Its one spread argument tells it from a call of a function."""
+    if (at := reader.callee_noted_since(count)) is not None:
+        reader.noted[at] = (*reader.noted[at][:3], Call(macro, (SPREAD,)))
+    return macro
 
 
 def _tokens(reader: Reader, tree: Node, role: Role = READ) -> Expression | None:
@@ -72,21 +117,28 @@ def _tokens(reader: Reader, tree: Node, role: Role = READ) -> Expression | None:
     tokens, operator = [token for token in tree.children if not token.is_extra], ""
     first: Expression | None = None
     last: Expression | None = None
-    for token, following in pairwise(tokens):
+    whole = reader.expected_of(tree)  # of a struct's literal
+    for before, token, following in zip(tokens[:1] + tokens, tokens, tokens[1:], strict=False):
         if token.type == "identifier":
+            count, is_field = len(reader.noted), whole and before.type in ("{", ",") and following.type in (",", "}")
             is_called = following.type == "!" or reader.text(following)[:1] == "("
             use = CALL if is_called else TYPE if following.type == "::" else READ
             if operator:
                 last = reader.member(last if operator == "." else rules.within(last, use), token, use)
             elif following.type == ":" and tokens[0].type == "{":
-                last = reader.member(None, token, WRITE)
+                last = reader.member(whole, token, WRITE)
             else:
                 last = reader.name(token, use)
+            if is_field:
+                reader.member(whole, token, WRITE)
+            elif following.type == "!":
+                _invocation(reader, count, last)
         elif token.type in ("self", "crate", "super"):
-            last = Name(token.type)
+            last = reader.read(token)
         elif token.type == "token_tree":
             reader.visit(token)
-            opener = token.child(0).type
+            if (opener := token.child(0).type) == "{" and last_name(last)[:1].isupper():
+                reader.expect(token, Typed(last))
             last = last and (Call(last) if opener == "(" else Index(last) if opener == "[" else Typed(last))
         elif token.type == "string_literal":
             rules.names_in_text(reader, token, _CAPTURED, READ)
@@ -110,8 +162,14 @@ def _function_type(reader: Reader, node: Node, role: Role) -> Expression:
 
 def _type_arguments(reader: Reader, node: Node, role: Role) -> Expression | None:
     base, listed = reader.read(child(node, 0), role), child(node, "type_arguments")
-    types = tuple(reader.type(part) for part in (parts_of(listed) if listed else ()) if part.type != "lifetime")
-    return Generic(base, types) if types else base
+    types = []
+    for part in parts_of(listed) if listed else ():
+        if part.type == "type_binding":  # `Iterator<Item = u8>`
+            reader.member(base, part.children[0], TYPE)
+            types.append(reader.type(child(part, "type")))
+        elif part.type != "lifetime":
+            types.append(reader.type(part))
+    return Generic(base, tuple(types)) if types else base
 
 
 def _bounds(reader: Reader, node: Node, role: Role) -> Expression | None:
@@ -122,9 +180,10 @@ CONTEXTUAL = words("closure_expression")
 RULES: dict[str, Rule] = {
     "identifier": rules.name,
     "type_identifier": rules.type_name,
-    **each("self crate super primitive_type", rules.keyword),
+    **each("self crate primitive_type", rules.keyword),
+    "super": lambda reader, node, role: Name("self" if inline_modules(node) else "super"),  # relative to the file
     "field_expression": rules.member("value", "field"),
-    "scoped_identifier": rules.scoped("path", "name"),
+    "scoped_identifier": _path,
     "call_expression": rules.call("function", "arguments"),
     "macro_invocation": _macro,
     "token_tree": _tokens,
@@ -137,6 +196,8 @@ RULES: dict[str, Rule] = {
     "reference_expression": rules.inner("value"),
     "block": _block,
     "if_expression": _if,
+    "match_expression": _match,
+    "mod_item": rules.without("name"),
     "tuple_expression": rules.several,
     "array_expression": rules.sequence,
     "binary_expression": rules.binary("bool"),
@@ -147,7 +208,7 @@ RULES: dict[str, Rule] = {
     "boolean_literal": rules.literal("bool"),
     "scoped_type_identifier": rules.qualified_type("path", "name"),
     **each("generic_type generic_type_with_turbofish generic_function", _type_arguments),
-    **each("reference_type pointer_type type_binding higher_ranked_trait_bound", rules.inner("type", TYPE)),
+    **each("reference_type pointer_type higher_ranked_trait_bound", rules.inner("type", TYPE)),
     **each("dynamic_type abstract_type", rules.inner("trait", TYPE)),
     **each("bracketed_type qualified_type", rules.inner(0, TYPE)),
     **each("bounded_type trait_bounds", _bounds),

@@ -21,9 +21,10 @@ _MODULE_AS_TYPE_ARGUMENT = re.compile(rb"""<typeof import\((['"][^'"\n]+['"])\)"
 
 
 def _mask(source: bytes) -> bytes:
-    """For valid types that the grammar does not read."""
+    """For valid syntax that the grammar does not read."""
     for pattern in _MISREAD:
         source = pattern.sub(blanked, source)
+    source = source.replace(b"for (using ", b"for (const ").replace(b"for await (using ", b"for await (const ")
     return _MODULE_AS_TYPE_ARGUMENT.sub(rb"<typeof %b[\1]" % MASKED_IMPORT.encode(), source)
 
 
