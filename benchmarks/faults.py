@@ -20,7 +20,7 @@ from benchmarks.lsp_client import LspClient, LspError
 from benchmarks.server import Server, caretd_command, caretd_environment
 from benchmarks.strain import run_strains
 
-_LONGEST_LIFE_SECONDS = 1.5
+_MAX_LIFE_SECONDS = 1.5
 _ORPHAN_SECONDS = 60
 
 
@@ -64,7 +64,7 @@ class Trial:
         return server
 
     def work_until_killed(self, client: LspClient, session: str) -> None:
-        killer = threading.Timer(self._rng.uniform(0, _LONGEST_LIFE_SECONDS), self._kill, [client.process])
+        killer = threading.Timer(self._rng.uniform(0, _MAX_LIFE_SECONDS), self._kill, [client.process])
         is_writing = False
         with suppress(LspError, BrokenPipeError, ValueError):  # the last is half a reply
             for number in count():

@@ -26,7 +26,7 @@ from benchmarks.server import Server
 from benchmarks.tokens import encode
 from benchmarks.typist import Passage, open_before, type_out
 
-_LONGEST_STATEMENT = 200  # characters; one long literal would otherwise outweigh many statements
+_MAX_STATEMENT_LENGTH = 200  # characters; one long literal would otherwise outweigh many statements
 
 
 class Keystroke(NamedTuple):
@@ -54,7 +54,7 @@ def main() -> None:
 
 def _replay_corpus(name: str, flags: argparse.Namespace) -> Iterator[Keystroke]:
     suite = load_suite(name)
-    cases = [case for case in suite.cases if sum(len(line.strip()) for line in case.statement) <= _LONGEST_STATEMENT]
+    cases = [case for case in suite.cases if sum(len(line.strip()) for line in case.statement) <= _MAX_STATEMENT_LENGTH]
     options = {"budget": flags.budget, **({"format": flags.format} if flags.format else {})}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         root = Path(scratch).resolve() / "workspace"

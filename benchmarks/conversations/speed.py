@@ -36,7 +36,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, closing(Sessions(Path(folder, "memory.db"))) as sessions:
         found = route(question, None, sessions, config)
         _measure("route a cursor", partial(route, ContextRequest("a.py"), situation, sessions, config))
-        for turn_count, fact_count in ((50, 10), (limits.MOST_TURNS, limits.MOST_FACTS)):
+        for turn_count, fact_count in ((50, 10), (limits.MAX_TURNS, limits.MAX_FACTS)):
             print(f"{turn_count} turns, {fact_count} facts")
             sessions.forget("s")
             for role, text in islice(cycle(turns), turn_count):

@@ -53,14 +53,14 @@ def tasks(seed: int) -> Iterator[Task]:
         yield Task("read", _PYTHON, node.name, (path, node.lineno - 1), lines)
     classes = [(path, node) for path, node in nodes if isinstance(node, ast.ClassDef)]
     counts = Counter(node.name for _, node in classes)
-    bases = [(path, node, heirs) for path, node in classes if len(heirs := _heirs(classes, node.name)) > 1]
+    bases = [(path, node, subtypes) for path, node in classes if len(subtypes := _subtypes(classes, node.name)) > 1]
     # With a namesake in the family, names alone could not give the right answer.
     plain = [each for each in bases if all(counts[node.name] == 1 for node in (each[1], *each[2].values()))]
-    for path, node, heirs in chance.sample(plain, _EACH):
-        yield Task("subtypes", _PYTHON, node.name, (path, node.lineno - 1), set(heirs))
+    for path, node, subtypes in chance.sample(plain, _EACH):
+        yield Task("subtypes", _PYTHON, node.name, (path, node.lineno - 1), set(subtypes))
 
 
-def _heirs(classes: list[tuple[str, ast.ClassDef]], name: str) -> dict[Line, ast.ClassDef]:
+def _subtypes(classes: list[tuple[str, ast.ClassDef]], name: str) -> dict[Line, ast.ClassDef]:
     found: dict[Line, ast.ClassDef] = {}
     names = [name]
     for base in names:

@@ -13,7 +13,7 @@ from benchmarks.libraries.projects import PROJECTS, Project
 from benchmarks.recall.suite import squeeze
 from benchmarks.server import Server
 
-_MOST_TRIES = 5
+_MAX_TRIES = 5
 
 
 def main() -> None:
@@ -46,7 +46,7 @@ def _is_met(server: Server, case: Case, budget: int) -> bool:
     client, cursor = server.client, case.cursor(server.client.root)
     client.open(case.path, server.language, cursor.text)
     asked = {"mode": "completion", "budget": budget, "excludeSources": ["cursor"]}
-    for _ in range(_MOST_TRIES):
+    for _ in range(_MAX_TRIES):
         answer = client.request("caretd/context", client.place(case.path, case.row, case.column) | asked)
         if answer["complete"]:
             break

@@ -31,7 +31,7 @@ from benchmarks.recall.suite import squeeze
 KINDS = ("call", "member")
 
 _PER_KIND = 100
-_MOST_ASKED = 12_000
+_MAX_ASKED = 12_000
 _STARTING_SECONDS = 600
 _SERVERS = {
     "python": ("pyright-langserver", "--stdio"),
@@ -82,7 +82,7 @@ def _make_cases(project: Project) -> Iterator[Case]:
     chance, opened = random.Random(project.name), set[str]()
     calls = list(_calls(project))
     chance.shuffle(calls)
-    calls = calls[:_MOST_ASKED]
+    calls = calls[:_MAX_ASKED]
     variables = os.environ | project.variables
     variables["PATH"] = f"{project.folder}/environment/bin{os.pathsep}{variables['PATH']}"
     server = LspClient(_SERVERS[project.language], project.root, variables, _OPTIONS.get(project.language))

@@ -14,7 +14,7 @@ from caretd_parsers import language_of
 
 _COMMITS = 800
 _FEWEST_WORDS = 5
-_MOST_FUNCTIONS = 3
+_MAX_FUNCTIONS = 3
 _FIX = re.compile(r"\b(fix(es|ed)?|bug|panic|crash)\b", re.IGNORECASE)
 _NO_BUG = re.compile(r"\b(typos?|lint(er)?|clippy|docs?|comments?|tests?|chore|ci|build|types)\b", re.IGNORECASE)
 _TRAILER = re.compile(r"^[\w-]+-by: .*$", re.IGNORECASE | re.MULTILINE)
@@ -44,5 +44,5 @@ def reports_from(repository: Path, revision: str, scratch: Path) -> Iterator[Rep
         spans = [Lines(path, int(first) - 1, int(first) - 1 + max(1, int(count or 1))) for first, count in hunks]
         before = functions_in(path, output("show", f"{commit}^:{path}"))
         functions = {name for name, lines in before if any(map(lines.overlaps, spans))}
-        if 0 < len(functions) <= _MOST_FUNCTIONS and functions <= dict(saved_functions(tree, path)).keys():
+        if 0 < len(functions) <= _MAX_FUNCTIONS and functions <= dict(saved_functions(tree, path)).keys():
             yield Report(project, tree, text, sources, sorted(functions))

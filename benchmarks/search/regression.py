@@ -12,7 +12,7 @@ from caretd_index.search.features import Features, Table
 from caretd_index.search.ranking import RankingModel, strengths, with_best_passage
 from caretd_index.search.weights import UNFITTED
 
-_MOST_STEPS = 30
+_MAX_STEPS = 30
 _SETTLED = 0.005
 _SCALES = {"best_passage": 5, "best_passage_for_action": 5}  # the other features run from about 0 to 1
 
@@ -53,7 +53,7 @@ def _softmax_regression(
     stiffness = np.array([_SCALES.get(name, 1) ** 2 for name in names])
     least = np.array([0 if name.startswith("via_") else -np.inf for name in names])
     weights = centre.copy()
-    for _ in range(_MOST_STEPS):
+    for _ in range(_MAX_STEPS):
         odds = np.exp(rows @ weights + fixed)
         chance, credit = (each / np.add.reduceat(each, starts)[choice] for each in (odds, odds * right))
         slope = rows.T @ ((credit - chance) * importance[choice]) - stiffness * (weights - centre)

@@ -11,7 +11,7 @@ import httpx2
 
 TOOLS = json.loads(Path(__file__).with_name("tools.json").read_text("utf-8"))
 
-_LONGEST_REPLY_TOKENS = 80
+_MAX_REPLY_TOKENS = 80
 
 
 def read_requests() -> list[dict[str, str]]:
@@ -28,7 +28,7 @@ class Model:
         """The turns alternate, from the user's."""
         messages = [{"role": "system", "content": system}]
         messages += [{"role": ("user", "assistant")[at % 2], "content": text} for at, text in enumerate(turns)]
-        body = {"model": self._name, "messages": messages, "temperature": 0, "max_tokens": _LONGEST_REPLY_TOKENS}
+        body = {"model": self._name, "messages": messages, "temperature": 0, "max_tokens": _MAX_REPLY_TOKENS}
         key = hashlib.sha256(json.dumps(body).encode()).hexdigest()[:16]
         if key not in self._replies:
             answer = httpx2.post(f"{self._url}/chat/completions", json=body, timeout=300, trust_env=False)

@@ -14,7 +14,7 @@ from caretd_parsers.grammar.language import Language
 from caretd_parsers.syntax.notebooks import is_notebook, language_of_script
 
 _PACKAGE = Path(__file__).parent
-_LONGEST_DATA = 512 << 10  # beyond it, a file is treated as any other that is not source code
+_MAX_DATA_LENGTH = 512 << 10  # beyond it, a file is treated as any other that is not source code
 _SHEBANG = re.compile(r"#!\s*(?:\S*/)?(?:env\s+(?:(?:-\S+|\w+=\S*)\s+)*)?([A-Za-z_-]+)")
 
 
@@ -34,7 +34,7 @@ def language_of(path: str, text: str = "") -> Language | None:
     if (rival := _by("telltales").get(suffix)) and re.search(rival.telltales[suffix], text):
         return rival
     found = _by("file_names").get(name) or _by("suffixes").get(suffix)
-    if found and found.is_data and len(text) > _LONGEST_DATA:
+    if found and found.is_data and len(text) > _MAX_DATA_LENGTH:
         return None
     if found is None and (shebang := _SHEBANG.match(text.partition("\n")[0])):
         return _by("interpreters").get(shebang[1])

@@ -7,7 +7,7 @@ import pytest
 from caretd.reasons import in_words
 from caretd_index.indexing.buffers import Buffer
 from caretd_index.vfs import scan
-from caretd_index.vfs.reading import LARGEST_FILE, LONGEST_LINE, decode
+from caretd_index.vfs.reading import MAX_FILE_SIZE, MAX_LINE_LENGTH, decode
 from caretd_index.vfs.reasons import Cause, Reason
 from tests.support.live import answer
 
@@ -36,7 +36,7 @@ async def test_unusual_files_keep_their_symbols(project, start):
         "latin1.py": b"# \x81\xe9\ndef found(): ...\n",
         "markers.py": "def found():\n    return '<|endoftext|><|fim_prefix|>\f\u2028'\n",
     }
-    empty = {"empty.py": "", "bom.py": "\ufeff", "blank.py": " " * LONGEST_LINE}
+    empty = {"empty.py": "", "bom.py": "\ufeff", "blank.py": " " * MAX_LINE_LENGTH}
     workspace = await start(project(files | empty))
     assert workspace.skipped == {}
     assert {found.document.path for found in workspace.snapshot({}).definitions("found")} == set(files)
@@ -46,8 +46,8 @@ async def test_unusual_files_keep_their_symbols(project, start):
 async def test_what_is_skipped_is_named_with_its_reason(project, start):
     files = {
         "image.png": (b"\x89PNG\0\0", "binary"),
-        "large.py": ("x = 1\n" * (LARGEST_FILE // 5), "limit of 2 MiB"),
-        "line.js": ("x" * (LONGEST_LINE + 1), "limit of 20,000 characters"),
+        "large.py": ("x = 1\n" * (MAX_FILE_SIZE // 5), "limit of 2 MiB"),
+        "line.js": ("x" * (MAX_LINE_LENGTH + 1), "limit of 20,000 characters"),
         "packed.js": (("x=1;" * 1000 + "\n") * 10, "minified"),
         "app.min.js": ("x", "generated"),
         "package-lock.json": ("{}", "generated"),
@@ -84,7 +84,7 @@ async def test_a_name_that_is_not_unicode_is_skipped_until_it_goes(project, star
 
 
 async def test_the_limit_on_files_is_named(project, start, monkeypatch):
-    monkeypatch.setattr(scan, "MOST_FILES", 3)
+    monkeypatch.setattr(scan, "MAX_FILES", 3)
     workspace = await start(project({f"{number}.py": "" for number in range(6)}))
     assert len(workspace.texts()) == 3
     assert "limit of 3 files" in in_words(workspace.skipped[""])

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from caretd.reasons import in_words
-from caretd_index.vfs.gate import DENIED, IGNORED, LINK, MOST_RULE_BYTES, NESTED, Gate
+from caretd_index.vfs.gate import DENIED, IGNORED, LINK, MAX_RULE_BYTES, NESTED, Gate
 from caretd_index.vfs.ignore import IgnoreRules
 from caretd_index.vfs.reasons import Cause, Reason
 from tests.support.repositories import git, not_ignored_by_git
@@ -100,7 +100,7 @@ def test_a_pattern_with_many_wildcards_still_applies():
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("x\n" * MOST_RULE_BYTES, "limit of 256 KiB"), ("# long\n" * 50 + "x\0", "binary")],
+    [("x\n" * MAX_RULE_BYTES, "limit of 256 KiB"), ("# long\n" * 50 + "x\0", "binary")],
     ids=["large", "mixed"],
 )
 def test_rules_that_cannot_be_read_refuse_what_they_govern(project, content, cause):

@@ -117,7 +117,7 @@ async def test_answers_equal_those_of_a_fresh_index(project, start, seed):
             await workspace.close()
         for _ in range(machine.rng.randint(1, 4)):
             done.append(machine.act())
-            await asyncio.sleep(0)  # so that the next change meets a survey that is under way
+            await asyncio.sleep(0)  # so that the next change meets a scan that is under way
         workspace = await start(root) if is_restart else workspace
         await workspace.settle()
 

@@ -8,7 +8,7 @@ import sqlite3
 
 import pytest
 
-from caretd_index.storage.records import Analysis, Checkpoint, FileRecord, PackedFacts, Summary
+from caretd_index.storage.records import Checkpoint, FileAnalysis, FileRecord, PackedFacts, Summary
 from caretd_index.storage.store import Store
 from tests.support.live import files_under, until
 
@@ -44,7 +44,7 @@ def content_of(key):
 
 def save(kept, owner, path, version):
     owner.keys[path] = key = f"{path}@{version}"
-    kept.save(key, path, Analysis(PackedFacts(Summary("", "", 1, 0, 0, False, False), "", content_of(key)), b""))
+    kept.save(key, path, FileAnalysis(PackedFacts(Summary("", "", 1, 0, 0, False, False), "", content_of(key)), b""))
 
 
 async def started(folder, owner):

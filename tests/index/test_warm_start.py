@@ -20,7 +20,7 @@ WORDS = ["Unit0", "Unit1", "Unit7", "step_3", "a0", "a7", "return"]
 
 
 @pytest.fixture(autouse=True)
-def _with_stamps_that_settle_at_once(monkeypatch):
+def _with_metadata_that_settles_at_once(monkeypatch):
     checkpoint = loader.Loader.checkpoint
 
     def settled(self):
@@ -114,13 +114,13 @@ async def test_a_file_that_changes_before_it_is_read_is_never_shown_under_its_ol
     assert warm.tables.documents[old.path].text == module(7)
 
 
-async def test_a_change_that_leaves_the_whole_stamp_is_found(project, start, tmp_path, monkeypatch):
-    monkeypatch.setattr(reading.Stamp, "of", classmethod(lambda cls, status: cls(status.st_size, 1, 1, 1)))
+async def test_a_change_that_leaves_all_the_metadata_is_found(project, start, tmp_path, monkeypatch):
+    monkeypatch.setattr(reading.FileMetadata, "of", classmethod(lambda cls, status: cls(status.st_size, 1, 1, 1)))
     note = loader.Loader._note
     monkeypatch.setattr(
         loader.Loader,
         "_note",
-        lambda self, saved: note(self, saved._replace(stamp=reading.stamp_of(root / saved.path))),
+        lambda self, saved: note(self, saved._replace(metadata=reading.metadata_of(root / saved.path))),
     )
     root = project(modules(30))
     await (await start(root, tmp_path / "cache")).close()
@@ -168,7 +168,7 @@ async def test_switching_back_to_a_branch_parses_nothing(project, start, tmp_pat
 
 async def test_resting_changes_no_answer(project, start, tmp_path, monkeypatch):
     monkeypatch.setattr(mapping, "_SMALLEST", 1)
-    monkeypatch.setattr(saved_document, "_MOST_LINES_AT_REST", 100)
+    monkeypatch.setattr(saved_document, "_MAX_LINES_AT_REST", 100)
     live = await start(project(FILES), tmp_path / "cache")
     before = contents(live)
     await live.loader.store.flush()

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from caretd.lsp.framing import LARGEST_MESSAGE
+from caretd.lsp.framing import MAX_MESSAGE_SIZE
 from caretd.lsp.server import METHODS, params_type
 from tests.support.billing import IN_CALL
 from tests.support.lsp import LspError, at
@@ -79,7 +79,7 @@ def test_a_malformed_message_gets_a_reply(client, body, id, code):
 
 @pytest.mark.parametrize("keys", [("id", "method", "params"), ("params", "method", "id")])
 def test_a_message_past_the_limit_is_refused_by_its_id(client, keys):
-    message = {"id": "big", "method": "caretd/search", "params": {"query": "x" * LARGEST_MESSAGE}}
+    message = {"id": "big", "method": "caretd/search", "params": {"query": "x" * MAX_MESSAGE_SIZE}}
     client.send_bytes(json.dumps({key: message[key] for key in keys}).encode())
     with pytest.raises(LspError, match="limit of 32 MiB"):
         client.result_of("big")

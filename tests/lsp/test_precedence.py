@@ -16,7 +16,7 @@ async def request(precedence, log, name, steps, **kind):
 
 async def test_no_slice_runs_while_a_keystroke_is_answered(monkeypatch):
     monkeypatch.setattr(precedence_module, "_SLICE_SECONDS", 0)
-    monkeypatch.setattr(precedence_module, "_MOST_PATIENCE_SECONDS", 120)
+    monkeypatch.setattr(precedence_module, "_MAX_PATIENCE_SECONDS", 120)
     monkeypatch.setattr(precedence_module, "_URGENT_SECONDS", 120)
     precedence, log = Precedence(), []
     slow = [asyncio.create_task(request(precedence, log, name, 3)) for name in "ab"]
@@ -37,7 +37,7 @@ async def test_a_keystroke_that_hangs_holds_nobody():
 
 async def test_a_request_that_runs_long_loses_its_urgency(monkeypatch):
     monkeypatch.setattr(precedence_module, "_URGENT_SECONDS", 0)
-    monkeypatch.setattr(precedence_module, "_MOST_PATIENCE_SECONDS", 600)
+    monkeypatch.setattr(precedence_module, "_MAX_PATIENCE_SECONDS", 600)
     precedence, log = Precedence(), []
     with precedence.turn(is_urgent=True) as step_aside:
         async with asyncio.timeout(120):

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from caretd.lsp.framing import LARGEST_MESSAGE
+from caretd.lsp.framing import MAX_MESSAGE_SIZE
 from tests.support.lsp import at, wait_until
 
-TOO_MUCH = "x" * LARGEST_MESSAGE
+TOO_MUCH = "x" * MAX_MESSAGE_SIZE
 
 
 def warned_of(client):

@@ -6,7 +6,7 @@ import re
 import pytest
 from mcp.types import ListRootsResult, Root
 
-from caretd.mcp.gateway import LARGEST_USUAL_ANSWER
+from caretd.mcp.gateway import MAX_USUAL_ANSWER_SIZE
 from caretd_index.text.tokens import count_tokens
 from tests.support import shapes
 from tests.support.agents import agent_in
@@ -50,7 +50,7 @@ def test_relations_and_outlines(agent):
 
 def test_a_usual_answer_fits_every_host_and_goes_on(agent):
     text = agent.ask("read_code", name="wordy")
-    assert len(text.encode()) <= LARGEST_USUAL_ANSWER < len(agent.ask("read_code", name="wordy", budget=2000))
+    assert len(text.encode()) <= MAX_USUAL_ANSWER_SIZE < len(agent.ask("read_code", name="wordy", budget=2000))
     line = int(re.search(r"read on from line (\d+)", text)[1])
     assert f"\n{line}: " in agent.ask("read_code", name="wordy", from_line=line)
     assert f"\n{line}: " in agent.ask("read_code", path="wordy.py", from_line=line)

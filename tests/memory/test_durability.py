@@ -177,7 +177,7 @@ def test_an_idle_session_keeps_only_the_facts_that_were_set(sessions, file, cloc
     sessions.add_turn("busy", "user", "still here")
     assert (sessions.read("idle"), sessions.ids()) == (idle, ["busy", "idle"])
     assert b"zanzibar" not in bytes_beside(file)
-    clock.now += 2 * limits.LONGEST_TTL
+    clock.now += 2 * limits.MAX_TTL
     sessions.add_turn("idle", "user", "back again", if_version=idle.head.version)
     assert [fact.key for fact in sessions.read("idle").facts] == ["kept"]
 
@@ -187,7 +187,7 @@ def test_the_facts_of_an_earlier_release_outlast_any_rest(sessions, file, clock,
     file.parent.mkdir()
     shutil.copy(Path(__file__).with_name(name), file)
     facts = tuple(fact for fact in sessions.read("demo").facts if fact.expires_at is None)
-    clock.now += limits.LONGEST_TTL
+    clock.now += limits.MAX_TTL
     assert sessions.read("demo").facts == facts != ()
     sessions.set_fact("other", "k", "v")
     assert sessions.read("demo").facts == facts

@@ -48,17 +48,17 @@ def test_an_observation_lasts_only_when_the_same_value_is_seen_three_times(sessi
 
 
 def test_temporary_facts_are_evicted_by_lowest_priority_and_then_least_use(sessions):
-    for number in range(limits.MOST_FACTS):
+    for number in range(limits.MAX_FACTS):
         sessions.set_fact("s", f"k{number}", number, priority=-1 if number == 7 else 0, ttl_seconds=60)
     sessions.note_uses("s", ["k0"])
     assert [sessions.set_fact("s", key, 1, ttl_seconds=60).note for key in "ab"] == ["evicted k7", "evicted k1"]
     assert not sessions.set_fact("s", "minor", 1, priority=-1, ttl_seconds=60).stored
-    assert len(values(sessions)) == limits.MOST_FACTS
+    assert len(values(sessions)) == limits.MAX_FACTS
 
 
 def test_a_fact_without_a_ttl_is_never_evicted_and_evicts_none(sessions):
     sessions.set_fact("s", "brief", 1, priority=-1, ttl_seconds=60)
-    keys = [f"k{number}" for number in range(limits.MOST_FACTS + 1)]
+    keys = [f"k{number}" for number in range(limits.MAX_FACTS + 1)]
     assert not any(sessions.set_fact("s", key, 1).note for key in keys)
     assert sessions.set_fact("s", "seen", 1, source="observed", priority=9).note == ""
     assert list(values(sessions)) == ["brief", *keys, "seen"]

@@ -79,7 +79,7 @@ def test_a_question_stays_open_until_it_is_answered(sessions, turns, is_open):
 
 
 def test_entities_and_open_questions_outlive_the_summary_and_the_turns(sessions, monkeypatch):
-    monkeypatch.setattr("caretd.memory.turns.MOST_TURNS", 20)
+    monkeypatch.setattr("caretd.memory.turns.MAX_TURNS", 20)
     decisions = (f"We decided that option_{number} gets the value {number * 7}." for number in range(60))
     session = say(sessions, "The bug is in parse_header. TBD: who reviews the patch?", *decisions)
     summary = summary_of(session, 5)
@@ -117,7 +117,7 @@ def test_a_huge_paste_keeps_its_ends_and_its_errors_in_whole_paragraphs(sessions
 
 def test_a_turn_past_the_limit_is_refused(sessions):
     with pytest.raises(RefusedError, match="text: may have at most 1,000,000"):
-        sessions.add_turn("s", "user", "x" * (limits.LONGEST_TURN + 1))
+        sessions.add_turn("s", "user", "x" * (limits.MAX_TURN_LENGTH + 1))
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=200)

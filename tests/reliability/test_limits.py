@@ -4,7 +4,7 @@ import signal
 import psutil
 import pytest
 
-from caretd_index.vfs.reading import LARGEST_FILE
+from caretd_index.vfs.reading import MAX_FILE_SIZE
 from tests.support.live import is_running, limited, modules
 from tests.support.lsp import wait_until
 
@@ -31,7 +31,7 @@ def test_extreme_files_under_a_memory_cap(project, connect):
         for line in (lines // 2, lines - 1):
             assert client.context(path, (line, 1000), budget=500)["tokens"] <= 500
         client.close(path)
-    for text, limit in ((bundle, "2 MiB"), (" " * (LARGEST_FILE // 2), "20,000 characters")):
+    for text, limit in ((bundle, "2 MiB"), (" " * (MAX_FILE_SIZE // 2), "20,000 characters")):
         client.open("good.py", text)
         assert limit in client.context("good.py", (0, 0))["dropped"][0]["reason"]
         client.close("good.py")

@@ -11,7 +11,7 @@ const TYPING_PAUSE_MS = 150;
 // Long enough for the daemon's own watcher to have seen the same change.
 const DISK_PAUSE_MS = 500;
 const INDEXING_POLL_MS = 1000;
-const MOST_DROPPED = 10_000;
+const MAX_DROPPED = 10_000;
 
 export interface Snapshot {
   status?: Status;
@@ -106,7 +106,7 @@ export class Follower implements vscode.Disposable {
       const [place, pins] = [this.requester.cursor, this.pins.all];
       if (!place) return { status, pins, problem: NO_CURSOR };
       // Traces of every cursor move would crowd out the assistants' requests.
-      const options = { trace: false, droppedLimit: place === this.unabridged ? MOST_DROPPED : undefined };
+      const options = { trace: false, droppedLimit: place === this.unabridged ? MAX_DROPPED : undefined };
       return { status, place, pins, context: await this.requester.context(options, place, token) };
     } catch (error) {
       return { status, pins: this.pins.all, problem: messageOf(error), failed: true };

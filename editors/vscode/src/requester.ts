@@ -10,7 +10,7 @@ export const NO_CURSOR = "Open a file of this workspace first.";
 
 const NOTEBOOK_CELL = "vscode-notebook-cell";
 const MODE_KEY = "mode";
-const MOST_DIAGNOSTICS = 50;
+const MAX_DIAGNOSTICS = 50;
 
 export interface Place {
   uri: vscode.Uri;
@@ -135,6 +135,6 @@ function diagnosticsNear(uri: vscode.Uri, position: vscode.Position): Diagnostic
   return vscode.languages
     .getDiagnostics(uri)
     .toSorted((a, b) => a.severity - b.severity || distance(a) - distance(b))
-    .slice(0, MOST_DIAGNOSTICS)
+    .slice(0, MAX_DIAGNOSTICS)
     .map(({ range, message, severity }) => ({ range: wireRange(range), message, severity: severity + 1 }));
 }

@@ -8,7 +8,7 @@ import { messageOf } from "./messages";
 import type { Interpreter } from "./interpreter";
 import type { CursorParams, Requests } from "./protocol";
 
-const MOST_CRASHES = 4;
+const MAX_CRASHES = 4;
 const CRASH_MEMORY_MS = 180_000;
 
 export type ServerState = "starting" | "running" | "stopped" | "missing" | "no folder";
@@ -129,7 +129,7 @@ export class Server {
   private recover(): void {
     const now = Date.now();
     this.crashTimes = [...this.crashTimes.filter((time) => now - time < CRASH_MEMORY_MS), now];
-    if (this.crashTimes.length > MOST_CRASHES) this.enter("stopped");
+    if (this.crashTimes.length > MAX_CRASHES) this.enter("stopped");
     else void this.restart();
   }
 

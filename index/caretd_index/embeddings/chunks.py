@@ -16,7 +16,7 @@ from caretd_index.indexing.purposes import Purpose, purpose_of
 
 
 @dataclass(eq=False, slots=True)
-class File:
+class FileChunks:
     """A saved file's chunk keys, and those of them that have no vector."""
 
     document: Document
@@ -26,7 +26,7 @@ class File:
 
 
 @dataclass(slots=True)
-class Progress:
+class EmbeddingProgress:
     """How many of the workspace's chunks have a vector."""
 
     total: int = 0
@@ -40,7 +40,7 @@ class Progress:
 class _Directory(NamedTuple):
     """All files' keys, end to end."""
 
-    files: list[File]
+    files: list[FileChunks]
     starts: NDArray[np.intp]
     keys: array[Key]
 
@@ -49,8 +49,8 @@ class Chunks:
     """The workspace's chunks by key, so that equal content is embedded once."""
 
     def __init__(self) -> None:
-        self.files: dict[str, File] = {}
-        self.all, self.source = Progress(), Progress()
+        self.files: dict[str, FileChunks] = {}
+        self.all, self.source = EmbeddingProgress(), EmbeddingProgress()
         self._directory: _Directory | None = None
 
     @property
@@ -59,9 +59,9 @@ class Chunks:
         progress = self.source if self.source.total else self.all
         return progress.with_vectors / max(1, progress.total)
 
-    def track(self, document: Document, label: str, keys: array[Key]) -> File:
+    def track(self, document: Document, label: str, keys: array[Key]) -> FileChunks:
         self.forget(document.path)
-        file = self.files[document.path] = File(document, label, keys, range(len(keys)))
+        file = self.files[document.path] = FileChunks(document, label, keys, range(len(keys)))
         self._count(file, len(keys), 0)
         self._directory = None
         return file
@@ -71,14 +71,14 @@ class Chunks:
             self._count(file, -len(file.keys), len(file.lacking) - len(file.keys))
             self._directory = None
 
-    def set_lacking(self, file: File, numbers: Sequence[int]) -> None:
+    def set_lacking(self, file: FileChunks, numbers: Sequence[int]) -> None:
         self._count(file, 0, len(file.lacking) - len(numbers))
         file.lacking = numbers or ()
 
     def all_keys(self) -> array[Key]:
         return self._listed().keys
 
-    def holders(self, keys: Collection[Key]) -> Iterator[tuple[File, int]]:
+    def holders(self, keys: Collection[Key]) -> Iterator[tuple[FileChunks, int]]:
         """Each chunk that has one of these keys, as its file and its number there."""
         files, starts, listed = self._listed()
         every, wanted = np.asarray(listed), np.fromiter(keys, np.int64)
@@ -90,7 +90,7 @@ class Chunks:
         for row, at in zip(rows.tolist(), (starts.searchsorted(rows, "right") - 1).tolist(), strict=True):
             yield files[at], row - int(starts[at])
 
-    def _count(self, file: File, chunks: int, with_vectors: int) -> None:
+    def _count(self, file: FileChunks, chunks: int, with_vectors: int) -> None:
         for progress in (self.all, self.source) if purpose_of(file.document) is Purpose.SOURCE else (self.all,):
             progress.total += chunks
             progress.with_vectors += with_vectors
@@ -103,5 +103,5 @@ class Chunks:
         return self._directory
 
 
-def joined_keys(files: Iterable[File]) -> array[Key]:
+def joined_keys(files: Iterable[FileChunks]) -> array[Key]:
     return array("q", b"".join([file.keys for file in files]))

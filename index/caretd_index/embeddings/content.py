@@ -14,7 +14,7 @@ Key = int  # 64 bits, signed
 # Part of the name of all that is stored: raise it when a function here changes.
 CONTENT_VERSION = 2
 
-_LONGEST_CONTENT = 3000
+_MAX_CONTENT_LENGTH = 3000
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 
 
@@ -22,7 +22,7 @@ def content_of(passage: Passage) -> str:
     """The text under its symbol's full name. The path is left out, so a moved file keeps its vectors."""
     holder = passage.holder
     title = f"{holder.symbol.owner} {holder.symbol.qualified_name}" if holder else ""
-    return f"{title}\n{passage.text[:_LONGEST_CONTENT]}"
+    return f"{title}\n{passage.text[:_MAX_CONTENT_LENGTH]}"
 
 
 def key_of(passage: Passage) -> Key:

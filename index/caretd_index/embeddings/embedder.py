@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from caretd_index.embeddings import jobs
-from caretd_index.embeddings.chunks import Chunks, File, joined_keys
+from caretd_index.embeddings.chunks import Chunks, FileChunks, joined_keys
 from caretd_index.embeddings.content import Key, content_of, key_of, keys_of
 from caretd_index.embeddings.purge import purge_note
 from caretd_index.embeddings.saved_keys import SavedKeys, load_keys, save_keys
@@ -28,7 +28,7 @@ from caretd_index.workers.worker import Worker
 _NICENESS = 10
 _CHUNKS_TO_EMBED = 32
 _STATIC_CHUNKS_TO_EMBED = 250
-_MOST_FILES_WITH_UNSAVED_KEYS = 20
+_MAX_FILES_WITH_UNSAVED_KEYS = 20
 _SECONDS_TO_KNOW_THE_PACE = 10
 # Search's own order of preference, so what it would rank first is embedded first.
 _BY_WORTH = (
@@ -52,8 +52,8 @@ class Embedder:
         self.chunks, self.vectors = Chunks(), Vectors(destination, self._worker)
         self.embedded = 0  # chunks that this model has been run on
         self._seconds_embedding = 0.0
-        self._unasked: set[File] = set()  # files that the store has not been asked about
-        self._waiting: dict[File, tuple[int, str]] = {}  # files that lack vectors, each with its turn
+        self._unasked: set[FileChunks] = set()  # files that the store has not been asked about
+        self._waiting: dict[FileChunks, tuple[int, str]] = {}  # files that lack vectors, each with its turn
         self._made: set[Key] = set()  # since no file was waiting: another file may have the same chunk
         self._files_with_unsaved_keys = 0
 
@@ -76,7 +76,7 @@ class Embedder:
         await self.vectors.begin_round()
         for _ in range(2):
             await self._ask_the_store()
-            if must_purge or self._files_with_unsaved_keys > _MOST_FILES_WITH_UNSAVED_KEYS:
+            if must_purge or self._files_with_unsaved_keys > _MAX_FILES_WITH_UNSAVED_KEYS:
                 await self._save_keys()
             if not await self._embed_waiting(set(open_paths), is_interrupted):
                 return
@@ -138,7 +138,7 @@ class Embedder:
             await finish(map(partial(self._note_absent, absent), self._unasked))
             self._unasked.clear()
 
-    def _note_absent(self, absent: set[Key], file: File) -> None:
+    def _note_absent(self, absent: set[Key], file: FileChunks) -> None:
         self.chunks.set_lacking(file, [number for number, key in enumerate(file.keys) if key in absent])
         if file.lacking:
             self._waiting[file] = _BY_WORTH.index(purpose_of(file.document)), file.document.path
@@ -146,7 +146,7 @@ class Embedder:
     async def _embed_waiting(self, open_paths: set[str], is_interrupted: Callable[[], bool]) -> bool:
         """Whether it came to the end."""
         files = sorted(self._waiting, key=lambda file: (file.document.path not in open_paths, self._waiting[file]))
-        lacking: Iterator[tuple[File, int]] = ((file, number) for file in files for number in file.lacking)
+        lacking: Iterator[tuple[FileChunks, int]] = ((file, number) for file in files for number in file.lacking)
         size = _STATIC_CHUNKS_TO_EMBED if self.vectors.is_static else _CHUNKS_TO_EMBED
         while batch := list(islice(lacking, size)):
             started = time.monotonic()
@@ -157,7 +157,7 @@ class Embedder:
         self._made = set()
         return True
 
-    async def _embed(self, batch: list[tuple[File, int]]) -> None:
+    async def _embed(self, batch: list[tuple[FileChunks, int]]) -> None:
         # Text is read on demand, and may have been lost to a change since. Its own hash can never be the wrong key.
         passages = {key_of(passage := Passage(file.document, number)): passage for file, number in batch}
         contents = {key: content_of(passage) for key, passage in passages.items() if key not in self._made}

@@ -12,9 +12,9 @@ from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
 from caretd_index.embeddings.model_files import ModelError, ModelFiles
 
-_MOST_TOKENS = 160  # the time for a passage grows with this, and its first lines say most
-_MOST_STATIC_TOKENS = 512
-_MOST_PAIR_TOKENS = 256
+_MAX_TOKENS = 160  # the time for a passage grows with this, and its first lines say most
+_MAX_STATIC_TOKENS = 512
+_MAX_PAIR_TOKENS = 256
 
 
 class Transformer:
@@ -36,14 +36,14 @@ class Transformer:
         self._pools_first_token = files.pools_first_token
 
     def embed(self, text: str) -> NDArray[np.float32]:
-        states = self._run(text, _MOST_TOKENS)
+        states = self._run(text, _MAX_TOKENS)
         if states.ndim == 1:  # the model has pooled them
             return states
         pooled: NDArray[np.float32] = states[0] if self._pools_first_token else states.mean(axis=0)
         return pooled
 
     def relevance(self, query: str, text: str) -> float:
-        logits = self._run((query, text), _MOST_PAIR_TOKENS)
+        logits = self._run((query, text), _MAX_PAIR_TOKENS)
         if logits.size > 2:
             raise ModelError("the model gives no score for a pair of texts, so it is not a cross-encoder")
         return float(logits.flat[-1] - (logits.flat[0] if logits.size == 2 else 0))
@@ -75,7 +75,7 @@ class StaticModel:
 
     def embed(self, text: str) -> NDArray[np.float32]:
         ids = self._tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None).ids
-        known = np.array([token for token in ids[:_MOST_STATIC_TOKENS] if token not in self._unknown], np.intp)
+        known = np.array([token for token in ids[:_MAX_STATIC_TOKENS] if token not in self._unknown], np.intp)
         total: NDArray[np.float32] = self._weights[known] @ self._table[self._rows[known]].astype(np.float32)
         return total
 

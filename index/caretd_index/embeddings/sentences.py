@@ -15,7 +15,7 @@ from caretd_index.workers.tasks import Tasks
 
 UnitVector = NDArray[np.float32]
 
-_MOST_KEPT = 4096
+_MAX_KEPT = 4096
 _BATCH_CHARACTERS = 400  # a search may have to wait for one batch
 
 
@@ -86,6 +86,6 @@ class Sentences:
         for text, answer in zip(texts, answers or (), strict=False):
             vector = np.frombuffer(answer, np.int8).astype(np.float32)
             self._vectors[hash(text)] = vector / np.linalg.norm(vector) if vector.any() else None
-        for key in list(islice(self._vectors, max(len(self._vectors) - _MOST_KEPT, 0))):
+        for key in list(islice(self._vectors, max(len(self._vectors) - _MAX_KEPT, 0))):
             del self._vectors[key]
         return answers is not None

@@ -29,7 +29,7 @@ _log = logging.getLogger(__name__)
 _QUERY_SECONDS = 2.0
 _RERANK_SECONDS = 5.0
 _IDLE_SECONDS = 120
-_LONGEST_RERANK_QUERY = 400
+_MAX_RERANK_QUERY_LENGTH = 400
 _MAX_UNREPORTED_CHUNKS = 100  # a few seconds of work
 _STARTED = (
     "preparing search by meaning in the background: {}. That can take minutes, and search goes by words and names "
@@ -161,7 +161,7 @@ class Embeddings:
         """The cross-encoder's score for each passage, if it answers."""
         if self._reranker is None or self._is_closed:
             return None
-        return await self._reranker.ask(text[:_LONGEST_RERANK_QUERY], list(map(content_of, passages)))
+        return await self._reranker.ask(text[:_MAX_RERANK_QUERY_LENGTH], list(map(content_of, passages)))
 
     async def close(self) -> None:
         self._is_closed = True

@@ -23,9 +23,9 @@ FEWEST_SPARE_ROWS = 5000
 # LanceDB compares a query with each row that no index covers, at some milliseconds for a thousand.
 FEWEST_INDEXED_ROWS = 4000
 
-_MOST_NEW_ROWS = 1000
+_MAX_NEW_ROWS = 1000
 _NEW_SHARE_WHILE_FILLING = 0.1  # so that the work of compacting stays in proportion to the table
-_MOST_VERSIONS = 20
+_MAX_VERSIONS = 20
 _ROWS_AT_ONCE = 8192
 
 
@@ -103,8 +103,8 @@ class VectorStore(Table):
         """Leaves few files, and few rows outside the index."""
         rows, indexes = self.lance.count_rows(), self.lance.list_indices()
         indexed = self.lance.index_stats(indexes[0].name).num_indexed_rows if indexes else 0
-        is_behind = rows >= FEWEST_INDEXED_ROWS and rows - indexed > max(_MOST_NEW_ROWS, new_share * rows)
-        if is_behind or self.count_versions() > _MOST_VERSIONS:
+        is_behind = rows >= FEWEST_INDEXED_ROWS and rows - indexed > max(_MAX_NEW_ROWS, new_share * rows)
+        if is_behind or self.count_versions() > _MAX_VERSIONS:
             # Compaction files new rows under the old partitions, which serve until the table has doubled.
             if rows >= FEWEST_INDEXED_ROWS and rows.bit_length() > indexed.bit_length():
                 self.lance.create_index("vector", config=ivf_sq(rows // ROWS_IN_A_PARTITION), replace=True)

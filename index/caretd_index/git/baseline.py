@@ -25,7 +25,7 @@ from caretd_parsers.syntax.tokens import Token
 Result = TypeVar("Result")
 Version = tuple[str, str]  # a path and a text
 
-MOST_FILES = 2000
+MAX_FILES = 2000
 _MAX_KEPT = 100  # versions, from one request to the next
 
 _READ_TOGETHER = 200

@@ -31,7 +31,7 @@ _PLAIN, _EXECUTABLE, _LINK, _SUBMODULE = 0o100644, 0o100755, 0o120000, 0o160000
 _MERGING = {"MERGE_HEAD": "merge", "CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
 
 
-class File(NamedTuple):
+class FileVersion(NamedTuple):
     """One version of a file, as git sees it."""
 
     mode: int
@@ -43,8 +43,8 @@ class Difference(NamedTuple):
     """A file that may differ. Its path is the workspace's."""
 
     path: str
-    old: File | None
-    new: File | None
+    old: FileVersion | None
+    new: FileVersion | None
 
 
 class Comparison(NamedTuple):
@@ -111,7 +111,9 @@ def read_versions(root: Path, differences: Sequence[Difference], unwanted: Colle
         return read
 
 
-def _text_of(repository: Repository, path: str, file: File, conversion: Conversion, data: bytes) -> str | Reason | None:
+def _text_of(
+    repository: Repository, path: str, file: FileVersion, conversion: Conversion, data: bytes
+) -> str | Reason | None:
     if not stat.S_ISREG(file.mode):
         return Reason(Cause.LINK if file.mode == _LINK else Cause.SUBMODULE)
     if file.is_on_disk:
@@ -131,9 +133,9 @@ def _id_of(repository: Repository, data: bytes) -> str:
     return hashlib.new(repository.hash_name, b"blob %d\0%b" % (len(data), data)).hexdigest()
 
 
-def _files_of(repository: Repository, commit: str, prefix: str) -> dict[str, File]:
+def _files_of(repository: Repository, commit: str, prefix: str) -> dict[str, FileVersion]:
     files = repository.files(repository.tree(commit)) if commit else {}
-    return {path.removeprefix(prefix): File(*each) for path, each in files.items() if _is_under(path, prefix)}
+    return {path.removeprefix(prefix): FileVersion(*each) for path, each in files.items() if _is_under(path, prefix)}
 
 
 def _is_under(path: str, prefix: str) -> bool:
@@ -142,9 +144,9 @@ def _is_under(path: str, prefix: str) -> bool:
 
 
 class _WorkTree:
-    """The workspace's files, as far as git's index and their stamps tell."""
+    """The workspace's files, as far as git's index and their metadata tell."""
 
-    def __init__(self, repository: Repository, prefix: str, base: dict[str, File]) -> None:
+    def __init__(self, repository: Repository, prefix: str, base: dict[str, FileVersion]) -> None:
         self._repository, self._base, checkout = repository, base, repository.checkout
         self._root, index = checkout.top / prefix, repository.folder / "index"
         self._written = index.stat().st_mtime_ns if index.exists() else 0
@@ -161,12 +163,12 @@ class _WorkTree:
         self._has_modes = checkout.config.is_true("core.filemode", default=sys.platform != "win32")
         self._has_links = checkout.config.is_true("core.symlinks", default=True)
 
-    def files(self, present: Collection[str], unsaved: Collection[str]) -> dict[str, File]:
+    def files(self, present: Collection[str], unsaved: Collection[str]) -> dict[str, FileVersion]:
         inside_one = tuple(f"{path}/" for path in self._submodules)
         paths = {*self._staged, *present, *(self._base if self._is_index_damaged else ())}
         files = {path: file for path in paths if not path.startswith(inside_one) and (file := self._file_at(path))}
         edited = (path for path in unsaved if not path.startswith(inside_one))
-        return files | {path: File(files[path].mode if path in files else _PLAIN, "", True) for path in edited}
+        return files | {path: FileVersion(files[path].mode if path in files else _PLAIN, "", True) for path in edited}
 
     def conflicts(self) -> list[str]:
         return sorted(path for path, entry in self._staged.items() if entry.is_in_conflict)
@@ -185,27 +187,27 @@ class _WorkTree:
     def _find_link(self, folder: str) -> bool:
         return bool(folder) and (self._has_link(posixpath.dirname(folder)) or os.path.islink(self._root / folder))
 
-    def _file_at(self, path: str) -> File | None:
+    def _file_at(self, path: str) -> FileVersion | None:
         if self._has_link(posixpath.dirname(path)):
             return None
         file, entry = f"{self._root}/{path}", self._staged.get(path)
         try:
             status = os.lstat(file)
             if stat.S_ISLNK(status.st_mode):
-                return File(_LINK, _id_of(self._repository, os.fsencode(os.readlink(file).replace(os.sep, "/"))))
+                return FileVersion(_LINK, _id_of(self._repository, os.fsencode(os.readlink(file).replace(os.sep, "/"))))
         except OSError:
-            return File(entry.mode, entry.id) if entry and entry.skips_work_tree else None
+            return FileVersion(entry.mode, entry.id) if entry and entry.skips_work_tree else None
         if not stat.S_ISREG(status.st_mode):
-            return File(_SUBMODULE, _head_of(file) or entry.id) if entry and entry.mode == _SUBMODULE else None
+            return FileVersion(_SUBMODULE, _head_of(file) or entry.id) if entry and entry.mode == _SUBMODULE else None
         mode = _EXECUTABLE if self._has_modes and status.st_mode & stat.S_IXUSR else _PLAIN
         if entry is None:
-            return File(mode, "", True)
+            return FileVersion(mode, "", True)
         if not (self._has_links if entry.mode == _LINK else self._has_modes):
             mode = entry.mode
         # By git's own test. A file from the index's last moment could have changed since without a trace.
         is_clean = (status.st_size, status.st_mtime_ns, status.st_ctime_ns) == entry.stat
         is_clean = (is_clean and status.st_mtime_ns < self._written) or (entry.skips_work_tree and not self._is_sparse)
-        return File(mode, entry.id if is_clean else "", True)
+        return FileVersion(mode, entry.id if is_clean else "", True)
 
 
 def _head_of(submodule: str) -> str:

@@ -14,16 +14,18 @@ from caretd_index.indexing.saved_document import SavedDocument
 from caretd_index.indexing.snapshot import Edit, Snapshot
 from caretd_index.indexing.workspace import Workspace
 from caretd_index.vfs.checkout import Checkout
-from caretd_index.vfs.reading import stamp_of
+from caretd_index.vfs.reading import metadata_of
 from caretd_index.workers.tasks import Tasks
 
-MOST_FILES = 8  # the latest to be written
-MOST_EDITS = 16
+MAX_FILES = 8  # the latest to be written
+MAX_EDITS = 16
 _PATIENCE_SECONDS = 3.0
 _MOVED_BY_A_COMMIT = ("HEAD", "index", "logs/HEAD", "reftable/tables.list")
 
 
 class Uncommitted:
+    """The edits on disk, which are worked out again when a file or the last commit changes."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._baseline, self._tasks = workspace, Baseline(workspace), Tasks()
         self._first_seen: Mapping[str, Document] | None = None
@@ -65,19 +67,21 @@ class Uncommitted:
         return Checkout.around(self._workspace.root).git_folder
 
     def _present_state(self) -> object:
-        stamps = [stamp_of(folder / name) for name in _MOVED_BY_A_COMMIT] if (folder := self._git_folder()) else []
-        return self._workspace.tables.generation, stamps
+        all_metadata = (
+            [metadata_of(folder / name) for name in _MOVED_BY_A_COMMIT] if (folder := self._git_folder()) else []
+        )
+        return self._workspace.tables.generation, all_metadata
 
     async def _refresh(self, state: object) -> None:
         snapshot, known = Snapshot(self._workspace.tables), self._workspace.loader.known
         changes = [each for each in await self._changes(snapshot) if each.new and each.new != each.old]
         changes = [change for change in changes if change.path in known]
-        latest = sorted(changes, key=lambda change: (known[change.path].stamp.modified_ns, change.path))[-MOST_FILES:]
+        latest = sorted(changes, key=lambda change: (known[change.path].metadata.modified_ns, change.path))[-MAX_FILES:]
         self._edits = [
             (snapshot.saved.documents[path], edit)
             for path, old, new in latest
             for edit in edits_between(path, old or "", new or "")
-        ][-MOST_EDITS:]
+        ][-MAX_EDITS:]
         self._state = state
 
     async def _changes(self, snapshot: Snapshot) -> Sequence[TextChange]:

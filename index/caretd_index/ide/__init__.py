@@ -1,6 +1,6 @@
 """The one way in for features: an `Analysis` of a snapshot, and the types of its results."""
 
-from caretd_index.ide.analysis import Analysis, Declarations, Hierarchy, Lookup, References
+from caretd_index.ide.analysis import Analysis, Declarations, HierarchyResult, References, SymbolResult
 from caretd_index.ide.reading import Body, Readable
 from caretd_index.ide.subjects import Miss, Subject, Targets
 from caretd_index.ide.surroundings import Relation, Surroundings
@@ -30,13 +30,12 @@ __all__ = [
     "Document",
     "FileReport",
     "Gap",
-    "Hierarchy",
+    "HierarchyResult",
     "Impact",
     "ImportChange",
     "Leftover",
     "LibraryName",
     "Local",
-    "Lookup",
     "Mention",
     "Mentions",
     "Miss",
@@ -49,6 +48,7 @@ __all__ = [
     "Relevance",
     "Subject",
     "Surroundings",
+    "SymbolResult",
     "Target",
     "Targets",
     "TestToRun",

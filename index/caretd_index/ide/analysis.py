@@ -46,7 +46,7 @@ class References(NamedTuple):
         return {use.document for use in self.uses} | documents_of(self.targets.found) | self.mentions.documents()
 
 
-class Hierarchy(NamedTuple):
+class HierarchyResult(NamedTuple):
     """What one relation leads to from some symbols, and what could not be followed."""
 
     targets: Targets
@@ -68,7 +68,7 @@ class Declarations(NamedTuple):
         return documents_of(self.found)
 
 
-class Lookup(NamedTuple):
+class SymbolResult(NamedTuple):
     """All the declarations of a name, and the uses of the first few."""
 
     definitions: list[Definition]
@@ -98,7 +98,7 @@ class Analysis:
         uses = await finish(UseSearch(self._relatives, targets.found).uses()) if targets.found else []
         return References(targets, uses, await self._mentions(targets, uses))
 
-    async def hierarchy(self, subject: Subject, direction: Direction, depth: int) -> Hierarchy:
+    async def hierarchy(self, subject: Subject, direction: Direction, depth: int) -> HierarchyResult:
         if direction == "callers":
             targets, _, mentions = await self.references(subject)
         else:
@@ -110,15 +110,15 @@ class Analysis:
         await finish(walk.run(targets.found, depth))
         ours = (each for each in targets.found if isinstance(each, Definition) and direction == "supertypes")
         bases = sorted({name for each in ours for name in self._relatives.library_bases_of(each)})
-        return Hierarchy(targets, list(walk.reached.values()), mentions, walk.unresolved_calls, bases)
+        return HierarchyResult(targets, list(walk.reached.values()), mentions, walk.unresolved_calls, bases)
 
-    async def lookup(self, name: str, most: int) -> Lookup:
+    async def lookup(self, name: str, most: int) -> SymbolResult:
         semantics = self._semantics
         named = naming.definitions_named(semantics, name)
         definitions = list(dict.fromkeys(each for found in named for each in semantics.declarations_of(found)))
         targets = Targets([*definitions[:most]], name) if definitions else targets_of(semantics, Subject(name))
         uses = await finish(UseSearch(self._relatives, definitions[:most]).uses()) if definitions else []
-        return Lookup(definitions, uses, targets, await self._mentions(targets, uses))
+        return SymbolResult(definitions, uses, targets, await self._mentions(targets, uses))
 
     async def declarations(self, subject: Subject) -> Declarations:
         return await self._with_libraries(partial(_declarations, subject=subject), lambda each: bool(each.found))

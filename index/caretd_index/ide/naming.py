@@ -18,8 +18,8 @@ from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind, Origin
 
 _SEPARATOR = re.compile(r"\.|::|(?<=\w)[#:]|->|\\")
 _IN_A_FILE = re.compile(r"(.+\.\w+):(?!:)(.+)")
-_MOST_SUGGESTIONS = 5
-_MOST_IMPORTERS = 20
+_MAX_SUGGESTIONS = 5
+_MAX_IMPORTERS = 20
 
 
 def targets_named(semantics: Semantics, name: str) -> list[Target]:
@@ -87,7 +87,7 @@ def suggestions(semantics: Semantics, name: str) -> list[str]:
         plain = other.lower().replace("_", "")
         if abs(len(plain) - len(wanted)) <= 3 and (plain[:1] == wanted[:1] or plain[-2:] == wanted[-2:]):
             alike.setdefault(plain, []).append(other)
-    close = difflib.get_close_matches(wanted, alike, _MOST_SUGGESTIONS, 0.75)
+    close = difflib.get_close_matches(wanted, alike, _MAX_SUGGESTIONS, 0.75)
     found = [
         d
         for plain in close
@@ -95,7 +95,7 @@ def suggestions(semantics: Semantics, name: str) -> list[str]:
         for d in sorted(semantics.definitions(other), key=prominence)
     ]
     found.sort(key=lambda definition: not set(qualifiers) <= set(_qualifiers_of(definition)))
-    return list(dict.fromkeys(definition.symbol.qualified_name for definition in found))[:_MOST_SUGGESTIONS]
+    return list(dict.fromkeys(definition.symbol.qualified_name for definition in found))[:_MAX_SUGGESTIONS]
 
 
 def matching_symbols(snapshot: Snapshot, query: str, limit: int) -> list[Definition]:
@@ -113,11 +113,11 @@ def matching_symbols(snapshot: Snapshot, query: str, limit: int) -> list[Definit
 def similar_paths(snapshot: Snapshot, path: str) -> list[str]:
     """Files that do exist: those of that name in other folders, those inside it, or else those of a like name."""
     name, paths = basename(path.rstrip("/")).lower(), sorted(document.path for document in snapshot.documents())
-    names = difflib.get_close_matches(name, {basename(each).lower() for each in paths}, _MOST_SUGGESTIONS, 0.7)
+    names = difflib.get_close_matches(name, {basename(each).lower() for each in paths}, _MAX_SUGGESTIONS, 0.7)
     inside = [each for each in paths if each.startswith(f"{path.rstrip('/')}/")]
     alike = [each for each in paths if basename(each).lower() in ([name] if name in names else names)]
     return (inside or sorted(alike, key=lambda each: -difflib.SequenceMatcher(None, each, path).ratio()))[
-        :_MOST_SUGGESTIONS
+        :_MAX_SUGGESTIONS
     ]
 
 
@@ -152,7 +152,7 @@ def _importers(snapshot: Snapshot, word: str) -> list[Document]:
         is_built_in = document.language is not None and document.language.builtins.has(word)
         if is_built_in or any(s.start <= lines[0] < s.end or word in (s.name, s.alias) for s in document.facts.imports):
             found.append(document)
-            if len(found) == _MOST_IMPORTERS:
+            if len(found) == _MAX_IMPORTERS:
                 break
     return found
 

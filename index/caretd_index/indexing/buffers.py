@@ -34,6 +34,8 @@ _NUMBERS = count(1)
 
 
 class Buffer:
+    """One file's unsaved text, with the last document that was parsed from it."""
+
     def __init__(self, path: str, text: str, language_id: str = "") -> None:
         self.path, self._language_id = path, language_id
         self.lines = lines_of(text)

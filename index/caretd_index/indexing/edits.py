@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from caretd_index.indexing.snapshot import Edit
 
-_MOST_EDITS = 8
-_MOST_KEPT = 64  # so that undoing an older edit is not taken for a new one
+_MAX_EDITS = 8
+_MAX_KEPT = 64  # so that undoing an older edit is not taken for a new one
 
 
 class _Replacement(NamedTuple):
@@ -28,7 +28,7 @@ class EditHistory:
     @property
     def edits(self) -> list[Edit]:
         """The newest last."""
-        return [Edit(path, start, end, len(old)) for path, start, end, old in self._kept[-_MOST_EDITS:]]
+        return [Edit(path, start, end, len(old)) for path, start, end, old in self._kept[-_MAX_EDITS:]]
 
     def record(self, path: str, start: int, removed: Sequence[str], added: int) -> None:
         """The lines `removed`, from `start`, have become `added` lines. Edits that touch them merge with this one."""
@@ -47,7 +47,7 @@ class EditHistory:
             old += (*removed[last - start : max(each.start - start, 0)], *each.old)
             first, last = min(first, each.start), each.end
         old += removed[last - start :]
-        self._kept = [*kept, _Replacement(path, first, max(last, end) + shift, tuple(old))][-_MOST_KEPT:]
+        self._kept = [*kept, _Replacement(path, first, max(last, end) + shift, tuple(old))][-_MAX_KEPT:]
 
     def forget_undone(self, path: str, lines: Sequence[str]) -> None:
         """Two edits can also undo each other, as when a blank line is added to a run of them and another removed."""

@@ -19,7 +19,7 @@ from caretd_index.libraries.archives import split_archive
 from caretd_index.libraries.environment import Environment
 from caretd_index.libraries.files import LibraryFile, LibraryFiles
 from caretd_index.vfs.gate import Gate
-from caretd_index.vfs.reading import Stamp, stamp_of
+from caretd_index.vfs.reading import FileMetadata, metadata_of
 from caretd_index.workers.pool import Pool
 from caretd_index.workers.tasks import Tasks
 from caretd_index.workers.worker import Worker, WorkerError
@@ -28,8 +28,8 @@ from caretd_parsers.model.facts import FileFacts
 
 _log = logging.getLogger(__name__)
 
-_MOST_CHARACTERS = 32 << 20
-_MOST_ANSWERS = 20_000
+_MAX_CHARACTERS = 32 << 20
+_MAX_ANSWERS = 20_000
 _QUICK_TO_PARSE = 24 << 10  # bytes; these go to the worker that is always warm, and that keystrokes wait for
 _PATIENCE_SECONDS = 8.0
 _TRUSTED_SECONDS = 2.0  # these trees are not watched, so what was seen of their layout soon expires
@@ -55,7 +55,7 @@ class _Found(NamedTuple):
 
 
 class _Parsed(NamedTuple):
-    stamp: Stamp | None
+    metadata: FileMetadata | None
     document: LibraryDocument | None  # None for a file that cannot be read
 
 
@@ -135,21 +135,21 @@ class InstalledModules:
         found = (self._parsed[file.real].document if file.root.is_library else indexed(file.path) for file in files)
         return [document for document in found if document]
 
-    def _unparsed(self, files: Iterable[LibraryFile]) -> dict[LibraryFile, Stamp | None]:
+    def _unparsed(self, files: Iterable[LibraryFile]) -> dict[LibraryFile, FileMetadata | None]:
         unparsed = {}
         for file in dict.fromkeys(files):
             if file.root.is_library:
-                stamp = stamp_of(split_archive(file.real)[0])
-                if (parsed := self._parsed.get(file.real)) and parsed.stamp == stamp:
+                metadata = metadata_of(split_archive(file.real)[0])
+                if (parsed := self._parsed.get(file.real)) and parsed.metadata == metadata:
                     self._parsed[file.real] = self._parsed.pop(file.real)
                 else:
-                    unparsed[file] = stamp
+                    unparsed[file] = metadata
         return unparsed
 
     async def _load(self, wanted: Mapping[Hashable, Search]) -> None:
         try:
             answers = await self._search(wanted)
-            if len(self._found) > _MOST_ANSWERS:
+            if len(self._found) > _MAX_ANSWERS:
                 self._found.clear()
             nothing = _Found([], [], 0)
             has_changed = any(found[:2] != self._found.get(asked, nothing)[:2] for asked, found in answers.items())
@@ -173,8 +173,8 @@ class InstalledModules:
 
     async def _parse(self, files: Iterable[LibraryFile]) -> None:
         unparsed = self._unparsed(files)
-        new = [(file, stamp) for file, stamp in unparsed.items() if file.real not in self._parsing]
-        sizes = {file: stamp.size if stamp else 0 for file, stamp in new}
+        new = [(file, metadata) for file, metadata in unparsed.items() if file.real not in self._parsing]
+        sizes = {file: metadata.size if metadata else 0 for file, metadata in new}
         is_quick = not self._parsing and sum(sizes.values()) <= _QUICK_TO_PARSE
         for group in groups_of(new, lambda each: sizes[each[0]]):
             task = self._tasks.start(
@@ -184,18 +184,20 @@ class InstalledModules:
         if unparsed:
             await asyncio.wait({self._parsing[file.real] for file in unparsed})
 
-    async def _parse_group(self, workers: Worker | Pool, stamps: Mapping[LibraryFile, Stamp | None]) -> None:
-        encoded: Sequence[bytes] = [b""] * len(stamps)
+    async def _parse_group(
+        self, workers: Worker | Pool, all_metadata: Mapping[LibraryFile, FileMetadata | None]
+    ) -> None:
+        encoded: Sequence[bytes] = [b""] * len(all_metadata)
         with suppress(WorkerError):
-            encoded = await run_job(workers, jobs.parse_libraries, [file.real for file in stamps], is_urgent=True)
-        for (file, stamp), data in zip(stamps.items(), encoded, strict=True):
+            encoded = await run_job(workers, jobs.parse_libraries, [file.real for file in all_metadata], is_urgent=True)
+        for (file, metadata), data in zip(all_metadata.items(), encoded, strict=True):
             self._drop(file.real)
             document = LibraryDocument(file.path, *_TEXT_AND_FACTS.decode(data), file.root) if data else None
-            self._parsed[file.real] = _Parsed(stamp, document)
+            self._parsed[file.real] = _Parsed(metadata, document)
             self._characters += len(document.text) if document else 0
             del self._parsing[file.real]
             await asyncio.sleep(0)
-        while self._characters > _MOST_CHARACTERS:
+        while self._characters > _MAX_CHARACTERS:
             self._drop(next(iter(self._parsed)))
 
     def _drop(self, real: str) -> None:

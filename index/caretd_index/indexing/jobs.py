@@ -13,7 +13,7 @@ from caretd_index.indexing.analysis import postings_of
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.saved_document import pack_facts, pack_text, unpack_text
 from caretd_index.libraries.archives import read_member, split_archive
-from caretd_index.storage.records import Analysis, compress
+from caretd_index.storage.records import FileAnalysis, compress
 from caretd_index.vfs.masking import mask_plain_text, parse_masked
 from caretd_index.vfs.reading import UnreadableError, check_lines, read_text
 from caretd_index.vfs.saved_text import SavedText, read_saved_text
@@ -23,7 +23,7 @@ from caretd_parsers.syntax.tokens import Token, tokens_of
 
 _SAVED = msgspec.msgpack.Decoder(tuple[str, FileFacts])
 _IMPORTS = msgspec.msgpack.Decoder(tuple[Import, ...])
-_MOST_BASES = 3
+_MAX_BASES = 3
 _bases: dict[int, tuple[str, FileFacts]] = {}
 
 
@@ -34,6 +34,8 @@ def warm_up(language: str) -> None:
 
 
 class ReadFile(NamedTuple):
+    """A saved file as a worker has read it, with its text compressed."""
+
     saved: SavedText  # without its text
     packed_text: bytes = b""
     length: int = 0
@@ -44,7 +46,7 @@ def read_files(root: str, paths: Sequence[str]) -> list[ReadFile]:
     return [ReadFile(saved._replace(text=""), pack_text(saved.text), len(saved.text)) for saved in texts]
 
 
-def analyse_texts(texts: Sequence[tuple[str, bytes]]) -> list[Analysis]:
+def analyse_texts(texts: Sequence[tuple[str, bytes]]) -> list[FileAnalysis]:
     """For each path and packed text."""
     return [_analyse(path, unpack_text(packed)) for path, packed in texts]
 
@@ -54,10 +56,10 @@ def parse_file(path: str, text: str) -> tuple[str, FileFacts]:
     return parse_masked(path, text, partial(parse, language_of(path, text)))
 
 
-def _analyse(path: str, text: str) -> Analysis:
+def _analyse(path: str, text: str) -> FileAnalysis:
     text, facts = parse_file(path, text)
     document = Document(path, text, facts)
-    return Analysis(pack_facts(document), compress(postings_of(text, document.facts).tobytes()))
+    return FileAnalysis(pack_facts(document), compress(postings_of(text, document.facts).tobytes()))
 
 
 def parse_texts(texts: Sequence[tuple[str, str]]) -> list[bytes]:
@@ -91,7 +93,7 @@ def parse_buffer(path: str, language: str, text: str, base: int, saved: bytes = 
     """
     if saved:
         _bases[base] = _SAVED.decode(saved)
-        while len(_bases) > _MOST_BASES:
+        while len(_bases) > _MAX_BASES:
             del _bases[next(iter(_bases))]
     if base and base not in _bases:
         return None

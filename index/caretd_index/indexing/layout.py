@@ -12,7 +12,7 @@ from caretd_index.indexing.document import Document
 from caretd_parsers import manifest_endings
 from caretd_parsers.grammar.modules import Answer
 
-_MOST_ANSWERS = 100_000
+_MAX_ANSWERS = 100_000
 
 
 class UnindexedManifests:
@@ -90,7 +90,7 @@ class FileLayout:
                 self._texts[new.path] = new.text
 
     def cached(self, question: Hashable, answer: Callable[[], Answer]) -> Answer:
-        if self._changed or len(self._answers) >= _MOST_ANSWERS:
+        if self._changed or len(self._answers) >= _MAX_ANSWERS:
             kept = (entry for entry in self._answers.items() if self._changed.isdisjoint(entry[1][1]))
             self._answers, self._changed = dict(kept) if self._changed else {}, set()
         outer = self._asked

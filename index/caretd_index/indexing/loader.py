@@ -13,12 +13,12 @@ from typing import NamedTuple, TypeVar
 
 from caretd_index.indexing import jobs
 from caretd_index.indexing.jobs import ReadFile
-from caretd_index.indexing.saved_document import SavedDocument, Shelf
+from caretd_index.indexing.saved_document import SavedDocument, UnpackedCache
 from caretd_index.indexing.tables import Tables
 from caretd_index.storage.analyses import Restored
-from caretd_index.storage.records import Analysis, Checkpoint, FileRecord
+from caretd_index.storage.records import Checkpoint, FileAnalysis, FileRecord
 from caretd_index.storage.store import Store
-from caretd_index.vfs.reading import Stamp
+from caretd_index.vfs.reading import FileMetadata
 from caretd_index.vfs.reasons import Cause, Reason
 from caretd_index.vfs.saved_text import SavedText
 from caretd_index.workers.pacing import finish
@@ -36,15 +36,17 @@ _WAIT_SECONDS = 120
 _FEW_FILES = 24  # these go to the live worker, which is always warm
 _READ_TOGETHER = 160
 _PARSED_TOGETHER = 300_000  # characters
-_NO_STAMP = Stamp(0, 0, 0, 0)  # no file has it, so the next survey tries again
+_NO_METADATA = FileMetadata(0, 0, 0, 0)  # no file has it, so the next scan tries again
 _NO_KEY = "unknown"
-_STAMPS_TELL = sys.platform != "win32"  # where the change time is the time of creation
+_METADATA_TELLS = sys.platform != "win32"  # where the change time is the time of creation
 
 
 class Known(NamedTuple):
-    stamp: Stamp
+    """What the loader last saw of a file."""
+
+    metadata: FileMetadata
     key: str  # "" for a file that is skipped
-    is_settled: bool  # false when a later write could have left the stamp the same
+    is_settled: bool  # false when a later write could have left the metadata the same
 
 
 @dataclass(eq=False)
@@ -54,6 +56,8 @@ class _Job:
 
 
 class Loader:
+    """The queue of files to bring into the tables, and the work on it."""
+
     def __init__(
         self, root: Path, tables: Tables, store: Store, on_progress: Callable[[], None], on_stale: Callable[[str], None]
     ) -> None:
@@ -65,7 +69,7 @@ class Loader:
         self.doubts: dict[str, Reason] = {}
         self.pending: dict[str, _Job] = {}  # each with its latest job: an older one's result is dropped
         self.parsed = 0  # files that were not found in the store
-        self.shelf = Shelf(self._read_text)
+        self.unpacked = UnpackedCache(self._read_text)
         self._changed_again: set[str] = set()
         self._urgent_files = 0
         self._warm_languages: set[str] = set()
@@ -98,18 +102,18 @@ class Loader:
         if paths := [path for path in paths if path not in self.pending]:
             await asyncio.wait(self._start(paths, _Job(is_urgent=False, is_awaited=False)))
 
-    async def restore(self, restored: Restored, stamps: Mapping[str, Stamp]) -> None:
+    async def restore(self, restored: Restored, all_metadata: Mapping[str, FileMetadata]) -> None:
         """Takes from a checkpoint those of the listed files that have not changed. The caller loads the others."""
         job, (files, segments) = _Job(is_urgent=False), restored.checkpoint
         records = [
             file
             for file in files
-            if file.path in stamps and file.path not in self.known and file.path not in self.pending
+            if file.path in all_metadata and file.path not in self.known and file.path not in self.pending
             if file.number == self._tables.number_of(file.path) and (file.refusal or file.key in restored.facts)
         ]
         self.pending.update({file.path: job for file in records})
         try:
-            taken = await finish(self._take(await self._unchanged(records, stamps), restored, job))
+            taken = await finish(self._take(await self._unchanged(records, all_metadata), restored, job))
             self._tables.restore_postings(segments, [d.path for d in taken if self._tables.documents.get(d.path) is d])
         finally:
             for path in [path for path, latest in self.pending.items() if latest is job]:
@@ -118,14 +122,14 @@ class Loader:
     def checkpoint(self) -> Checkpoint:
         number_of = self._tables.number_of
         files = [
-            FileRecord(path, number_of(path), stamp if is_settled else None, key, refusal, self.doubts.get(path))
-            for path, (stamp, key, is_settled) in self.known.items()
+            FileRecord(path, number_of(path), metadata if is_settled else None, key, refusal, self.doubts.get(path))
+            for path, (metadata, key, is_settled) in self.known.items()
             if not ((refusal := self.refusals.get(path)) and refusal.cause.is_transient)
         ]
         return Checkpoint(files, self._tables.segments())
 
     async def read_missing_texts(self) -> None:
-        """After a warm start. This also finds a change that has left a stamp the same."""
+        """After a warm start. This also finds a change that has left the metadata the same."""
         for paths in _batches_of(list(self._tables.documents)):
             documents = map(self._tables.documents.get, paths)
             unread = {d.path: d for d in documents if isinstance(d, SavedDocument) and not d.packed_text}
@@ -167,7 +171,7 @@ class Loader:
             _log.exception("loading failed")
             refusal = Reason(Cause.INDEXER_FAILED, repr(error))
             for path in paths:
-                self._accept(ReadFile(SavedText(path, _NO_STAMP, refusal=refusal)), job, None)
+                self._accept(ReadFile(SavedText(path, _NO_METADATA, refusal=refusal)), job, None)
         self._urgent_files -= job.is_urgent * len(paths)
         self._start([path for path in paths if self.pending.get(path) is job], replace(job))
 
@@ -192,7 +196,7 @@ class Loader:
             return await run_job(workers, jobs.read_files, self._root, paths)
         except WorkerError as error:
             if tries == 1:
-                return [ReadFile(SavedText(paths[0], _NO_STAMP, refusal=Reason(Cause.UNREADABLE, str(error))))]
+                return [ReadFile(SavedText(paths[0], _NO_METADATA, refusal=Reason(Cause.UNREADABLE, str(error))))]
         return [file for path in paths for file in await self._read(self.pool, [path], tries - 1)]
 
     async def _parse(self, workers: Worker | Pool, files: list[ReadFile], job: _Job, tries: int = 2) -> None:
@@ -212,12 +216,14 @@ class Loader:
             self._accept(file, job, analysis)
             await asyncio.sleep(0)
 
-    async def _unchanged(self, records: Sequence[FileRecord], stamps: Mapping[str, Stamp]) -> list[ReadFile]:
-        """Many files with other stamps are read and compared, as in a new worktree most are the same."""
+    async def _unchanged(
+        self, records: Sequence[FileRecord], all_metadata: Mapping[str, FileMetadata]
+    ) -> list[ReadFile]:
+        """Many files with other metadata are read and compared, as in a new worktree most are the same."""
         same = [
-            ReadFile(SavedText(file.path, stamps[file.path], "", file.key, file.refusal, True, file.doubt))
+            ReadFile(SavedText(file.path, all_metadata[file.path], "", file.key, file.refusal, True, file.doubt))
             for file in records
-            if _STAMPS_TELL and file.stamp == stamps[file.path]
+            if _METADATA_TELLS and file.metadata == all_metadata[file.path]
         ]
         keys = {file.path: file.key for file in records if file.key}
         doubted = sorted(keys.keys() - {file.saved.path for file in same})
@@ -231,7 +237,7 @@ class Loader:
             if self.pending.get(saved.path) is job:
                 self._note(saved)
                 if saved.key:
-                    document = SavedDocument(saved.path, restored.facts[saved.key], text or None, self.shelf)
+                    document = SavedDocument(saved.path, restored.facts[saved.key], text or None, self.unpacked)
                     self._tables.put_restored(document)
                     yield document
 
@@ -247,14 +253,14 @@ class Loader:
             return None
         if file.saved.key == self._key_of(document.path):
             return file.packed_text
-        self.known[document.path] = Known(_NO_STAMP, _NO_KEY, is_settled=False)
+        self.known[document.path] = Known(_NO_METADATA, _NO_KEY, is_settled=False)
         self._on_stale(document.path)
         return None
 
     def _key_of(self, path: str) -> str:
         return self.known[path].key if path in self.known else ""
 
-    def _accept(self, file: ReadFile, job: _Job, analysis: Analysis | None) -> None:
+    def _accept(self, file: ReadFile, job: _Job, analysis: FileAnalysis | None) -> None:
         """No `analysis` means that the file is unchanged, skipped or gone."""
         saved, path = file.saved, file.saved.path
         if self.pending.get(path) is not job:
@@ -262,7 +268,7 @@ class Loader:
         if job.is_awaited and (analysis or (not saved.key and path in self._tables.documents)):
             self.store.note_change()
         if analysis:
-            self._tables.put(SavedDocument(path, analysis.facts, file.packed_text, self.shelf), analysis.postings)
+            self._tables.put(SavedDocument(path, analysis.facts, file.packed_text, self.unpacked), analysis.postings)
             if job.is_awaited:
                 self.store.save(saved.key, path, analysis)
         elif not saved.key:
@@ -275,8 +281,8 @@ class Loader:
     def _note(self, saved: SavedText) -> None:
         for record in (self.known, self.refusals, self.doubts):
             record.pop(saved.path, None)
-        if saved.stamp:
-            self.known[saved.path] = Known(saved.stamp, saved.key, saved.is_settled)
+        if saved.metadata:
+            self.known[saved.path] = Known(saved.metadata, saved.key, saved.is_settled)
             if saved.refusal:
                 self.refusals[saved.path] = saved.refusal
             elif saved.doubt:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from caretd_index.indexing import jobs
 from caretd_index.indexing.document import Document
 from caretd_index.vfs.masking import masked
-from caretd_index.vfs.reading import LARGEST_FILE, LONGEST_LINE
+from caretd_index.vfs.reading import MAX_FILE_SIZE, MAX_LINE_LENGTH
 from caretd_parsers import Language
 from caretd_parsers.model.facts import FileFacts
 from caretd_parsers.syntax.fragments import Fragment, fragment_at
@@ -50,8 +50,8 @@ class Patcher:
             return None
         text = fragment.text(lines)
         if (
-            len(base.text) + len(text) > LARGEST_FILE
-            or max(map(len, lines[fragment.start : fragment.end])) > LONGEST_LINE
+            len(base.text) + len(text) > MAX_FILE_SIZE
+            or max(map(len, lines[fragment.start : fragment.end])) > MAX_LINE_LENGTH
         ):
             return None
         alone = await self._parsed(text, call)

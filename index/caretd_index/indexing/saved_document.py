@@ -16,9 +16,9 @@ from caretd_index.vfs.roots import WORKSPACE
 from caretd_parsers.model.facts import FileFacts
 
 # An unpacked line takes about 150 bytes.
-_MOST_LINES = 1_200_000
-_MOST_LINES_AT_REST = 200_000
-_ALWAYS_HELD = frozenset({"path", "root", "summary", "language", "packed", "packed_text", "_shelf"})
+_MAX_LINES = 1_200_000
+_MAX_LINES_AT_REST = 200_000
+_ALWAYS_HELD = frozenset({"path", "root", "summary", "language", "packed", "packed_text", "_cache"})
 
 
 def pack_facts(document: Document) -> PackedFacts:
@@ -37,10 +37,10 @@ def unpack_text(packed: bytes) -> str:
 class SavedDocument(Document):
     """A document whose text and facts are unpacked on demand."""
 
-    def __init__(self, path: str, packed: PackedFacts, packed_text: bytes | None, shelf: Shelf) -> None:
+    def __init__(self, path: str, packed: PackedFacts, packed_text: bytes | None, cache: UnpackedCache) -> None:
         """The store holds no text, so after a warm start there is none until the file has been read."""
         self.path, self.root, self.summary = path, WORKSPACE, packed.summary
-        self.packed, self._shelf = packed, shelf
+        self.packed, self._cache = packed, cache
         self.packed_text: bytes | None = None
         self.take_text(packed_text)
 
@@ -55,7 +55,7 @@ class SavedDocument(Document):
         """Blank lines, if the file changed before it was ever read. It then counts as stale, so no answer quotes it."""
         self._note_unpacking()
         if not self.packed_text:
-            self.take_text(self._shelf.read_text(self))
+            self.take_text(self._cache.read_text(self))
         return unpack_text(self.packed_text) if self.packed_text else "\n" * (self.summary.lines - 1)
 
     @cached_property
@@ -72,16 +72,16 @@ class SavedDocument(Document):
 
     def _note_unpacking(self) -> None:
         if "text" not in self.__dict__ and "facts" not in self.__dict__:
-            self._shelf.note_unpacking(self)
+            self._cache.note_unpacking(self)
 
 
-class Shelf:
-    """Bounds how much of a workspace is unpacked at a time. What was unpacked first is packed first."""
+class UnpackedCache:
+    """The documents that are unpacked, up to a bound on their lines. What was unpacked first is packed first."""
 
     def __init__(self, read_text: Callable[[SavedDocument], bytes | None]) -> None:
         self.read_text = read_text
         self._unpacked: deque[tuple[ref[SavedDocument], int]] = deque()  # weak, so that replaced versions are freed
-        self._lines, self._most_lines = 0, _MOST_LINES_AT_REST
+        self._lines, self._max_lines = 0, _MAX_LINES_AT_REST
 
     def note_unpacking(self, document: SavedDocument) -> None:
         self._make_room()
@@ -89,15 +89,15 @@ class Shelf:
         self._lines += document.line_count
 
     def wake(self) -> None:
-        self._most_lines = _MOST_LINES
+        self._max_lines = _MAX_LINES
 
     def rest(self) -> None:
         """Background work then keeps within a smaller bound too, since a heap that has grown seldom shrinks."""
-        self._most_lines = _MOST_LINES_AT_REST
+        self._max_lines = _MAX_LINES_AT_REST
         self._make_room()
 
     def _make_room(self) -> None:
-        while self._lines > self._most_lines:
+        while self._lines > self._max_lines:
             oldest, lines = self._unpacked.popleft()
             self._lines -= lines
             if document := oldest():

@@ -1,4 +1,4 @@
-"""One folder's live index. Events name paths to look at again; a survey of them says what to load and remove."""
+"""One folder's live index. Events name paths to look at again; a scan of them says what to load and remove."""
 
 from __future__ import annotations
 
@@ -17,10 +17,10 @@ from caretd_index.indexing.layout import UnindexedManifests
 from caretd_index.indexing.likely_imports import likely_imports
 from caretd_index.indexing.loader import Loader
 from caretd_index.indexing.purposes import Purpose, purpose_of
-from caretd_index.indexing.restless import RestlessFiles
 from caretd_index.indexing.saved_document import SavedDocument
 from caretd_index.indexing.snapshot import Coverage, Edit, Snapshot
 from caretd_index.indexing.tables import Tables
+from caretd_index.indexing.volatile import VolatileFiles
 from caretd_index.libraries.environment import Environment
 from caretd_index.storage import worktrees
 from caretd_index.storage.catalogue_jobs import SavedFile
@@ -29,9 +29,9 @@ from caretd_index.storage.records import Checkpoint
 from caretd_index.storage.store import Store
 from caretd_index.vfs.checkout import Checkout
 from caretd_index.vfs.gate import RULE_FILES, Gate
-from caretd_index.vfs.reading import Stamp, stamp_of
+from caretd_index.vfs.reading import FileMetadata, metadata_of
 from caretd_index.vfs.reasons import Cause, Reason
-from caretd_index.vfs.scan import Listing, scan
+from caretd_index.vfs.scan import ScanResult, scan
 from caretd_index.vfs.unwatched import GITS_INDEX
 from caretd_index.vfs.watcher import Watcher
 from caretd_index.workers.tasks import Tasks
@@ -45,7 +45,7 @@ _POLL_SECONDS = 1.0
 _POLLS_IN_A_SWEEP = 60  # some changes have no event: on network disks, through hard links, or when macOS drops one
 _GATHERING_SECONDS = 0.2  # so that a flood of changes is loaded in large batches
 _ANSWERING_SECONDS = 0.05  # the request that comes with a newly opened file goes first
-_MOST_PREFERRED = 40
+_MAX_PREFERRED = 40
 _FEW_CHANGES = 8
 _MANY_FILES = 500
 _RESTLESS_SECONDS = 1.0  # at least, between two loads of files that never settle
@@ -57,6 +57,8 @@ _SHAPE_THEIR_FOLDER = (*RULE_FILES, ".git", ".gitmodules", "pyvenv.cfg")
 
 
 class Workspace:
+    """One folder's index, kept in step with the disk."""
+
     def __init__(
         self,
         root: Path,
@@ -82,12 +84,12 @@ class Workspace:
         self._unlisted: dict[str, Reason] = {}  # what the scan skipped, and why
         self._folders = {""}  # every folder that has held a listed path
         self._dirty, self._is_dirty, self._moved = set[str](), asyncio.Event(), asyncio.Event()
-        self._is_surveying, self.surveyed = False, asyncio.Event()
+        self._is_scanning, self.scanned = False, asyncio.Event()
         self._next_sweep: asyncio.Event | None = None  # if a request waits for one
-        self._surveyed_inode = _inode_of(root)
+        self._scanned_inode = _inode_of(root)
         self._freshening = asyncio.Lock()  # two requests must not each cancel the other's load
         self._tasks = Tasks()
-        self.restless = RestlessFiles()
+        self.volatile = VolatileFiles()
         self._pacing: asyncio.Task[None] | None = None
         self.watcher = Watcher(root, self._note_change)
         self.look_at("")
@@ -96,7 +98,7 @@ class Workspace:
     @property
     def is_ready(self) -> bool:
         """Whether every known change on disk is visible to requests, but for those to files that never settle."""
-        return not (self._dirty or self._is_surveying or self.loader.is_busy)
+        return not (self._dirty or self._is_scanning or self.loader.is_busy)
 
     @property
     def skipped(self) -> dict[str, Reason]:
@@ -109,14 +111,14 @@ class Workspace:
         return self.loader.doubts | self.lagging()
 
     def lagging(self) -> dict[str, Reason]:
-        indexed = (self.restless.paths & self.tables.documents.keys()) - set(self._restless_and_quick())
+        indexed = (self.volatile.paths & self.tables.documents.keys()) - set(self._volatile_and_quick())
         return {path: Reason(Cause.LAGGING) for path in indexed if self._is_stale(path)}
 
     def notice_writes(self) -> bool:
         """Makes the finished writes known. False where the system has not told of them all, so a sweep must."""
         for path in self.gate.unwatched.take_changes():
             self.look_at(path)
-        if _inode_of(self.root) != self._surveyed_inode:  # a folder that some process stands in ends without an event
+        if _inode_of(self.root) != self._scanned_inode:  # a folder that some process stands in ends without an event
             self.look_at("")
         return self.watcher.drain()
 
@@ -124,11 +126,11 @@ class Workspace:
         """Waits until every write that has finished is in the tables. False if that would take too long."""
         must_sweep = not self.notice_writes()
         self._review_unindexed()
-        for path in self.restless.paths:
+        for path in self.volatile.paths:
             self.look_at(path)
         with suppress(TimeoutError):
             async with asyncio.timeout(MAX_WAIT_SECONDS):
-                await self.surveyed.wait()
+                await self.scanned.wait()
                 if must_sweep and len(self.loader.pending) <= _MANY_FILES:
                     swept = self._next_sweep = self._next_sweep or asyncio.Event()
                     self._is_dirty.set()
@@ -143,9 +145,9 @@ class Workspace:
         """For a keystroke: loads the small files that never settle, and lets a few known changes land."""
         if time.monotonic() > self._unindexed_seen_at + _POLL_SECONDS:
             self.notice_writes()
-        if self.restless.paths:
-            await self.freshen(self._restless_and_quick())
-        if not self.is_ready and self.surveyed.is_set() and len(self.loader.pending) <= _FEW_CHANGES:
+        if self.volatile.paths:
+            await self.freshen(self._volatile_and_quick())
+        if not self.is_ready and self.scanned.is_set() and len(self.loader.pending) <= _FEW_CHANGES:
             with suppress(TimeoutError):
                 async with asyncio.timeout(seconds):
                     await self.wait_until_ready()
@@ -213,17 +215,17 @@ class Workspace:
         """While indexing, parse first what it seems to import, and its saved file, which makes keystrokes cheap."""
         document = await asyncio.shield(opened)
         self.loader.warm_up(document.facts.language)
-        await self.surveyed.wait()
+        await self.scanned.wait()
         await asyncio.sleep(_ANSWERING_SECONDS)
-        if len(self.loader.pending) <= _MOST_PREFERRED:
+        if len(self.loader.pending) <= _MAX_PREFERRED:
             return
-        for path in [document.path, *likely_imports(document, self.loader.pending)[:_MOST_PREFERRED]]:
+        for path in [document.path, *likely_imports(document, self.loader.pending)[:_MAX_PREFERRED]]:
             if path in self.loader.pending:  # one at a time, so that a keystroke waits for one at most
                 await self.freshen([path])
 
     async def rest(self) -> None:
         """No request has come for a while, so memory counts for more than speed."""
-        self.loader.shelf.rest()
+        self.loader.unpacked.rest()
         if self._cache:
             await map_segments(self.tables.segments(), self._cache)
 
@@ -267,7 +269,7 @@ class Workspace:
 
     def _is_stale(self, path: str) -> bool:
         known = self.loader.known.get(path)
-        return stamp_of(os.path.join(self.root, path)) != (known and known.stamp)
+        return metadata_of(os.path.join(self.root, path)) != (known and known.metadata)
 
     def _drop_refused(self, paths: list[str]) -> list[str]:
         refused = {path for path in paths if self._refusal or self.gate.refusal(path)}
@@ -286,28 +288,28 @@ class Workspace:
         if path.startswith(".git/"):  # what matters there is among the gate's unwatched files
             return
         may_wait = path not in self._folders and _scope_of(path) == path  # a change of rules never does
-        if not (may_wait and self.restless.note_change(path)):
+        if not (may_wait and self.volatile.note_change(path)):
             self.look_at(path)
         if self._pacing is None or self._pacing.done():
-            self._pacing = self._tasks.start(self._pace_restless_files())
+            self._pacing = self._tasks.start(self._pace_volatile_files())
 
-    async def _pace_restless_files(self) -> None:
+    async def _pace_volatile_files(self) -> None:
         """They get a twentieth of the time, and a last look once they have settled."""
         load_at = 0.0
-        while self.restless:
+        while self.volatile:
             await asyncio.sleep(_RESTLESS_SECONDS)
-            for path in self.restless.take_settled():
+            for path in self.volatile.take_settled():
                 self.look_at(path)
-            if self.restless.paths and (started := time.monotonic()) >= load_at:
-                for path in self.restless.paths - self.loader.known.keys():
+            if self.volatile.paths and (started := time.monotonic()) >= load_at:
+                for path in self.volatile.paths - self.loader.known.keys():
                     self.look_at(path)
-                known = self.restless.paths & self.loader.known.keys()
+                known = self.volatile.paths & self.loader.known.keys()
                 await self.loader.load_in_passing(self._drop_refused(sorted(known)))
                 load_at = started + 20 * (time.monotonic() - started)
 
-    def _restless_and_quick(self) -> list[str]:
-        stamps = {path: stamp_of(os.path.join(self.root, path)) for path in self.restless.paths}
-        sizes = sorted((stamp.size if stamp else 0, path) for path, stamp in stamps.items())
+    def _volatile_and_quick(self) -> list[str]:
+        all_metadata = {path: metadata_of(os.path.join(self.root, path)) for path in self.volatile.paths}
+        sizes = sorted((metadata.size if metadata else 0, path) for path, metadata in all_metadata.items())
         room = _QUICK_TO_LOAD
         return [path for size, path in sizes if (room := room - size) >= 0]
 
@@ -321,15 +323,15 @@ class Workspace:
                     await self._is_dirty.wait()
             self._is_dirty.clear()
             named, self._dirty, started = self._dirty, set(), time.monotonic()
-            awaited, self._next_sweep, self._is_surveying = self._next_sweep, None, bool(named)
+            awaited, self._next_sweep, self._is_scanning = self._next_sweep, None, bool(named)
             paths = _scopes_of(named) if named and started < sweep_at and not awaited else {""}
             try:
-                await self._survey(paths, named, is_prompted=bool(named or awaited))
+                await self._scan(paths, named, is_prompted=bool(named or awaited))
             except Exception as error:
-                _log.exception("a survey failed")
+                _log.exception("a scan failed")
                 self._unlisted[""] = Reason(Cause.INDEXER_FAILED, repr(error))
-            self._is_surveying = False
-            for event in filter(None, (self.surveyed, awaited)):
+            self._is_scanning = False
+            for event in filter(None, (self.scanned, awaited)):
                 event.set()
             if "" in paths:
                 swept = time.monotonic()
@@ -338,10 +340,10 @@ class Workspace:
             if self.loader.is_flooded:
                 await asyncio.sleep(_GATHERING_SECONDS)
 
-    async def _survey(self, paths: set[str], named: set[str], is_prompted: bool) -> None:
+    async def _scan(self, paths: set[str], named: set[str], is_prompted: bool) -> None:
         """`named` is what events spoke of. A sweep that only the clock has started is not prompted."""
         if "" in paths:
-            self._surveyed_inode = _inode_of(self.root)
+            self._scanned_inode = _inode_of(self.root)
         if self._refusal:
             self._unlisted = {".": self._refusal}
             return
@@ -359,7 +361,7 @@ class Workspace:
             self._note_folders(listing.files)
             await self.loader.restore(restored, listing.files)
             self._tasks.start(self._read_missing_texts())
-        if gate is not self.gate:  # it may list what is now denied, and a new survey is waiting
+        if gate is not self.gate:  # it may list what is now denied, and a new scan is waiting
             self._dirty |= named
             return
         self._forget_missing(paths, listing)
@@ -367,16 +369,16 @@ class Workspace:
         self._note_folders([*listing.files, *listing.skipped])
         known, pending = self.loader.known, self.loader.pending
 
-        def may_differ(path: str, stamp: Stamp) -> bool:
+        def may_differ(path: str, metadata: FileMetadata) -> bool:
             if path in pending:
                 return is_prompted
-            if path in named or path not in known or known[path].stamp != stamp:
+            if path in named or path not in known or known[path].metadata != metadata:
                 return True
             if (refusal := self.loader.refusals.get(path)) and refusal.cause is Cause.UNREADABLE:
                 return True  # on Windows, while its writer holds it
             return not known[path].is_settled and (is_prompted or bool(self.watcher.failure))
 
-        if changed := sorted(path for path, stamp in listing.files.items() if may_differ(path, stamp)):
+        if changed := sorted(path for path, metadata in listing.files.items() if may_differ(path, metadata)):
             self.total += len(set(changed) - pending.keys())
             self.loader.load(changed)
 
@@ -385,7 +387,7 @@ class Workspace:
         await asyncio.sleep(_ANSWERING_SECONDS)
         await self.loader.read_missing_texts()
 
-    def _forget_missing(self, paths: set[str], listing: Listing) -> None:
+    def _forget_missing(self, paths: set[str], listing: ScanResult) -> None:
         covered: Iterable[str] = paths
         if folders := paths & self._folders:
             held = [*self.loader.known, *self.loader.pending, *self._unlisted]
@@ -417,7 +419,7 @@ class Workspace:
 
 
 def _inode_of(folder: Path) -> int | None:
-    return stamp.inode if (stamp := stamp_of(folder)) else None
+    return metadata.inode if (metadata := metadata_of(folder)) else None
 
 
 def _scopes_of(named: set[str]) -> set[str]:

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Mapping
 from functools import lru_cache
 
-from caretd_index.vfs.reading import LARGEST_FILE, Stamp, UnreadableError, check_size, decode, stamp_of
+from caretd_index.vfs.reading import MAX_FILE_SIZE, FileMetadata, UnreadableError, check_size, decode, metadata_of
 from caretd_index.vfs.reasons import Cause
 
 _IN_AN_ARCHIVE = re.compile(r"(.*?(?:-sources\.jar|/src\.zip))(?:/(.*))?")
@@ -22,13 +22,13 @@ def split_archive(path: str) -> tuple[str, str | None]:
 
 
 def names_inside(archive: str, folder: str) -> frozenset[str]:
-    return _folders_of(archive, stamp_of(archive)).get(folder, frozenset())
+    return _folders_of(archive, metadata_of(archive)).get(folder, frozenset())
 
 
 def read_member(archive: str, member: str) -> str:
     try:
         with zipfile.ZipFile(archive) as opened, opened.open(member) as stream:
-            data = stream.read(LARGEST_FILE + 1)
+            data = stream.read(MAX_FILE_SIZE + 1)
     except _DAMAGED as error:
         raise UnreadableError(Cause.BAD_ARCHIVE, str(error)) from None
     check_size(len(data))
@@ -36,7 +36,7 @@ def read_member(archive: str, member: str) -> str:
 
 
 @lru_cache(maxsize=512)
-def _folders_of(archive: str, stamp: Stamp | None) -> Mapping[str, frozenset[str]]:
+def _folders_of(archive: str, metadata: FileMetadata | None) -> Mapping[str, frozenset[str]]:
     folders: dict[str, set[str]] = {}
     try:
         with zipfile.ZipFile(archive) as opened:

@@ -13,7 +13,7 @@ from msgspec import Struct, structs
 
 from caretd_index.libraries.variables import NAMES
 
-_LONGEST_PATH = 200  # folders
+_MAX_PATH_LENGTH = 200  # folders
 
 
 class Environment(Struct, frozen=True):
@@ -40,7 +40,7 @@ class Environment(Struct, frozen=True):
         given = {name: value for name, value in variables.items() if name in NAMES and value}
         known = self.value("PATH").split(os.pathsep)
         new = [folder for folder in given.get("PATH", "").split(os.pathsep) if folder not in known]
-        given["PATH"] = os.pathsep.join([*filter(None, new + known)][:_LONGEST_PATH])
+        given["PATH"] = os.pathsep.join([*filter(None, new + known)][:_MAX_PATH_LENGTH])
         return structs.replace(self, variables={**self.variables, **given})
 
     def value(self, name: str) -> str:

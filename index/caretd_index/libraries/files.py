@@ -21,7 +21,7 @@ from caretd_index.libraries.homes import FINDERS, HEADERS
 from caretd_index.libraries.project import Project
 from caretd_index.vfs.gate import Gate
 from caretd_index.vfs.opening import is_link, open_for_reading
-from caretd_index.vfs.reading import Stamp, UnreadableError, decode, stamp_of
+from caretd_index.vfs.reading import FileMetadata, UnreadableError, decode, metadata_of
 from caretd_index.vfs.roots import INSTALLED, WORKSPACE, SourceRoot
 from caretd_parsers.grammar.modules import Home, HomeKind
 
@@ -34,7 +34,7 @@ _BUILD_FOLDER = re.compile(r"(?:^|/)(?:_?build[^/]*|[^/]*-build[^/]*|out|gen|gen
 _STANDARD_PACKAGES = re.compile(
     r"/node_modules/(?:@typescript/[^/]+|typescript)/lib/lib\.|/site-packages/typeshed_client/typeshed/"
 )
-_MOST_OF_A_MANIFEST = 16 << 20
+_MAX_OF_A_MANIFEST = 16 << 20
 
 
 class LibraryFile(NamedTuple):
@@ -83,9 +83,9 @@ class LibraryFiles:
 
     def read(self, path: str) -> str:
         place = self._place(path)
-        if place is None or not os.path.isfile(place.real) or (stamp := stamp_of(place.real)) is None:
+        if place is None or not os.path.isfile(place.real) or (metadata := metadata_of(place.real)) is None:
             return ""
-        return (_manifest_text.__wrapped__ if stamp.is_recent() else _manifest_text)(place.real, stamp)
+        return (_manifest_text.__wrapped__ if metadata.is_recent() else _manifest_text)(place.real, metadata)
 
     def read_unindexed(self, path: str) -> str:
         return self.read(path) if _is_inside(self._full(path), self._top) else ""
@@ -202,7 +202,7 @@ def _is_inside(path: str, folder: str) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _manifest_text(file: str, stamp: Stamp) -> str:
+def _manifest_text(file: str, metadata: FileMetadata) -> str:
     with suppress(OSError, UnreadableError), open(file, "rb", opener=lambda name, _: open_for_reading(name)) as stream:
-        return decode(stream.read(_MOST_OF_A_MANIFEST))[0]
+        return decode(stream.read(_MAX_OF_A_MANIFEST))[0]
     return ""

@@ -34,9 +34,9 @@ class Relatives:
         """What extends, implements or satisfies a type; or overrides or implements a member."""
         if isinstance(symbol, LibraryName):
             is_member = len(symbol.path) > 1 and symbol.path[-2][:1].isupper()
-            yield from self._overrides_of_library(symbol) if is_member else self._heirs(symbol)
+            yield from self._overrides_of_library(symbol) if is_member else self._subtypes(symbol)
         elif _is_type(symbol):
-            yield from self._heirs(symbol)
+            yield from self._subtypes(symbol)
             if _is_structural(symbol):
                 yield from self._satisfying(symbol)
         else:
@@ -62,8 +62,8 @@ class Relatives:
         """The names of the types outside the workspace that a type, or the type of a member, inherits from."""
         semantics = self._semantics
         type = symbol if _is_type(symbol) else semantics.holder_of(symbol)
-        lineage = semantics.lineage(Instance(type)) if type else ()
-        return {base.name for heir, _ in lineage for base in semantics.bases(heir) if isinstance(base, Foreign)}
+        mro = semantics.mro(Instance(type)) if type else ()
+        return {base.name for subtype, _ in mro for base in semantics.bases(subtype) if isinstance(base, Foreign)}
 
     def dispatch_between(self, one: Definition, other: Definition) -> bool:
         """Whether a use of one may run the other, or must be renamed with it."""
@@ -73,7 +73,9 @@ class Relatives:
             return False
         if other in semantics.overridden(one) or one in semantics.overridden(other):
             return True
-        return is_alike and any(self._implements_through_an_heir(*pair, other) for pair in ((one, other), (other, one)))
+        return is_alike and any(
+            self._implements_through_a_subtype(*pair, other) for pair in ((one, other), (other, one))
+        )
 
     def super_may_reach(self, caller: Definition, meant: Definition | None, member: Definition) -> bool:
         """Whether `member` matters to a call through `super` in the class `caller`, which resolves to `meant`."""
@@ -83,7 +85,7 @@ class Relatives:
         holder = semantics.holder_of(member)
         if holder is None or holder == caller or not caller.document.rules.chains_super():
             return False
-        orders = ([base.type for base, _ in semantics.lineage(Instance(each))] for each in self._embedders(caller))
+        orders = ([base.type for base, _ in semantics.mro(Instance(each))] for each in self._embedders(caller))
         return any(holder in order[order.index(caller) :] for order in orders if caller in order)
 
     def descendants(self, type: Definition) -> Sliced[list[Definition]]:
@@ -91,7 +93,7 @@ class Relatives:
         if type not in self._descendants:
             found, seen = [type], {type}
             for each in found:
-                for subtype in self._heirs(each):
+                for subtype in self._subtypes(each):
                     if subtype and subtype.definition not in seen:
                         found.append(subtype.definition)
                         seen.add(subtype.definition)
@@ -99,7 +101,7 @@ class Relatives:
             self._descendants[type] = found[1:]
         return self._descendants[type]
 
-    def _heirs(self, type: Definition | LibraryName) -> Iterator[Relative | None]:
+    def _subtypes(self, type: Definition | LibraryName) -> Iterator[Relative | None]:
         semantics = self._semantics
 
         def is_it(entity: Entity) -> bool:
@@ -147,7 +149,7 @@ class Relatives:
             is_override = member in self._nearest_overridden(other) or (
                 other.symbol.name == member.symbol.name
                 and member not in semantics.overridden(other)
-                and self._implements_through_an_heir(other, member, member)
+                and self._implements_through_a_subtype(other, member, member)
             )
             yield Relative(other) if is_override else None
 
@@ -164,7 +166,7 @@ class Relatives:
         further = {each for nearer in overridden for each in semantics.overridden(nearer)}
         return [each for each in overridden if each not in further]
 
-    def _implements_through_an_heir(self, method: Definition, declared: Definition, fixed: Definition) -> bool:
+    def _implements_through_a_subtype(self, method: Definition, declared: Definition, fixed: Definition) -> bool:
         """As when `class C extends A implements I` leaves `I`'s method to `A`.
 
         `fixed` is the one of the two that many calls share, so its type's descendants are searched.
@@ -176,10 +178,10 @@ class Relatives:
         if not semantics.corresponds(method, declared):
             return False
         is_nominal = not _is_structural(interface)
-        for heir in map(Instance, self._embedders(interface if fixed == declared and is_nominal else holder)):
-            if any(found.definition == method for found in semantics.member(heir, method.symbol.name)):
-                is_named = any(base.type == interface for base, _ in semantics.lineage(heir))
-                if is_named or (not is_nominal and semantics.satisfies(heir.type, interface)):
+        for subtype in map(Instance, self._embedders(interface if fixed == declared and is_nominal else holder)):
+            if any(found.definition == method for found in semantics.member(subtype, method.symbol.name)):
+                is_named = any(base.type == interface for base, _ in semantics.mro(subtype))
+                if is_named or (not is_nominal and semantics.satisfies(subtype.type, interface)):
                     return True
         return False
 
@@ -195,6 +197,6 @@ def _is_structural(type: Definition) -> bool:
     return type.symbol.kind is Kind.INTERFACE and language is not None and language.rules.typing is Typing.STRUCTURAL
 
 
-def _may_extend(heir: Definition, base: Definition | LibraryName) -> bool:
-    one, other = heir.document.language, None if isinstance(base, LibraryName) else base.document.language
+def _may_extend(subtype: Definition, base: Definition | LibraryName) -> bool:
+    one, other = subtype.document.language, None if isinstance(base, LibraryName) else base.document.language
     return other is None or (one is not None and one.family == other.family)

@@ -20,7 +20,7 @@ from caretd_index.workers.pacing import finish
 _DAMPING = 0.6  # low, or rank drains into the few helpers that everything ends in
 _STEPS = 12
 _FOCUS_SHARE = 0.7
-_MOST_BUFFERS = 8  # others count as they were saved
+_MAX_BUFFERS = 8  # others count as they were saved
 _SIDELINE = 0.1  # what tests, examples and generated code count for
 _LEAST_OUTFLOW = 3.0  # a file with few links does not pass them all of its rank
 _FOCUS_DECLARATIONS = 0.3  # the part of a focus file's rank that goes to what it declares
@@ -50,7 +50,7 @@ async def central_definitions(
     links = dict(saved)
     wanted, folders = set(focus), tuple(path.rstrip("/") + "/" for path in focus)
     unsaved = [d for d in snapshot.buffers.values() if d.language and not snapshot.is_saved(d)]
-    chosen = sorted(unsaved, key=lambda d: (d.path not in wanted, d.path))[:_MOST_BUFFERS]
+    chosen = sorted(unsaved, key=lambda d: (d.path not in wanted, d.path))[:_MAX_BUFFERS]
     await finish(_link(Semantics(snapshot.without_libraries()), chosen, links))
     documents = sorted((document for document in snapshot.documents() if document.language), key=lambda d: d.path)
     if not documents:

@@ -17,7 +17,7 @@ from caretd_index.semantics.facade import Semantics
 from caretd_index.workers.pacing import finish
 
 _LINES_FOR_A_MEMO = 4000  # neighbours ask much the same, and a memo of the whole workspace would be large
-_MOST_LINES_UNASKED = 3_000_000
+_MAX_LINES_UNASKED = 3_000_000
 _GRAPHS: WeakKeyDictionary[Tables, _Graph] = WeakKeyDictionary()
 
 
@@ -42,7 +42,7 @@ async def links_by_file(tables: Tables, patience: float | None = None) -> FileLi
 async def warm_up(tables: Tables, delay: float = 0) -> bool:
     """Spares the next request the work. False if that is too much to do before any request has wanted it."""
     await asyncio.sleep(delay)
-    if tables.line_count > _MOST_LINES_UNASKED and tables not in _GRAPHS:
+    if tables.line_count > _MAX_LINES_UNASKED and tables not in _GRAPHS:
         return False
     await links_by_file(tables)
     return True

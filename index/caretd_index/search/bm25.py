@@ -160,6 +160,8 @@ def _idf_of(total: int, counts: NDArray[np.integer]) -> Column:
 
 
 class NormalizedScores:
+    """Scores as shares of the best one."""
+
     def __init__(self, query: SearchQuery, words: Bm25) -> None:
         self.words = words
         self._purposes = np.array([_PURPOSES[purpose_of(document)] for document in words.documents], np.int8)

@@ -44,6 +44,8 @@ class SearchPage:
 
 
 class SearchResults(NamedTuple):
+    """The hits of one search, with the number that there were and the weights that ranked them."""
+
     hits: list[Hit]  # best first
     total: int  # on all pages
     weights: Mapping[str, float]  # of the query's words

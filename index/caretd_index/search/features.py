@@ -45,6 +45,8 @@ _DECLARED_PARTS: WeakKeyDictionary[Document, frozenset[str]] = WeakKeyDictionary
 
 
 class Features(NamedTuple):
+    """The numbers by which a pool's files and passages are ranked."""
+
     form: Form
     of_files: Table
     of_passages: Table

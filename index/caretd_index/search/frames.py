@@ -28,6 +28,8 @@ _LINES_TO_AN_ARROW = 8
 
 @dataclass(frozen=True, slots=True)
 class StackFrame:
+    """One frame of a stack trace, or one path that a text names."""
+
     path: tuple[str, ...]  # its folders and name; empty when only the function is given
     line: int | None = None  # from 0
     function: tuple[str, ...] = ()  # with its qualifiers first

@@ -36,6 +36,8 @@ _CODE_IN_PROSE = re.compile(r"\b(?:[a-z]\w*_\w+|[A-Z]?[a-z]+[A-Z]\w*|\w+(?=[(`])
 
 
 class CallGraph:
+    """The calls and uses that lead on from a search's matches."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         self._semantics = Semantics(snapshot.without_libraries())
 

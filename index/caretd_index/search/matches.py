@@ -32,6 +32,8 @@ class MatchKind(StrEnum):
 
 
 class QueryMatch(NamedTuple):
+    """A line that some part of the query points at, with how strongly."""
+
     kind: MatchKind
     strength: float  # up to 1
     document: Document

@@ -168,6 +168,8 @@ def _prominence(definition: Definition) -> float:
 
 
 class Overlap(NamedTuple):
+    """The words that a name and a query share."""
+
     found: dict[str, float]  # the query's words, each with its credit
     of_name: float  # the share of the name that they make up
     of_query: float  # and of the query, by weight
@@ -177,6 +179,8 @@ _NONE = Overlap({}, 0, 0)
 
 
 class Overlaps:
+    """The overlap of each name with one query."""
+
     def __init__(self, weights: Mapping[str, float]) -> None:
         parts = {word: weight for word, weight in weights.items() if "_" not in word}
         total = sum(parts.values())

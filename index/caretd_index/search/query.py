@@ -33,6 +33,8 @@ _PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]+[,.:;?!]?(?!\S)")
 
 
 class Zone(StrEnum):
+    """The part of a report that a line is in."""
+
     TITLE = "title"  # all of a short query
     PROSE = "prose"
     CODE = "code"
@@ -41,23 +43,31 @@ class Zone(StrEnum):
 
 
 class Form(Enum):
+    """What kind of text a query is."""
+
     TOPIC = auto()  # a name, or a subject such as "shell completion": several files may be about it
     ACTION = auto()  # what one function does, as in "split a header into its parts"
     REPORT = auto()
 
 
 class QueryLine(NamedTuple):
+    """One line of a query, with its zone."""
+
     zone: Zone
     text: str
 
 
 class QueryName(NamedTuple):
+    """A name that a query spells out, with its zone."""
+
     parts: tuple[str, ...]  # with its qualifiers first
     zone: Zone
 
 
 @dataclass(frozen=True)
 class SearchQuery:
+    """A query, split into lines, names, frames and phrases."""
+
     text: str
     lines: tuple[QueryLine, ...]
     names: tuple[QueryName, ...]  # what is written as code

@@ -39,6 +39,8 @@ _NEAR_COPY = 0.9  # the Jaccard similarity of two passages' word pairs
 
 @dataclass(frozen=True, slots=True)
 class Hit:
+    """A ranked passage, with the evidence for it."""
+
     passage: Passage
     score: float = 0  # log-odds; only the differences mean anything
     subject: Definition | None = None  # the symbol that matches best
@@ -55,6 +57,8 @@ class Hit:
 
 
 class RankingModel(NamedTuple):
+    """The weights for files, and those for passages."""
+
     of_files: Mapping[str, float]
     of_passages: Mapping[str, float]
 

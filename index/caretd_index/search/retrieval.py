@@ -28,6 +28,8 @@ _STARTS = 6  # passages of each purpose whose references are followed
 
 
 class Retrieved(NamedTuple):
+    """The scores and matches that the first stage has found."""
+
     query: SearchQuery
     scope: SearchScope
     scores: NormalizedScores
@@ -79,6 +81,8 @@ _MIN_PASSAGES = 3
 
 
 class CandidatePool:
+    """The files and passages that go on to be ranked."""
+
     def __init__(self, retrieved: Retrieved, others: Iterable[Passage] = ()) -> None:
         """`others` were found in other ways."""
         self.query, scope, self.scores, self.matches = retrieved

@@ -21,6 +21,8 @@ class ScopeError(ValueError):
 
 
 class SearchScope:
+    """The files that pass a search's filters."""
+
     def __init__(self, paths: Sequence[str] = (), language: str | None = None) -> None:
         """`paths` are globs as in `.gitignore`, with `{a,b}`. One that starts with `!` excludes, wherever it stands."""
         globs = _without_braces(paths)

@@ -341,8 +341,8 @@ class Calls:
                 result = self._inference.declared_value(BoundMember(value.definition, value.receiver), value.subject)
                 actual = [*[UNTYPED] * (len(written.arguments) - 1), result]
             elif isinstance(value, Instance | Foreign):
-                lineage = self._hierarchy.lineage(value) if isinstance(value, Instance) else ()
-                ours = [base.arguments for base, _ in lineage if base.type.symbol.name == name]
+                mro = self._hierarchy.mro(value) if isinstance(value, Instance) else ()
+                ours = [base.arguments for base, _ in mro if base.type.symbol.name == name]
                 actual = next(iter(ours or [view.arguments for view in self._inference.containers_of(value)]), ())
             if len(actual) == len(written.arguments):
                 for inner, inner_values in zip(written.arguments, actual, strict=True):

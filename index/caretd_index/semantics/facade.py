@@ -10,7 +10,7 @@ from weakref import ref
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.semantics.guesses import Guesser
-from caretd_index.semantics.hierarchy import Hierarchy, Lineage
+from caretd_index.semantics.hierarchy import Hierarchy, Mro
 from caretd_index.semantics.inference import Guess, Inference
 from caretd_index.semantics.locals import Locals, in_scope_at
 from caretd_index.semantics.lookup import Lookup
@@ -170,8 +170,8 @@ class Semantics:
     def bases(self, instance: Instance) -> Values:
         return known(self._hierarchy.bases(instance))
 
-    def lineage(self, instance: Instance) -> Lineage:
-        return self._hierarchy.lineage(instance)
+    def mro(self, instance: Instance) -> Mro:
+        return self._hierarchy.mro(instance)
 
     def constructors(self, site: Site, type: Definition, call: Expression | None = None) -> Sequence[Definition]:
         """Those that the call may run, or all."""

@@ -18,8 +18,8 @@ from caretd_parsers.model.expressions import Expression
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS
 
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
-_MOST_GUESSES = 3
-_MOST_NAMESAKES = 12
+_MAX_GUESSES = 3
+_MAX_NAMESAKES = 12
 _PLACES_READ = 40
 
 
@@ -51,27 +51,27 @@ class Guesser:
             votes[type] += 1
         family = document.language.family if document.language else ""
         ranked = []
-        for type, count in votes.most_common(_MOST_NAMESAKES):
+        for type, count in votes.most_common(_MAX_NAMESAKES):
             could_stand = len(used) > 1 or count > 1 or len(votes) == 1
             if could_stand and type.document.language and type.document.language.family == family:
                 fits = sum(bool(self._hierarchy.member(Instance(type), member)) for member in used)
                 if 3 * fits >= len(used) and (fits > 1 or count > 1 or len(votes) == 1):
                     ranked.append((fits, count, type))
         ranked.sort(key=lambda entry: (-entry[0], -entry[1]))
-        return tuple(Instance(type) for _, _, type in ranked[:_MOST_GUESSES])
+        return tuple(Instance(type) for _, _, type in ranked[:_MAX_GUESSES])
 
     def _typed_elsewhere(self, document: Document, name: str) -> Iterator[Definition]:
         """The types that other variables and fields of this name are declared with."""
         written: list[tuple[Document, Expression | None]] = [
             (definition.document, definition.symbol.type)
-            for definition in self._snapshot.definitions(name, _MOST_NAMESAKES)
+            for definition in self._snapshot.definitions(name, _MAX_NAMESAKES)
             if definition.symbol.kind not in CALLABLE_KINDS
         ]
         written += ((document, binding.type) for binding in self._locals.named(document, name))
         if len(name) > 2:
             for other, line in sample_places(self._snapshot, Field.MENTION, name, _PLACES_READ, skip=self._typing):
                 written += ((other, b.type) for b in other.facts.bindings_between(line, line + 1) if b.name == name)
-        for other, type in list(dict.fromkeys(entry for entry in written if entry[1]))[:_MOST_NAMESAKES]:
+        for other, type in list(dict.fromkeys(entry for entry in written if entry[1]))[:_MAX_NAMESAKES]:
             yield from (
                 value.type
                 for value in self._hierarchy.types.read(type, TypeScope(other))
@@ -82,14 +82,14 @@ class Guesser:
         """`default_spider_loader` may be a DefaultSpiderLoader, a SpiderLoader or a Loader."""
         words = [word.capitalize() for word in _WORD.findall(name)]
         for first in range(len(words)):
-            namesakes = self._snapshot.definitions("".join(words[first:]), _MOST_NAMESAKES)
+            namesakes = self._snapshot.definitions("".join(words[first:]), _MAX_NAMESAKES)
             if found := [definition for definition in namesakes if definition.symbol.kind in TYPE_KINDS]:
-                return found[:_MOST_GUESSES]
+                return found[:_MAX_GUESSES]
         return []
 
     def _declaring(self, members: set[str]) -> Iterator[Definition]:
-        for member in sorted(members)[:_MOST_NAMESAKES]:
-            if self._snapshot.namesakes(member) <= _MOST_NAMESAKES:
+        for member in sorted(members)[:_MAX_NAMESAKES]:
+            if self._snapshot.namesakes(member) <= _MAX_NAMESAKES:
                 for definition in self._snapshot.definitions(member):
                     if definition.symbol.kind not in TYPE_KINDS and (type := self._hierarchy.type_around(definition)):
                         yield type

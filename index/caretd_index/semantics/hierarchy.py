@@ -17,7 +17,7 @@ from caretd_parsers.grammar.resolution import Additions, Inheritance
 from caretd_parsers.model.expressions import Expression, Member, Name, Qualifier, Required, chain_of, names_in, path_of
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, BaseKind, Kind
 
-Lineage = Sequence[tuple[Instance, int]]
+Mro = Sequence[tuple[Instance, int]]
 
 _SYMBOL = attrgetter("symbol")
 _AFTER_MIXINS = (BaseKind.EXTENDED, BaseKind.IMPLEMENTED)
@@ -69,7 +69,7 @@ class Hierarchy:
 
     def class_mixins(self, type: Definition) -> list[Value]:
         """What gives members to the class itself, nearest first."""
-        bases = (each for holder, _ in self.lineage(Instance(type)) for each in reversed(self._kinds_of_bases(holder)))
+        bases = (each for holder, _ in self.mro(Instance(type)) for each in reversed(self._kinds_of_bases(holder)))
         return [base for base, kind in bases if kind is BaseKind.CLASS_MIXIN]
 
     def members(self, value: Value) -> Iterator[BoundMember]:
@@ -95,17 +95,17 @@ class Hierarchy:
         """A type's members, without those that it inherits."""
         return [definition for definitions in self._own_members(type).values() for definition in definitions]
 
-    def lineage(self, instance: Instance) -> Lineage:
+    def mro(self, instance: Instance) -> Mro:
         """The instance and all that it inherits from, nearest first, each with its distance."""
-        alone: Lineage = [(instance, 0)]
-        return self._memo.get(("lineage", instance), partial(self._lineage, instance), alone, alone)
+        alone: Mro = [(instance, 0)]
+        return self._memo.get(("mro", instance), partial(self._mro, instance), alone, alone)
 
     def bases(self, instance: Instance, only: BaseKind | None = None) -> Values:
         return tuple([base for base, kind in self._kinds_of_bases(instance) if only in (None, kind)])
 
     def outer_bases(self, instance: Instance) -> list[Value]:
-        """The bases in its lineage that are not ours, or not known."""
-        bases = (base for heir, _ in self.lineage(instance) for base in self.bases(heir))
+        """The bases in its MRO that are not ours, or not known."""
+        bases = (base for subtype, _ in self.mro(instance) for base in self.bases(subtype))
         return [base for base in bases if not isinstance(base, Instance)]
 
     def scope_of(self, member: BoundMember, subject: Instance | None = None) -> TypeScope:
@@ -151,15 +151,15 @@ class Hierarchy:
         alone: Sequence[Definition] = [type]
         return self._memo.get(("parts", type), partial(self._parts_of, type), alone, alone)
 
-    def _holders(self, value: Value) -> Lineage:
+    def _holders(self, value: Value) -> Mro:
         if isinstance(value, Declared) and value.definition.symbol.kind not in (Kind.METHOD, Kind.CONSTRUCTOR):
-            return self.lineage(Instance(value.definition))
-        return self.lineage(value) if isinstance(value, Instance) else ()
+            return self.mro(Instance(value.definition))
+        return self.mro(value) if isinstance(value, Instance) else ()
 
-    def _lineage(self, instance: Instance) -> Lineage:
-        lineage, seen, bases = [(instance, 0)], {instance.type}, dict[Definition, list[Definition]]()
+    def _mro(self, instance: Instance) -> Mro:
+        mro, seen, bases = [(instance, 0)], {instance.type}, dict[Definition, list[Definition]]()
         prepended: list[tuple[Definition, Definition]] = []
-        for subtype, distance in lineage:
+        for subtype, distance in mro:
             written = self._kinds_of_bases(subtype)
             mixins = sorted((each for each in reversed(written) if each[1] <= BaseKind.MIXIN), key=itemgetter(1))
             bases[subtype.type] = []
@@ -167,15 +167,15 @@ class Hierarchy:
                 if isinstance(base, Instance):
                     bases[subtype.type].append(base.type)
                     prepended += [(base.type, subtype.type)] * (kind is BaseKind.PREPENDED)
-                    lineage += [(base, distance + 1)] * (base.type not in seen)
+                    mro += [(base, distance + 1)] * (base.type not in seen)
                     seen.add(base.type)
-        if len(lineage) == 1:
-            return lineage
+        if len(mro) == 1:
+            return mro
         order = instance.type.document.rules.member_order(instance.type, Inheritance(bases.__getitem__, _SYMBOL))
         for mixin, type in prepended:
             order.remove(mixin)
             order.insert(order.index(type) if type in order else 0, mixin)
-        entries = {entry[0].type: entry for entry in lineage}
+        entries = {entry[0].type: entry for entry in mro}
         return [entries[type] for type in order]
 
     def _kinds_of_bases(self, instance: Instance) -> Sequence[tuple[Value, BaseKind]]:

@@ -14,7 +14,7 @@ from caretd_index.text.terms import Field
 from caretd_parsers.grammar.modules import ModuleRules
 from caretd_parsers.model.facts import Import
 
-_MOST_PRECEDENTS = 6
+_MAX_PRECEDENTS = 6
 
 
 def import_line(semantics: Semantics, user: Document, definition: Definition) -> str | None:
@@ -42,7 +42,7 @@ def _ways_to(
     layout = snapshot.layout
     ours = next((s for s in user.facts.imports if s.module and rules.locate(layout, user.path, s.module)), None)
     model = _text_of(user, ours or user.facts.imports[0]) if user.facts.imports else ""
-    places = sample_places(snapshot, Field.MENTION, name, _MOST_PRECEDENTS, skip=user.path)
+    places = sample_places(snapshot, Field.MENTION, name, _MAX_PRECEDENTS, skip=user.path)
     votes, models = Counter[str](), dict[str, str]()
     for other in dict.fromkeys(document for document, _ in places if document is not home):
         for statement in other.facts.imports:

@@ -141,7 +141,7 @@ class Inference:
         if not (own and site.document.rules.chains_super()):
             having = {each: found[0] for each in holders if (found := hierarchy.member(each, name))}
             return tuple(sorted(having, key=lambda each: having[each].definition.symbol.is_abstract))[:1] or holders
-        order = [each for each, _ in hierarchy.lineage(own)]
+        order = [each for each, _ in hierarchy.mro(own)]
         passed = (
             last_name(base.arguments[0]) if isinstance(base, form.Call) and base.arguments else own.type.symbol.name
         )
@@ -157,7 +157,7 @@ class Inference:
             return (Instance(parent),)
         values = self.declared_value(member, subject)
         if self._hierarchy.has_members(definition) and not any(isinstance(v, Instance) and symbol.type for v in values):
-            inherited = [base for base, _ in self._hierarchy.lineage(Instance(definition))]
+            inherited = [base for base, _ in self._hierarchy.mro(Instance(definition))]
             return (inherited[0], *(v for v in known(values) if not isinstance(v, Shape) and v not in inherited))
         return values
 
@@ -195,7 +195,7 @@ class Inference:
         if found := found or self._lookup.extensions(site.document, holder, name)[0]:
             return self._called_if_bare(site, name, found, subject if isinstance(subject, Instance) else None)
         if site.document.rules.typing is Typing.STRUCTURAL and isinstance(holder, Instance):  # an embedded field
-            bases = (base for each, _ in self._hierarchy.lineage(holder) for base in self._hierarchy.bases(each))
+            bases = (base for each, _ in self._hierarchy.mro(holder) for base in self._hierarchy.bases(each))
             if embedded := [v for v in bases if _type_name(v) == name]:
                 return (embedded[0],)
         builtins = builtins_of(site.document)
@@ -322,7 +322,7 @@ class Inference:
     def _both(self, tested: Values, declared: Values) -> Values:
         """The tested type, and a declared one that it may be a further side of."""
         is_interface = any(isinstance(v, Instance) and v.type.symbol.kind is Kind.INTERFACE for v in tested)
-        ancestors = {base.type for v in tested if isinstance(v, Instance) for base, _ in self._hierarchy.lineage(v)}
+        ancestors = {base.type for v in tested if isinstance(v, Instance) for base, _ in self._hierarchy.mro(v)}
         is_alone = len(declared) == 1 and isinstance(declared[0], Instance) and declared[0].type not in ancestors
         return distinct((*tested, *declared)) if is_alone and (is_interface or not ancestors) else tested
 

@@ -147,7 +147,7 @@ class Lookup:
 
     def constructors(self, type: Definition) -> list[BoundMember]:
         """Its own, or else the nearest that it inherits."""
-        for instance, distance in self._hierarchy.lineage(Instance(type)):
+        for instance, distance in self._hierarchy.mro(Instance(type)):
             own = (each for each in self._hierarchy.declared_by(instance.type) if each.symbol.kind is Kind.CONSTRUCTOR)
             if found := [BoundMember(constructor, instance, distance) for constructor in own]:
                 return found

@@ -1,4 +1,4 @@
-"""Remembers answers that may depend on one another in circles, so that the order of asking changes none."""
+"""Remembers answers that may depend on one another in cycles, so that the order of asking changes none."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from caretd_index.indexing.dependencies import Dependencies, Query
 
 Answer = TypeVar("Answer")
 
-_DEEPEST = 40  # questions under way at once
+_MAX_DEPTH = 40  # questions under way at once
 
 
 class Reads(set["str | Query | _Frame"]):
@@ -32,11 +32,11 @@ class Reads(set["str | Query | _Frame"]):
 class _Frame:
     """A question under way."""
 
-    __slots__ = ("assumed", "circle", "height", "is_open", "reads")
+    __slots__ = ("assumed", "cycle", "height", "is_open", "reads")
 
     def __init__(self) -> None:
         self.assumed: frozenset[_Frame] = frozenset()  # the open questions whose answers it had to do without
-        self.circle: frozenset[Hashable] = frozenset()  # the questions that had to do without its answer
+        self.cycle: frozenset[Hashable] = frozenset()  # the questions that had to do without its answer
         self.height = 0
         self.is_open = True
         self.reads = Reads()
@@ -67,7 +67,7 @@ class Memo:
             if stack:
                 self._inherit(key, entry[1])
             return answer
-        if key in self._open or len(stack) >= _DEEPEST:
+        if key in self._open or len(stack) >= _MAX_DEPTH:
             is_circular = key in self._open
             stack[-1].assumed |= {self._open[key] if is_circular else stack[0]}
             stack[-1].height = max(stack[-1].height, not is_circular)
@@ -106,8 +106,8 @@ class Memo:
     def _still_applies(self, frame: _Frame) -> bool:
         if frame.assumed:
             return all(other.is_open for other in frame.assumed)
-        fits = len(self._stack) + frame.height < _DEEPEST or not self._stack
-        return fits and (not frame.circle or frame.circle.isdisjoint(self._open))
+        fits = len(self._stack) + frame.height < _MAX_DEPTH or not self._stack
+        return fits and (not frame.cycle or frame.cycle.isdisjoint(self._open))
 
     def _inherit(self, key: Hashable, frame: _Frame) -> None:
         asker = self._stack[-1]
@@ -115,4 +115,4 @@ class Memo:
             asker.height = frame.height + 1
         if frame.assumed:
             asker.assumed |= frame.assumed
-            asker.circle |= frame.circle | {key}
+            asker.cycle |= frame.cycle | {key}

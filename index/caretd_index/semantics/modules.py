@@ -23,7 +23,7 @@ from caretd_parsers.model.occurrences import Role
 Entities = Sequence[Entity]
 
 _FEW_FILES = 4
-_MOST_STARRED_LIBRARIES = 200  # one header may include thousands
+_MAX_STARRED_LIBRARIES = 200  # one header may include thousands
 _TOO_DEEP: Entities = (Unknown(Gap.LIMIT),)
 _NOT_FOLLOWED: Entities = (Unknown(Gap.IMPORT),)
 
@@ -259,7 +259,7 @@ class Modules:
     def _follow_stars(self, start: Document) -> Sequence[Document]:
         reached, seen, libraries = [start], {start}, 0
         for document in reached:
-            if (libraries := libraries + document.root.is_library) > _MOST_STARRED_LIBRARIES:
+            if (libraries := libraries + document.root.is_library) > _MAX_STARRED_LIBRARIES:
                 continue
             # Where a star import names a package, the package's own imports do not come with it.
             if document is start or not self.locator.neighbours(document):

@@ -112,7 +112,7 @@ def _one_cost(hierarchy: Hierarchy, builtins: Builtins, given: Value, wanted: Va
         return _SAME
     if isinstance(given, Instance):
         if isinstance(wanted, Instance):
-            return next((steps for base, steps in hierarchy.lineage(given) if base.type == wanted.type), _NEVER)
+            return next((steps for base, steps in hierarchy.mro(given) if base.type == wanted.type), _NEVER)
         if isinstance(wanted, Foreign):
             outer = hierarchy.outer_bases(given)
             if any(isinstance(base, Foreign) and base.name == wanted.name for base in outer):

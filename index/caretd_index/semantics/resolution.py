@@ -275,8 +275,8 @@ class Resolver:
         if not isinstance(instance, Instance) or language is None:
             return Resolution(gap=Gap.NO_SUCH_MEMBER)
         if language.rules.typing is Typing.STRUCTURAL:  # an embedded type is a field too
-            lineage = self._hierarchy.lineage(instance)[1:]
-            if embedded := tuple(base.type for base, _ in lineage if base.type.symbol.name == name):
+            mro = self._hierarchy.mro(instance)[1:]
+            if embedded := tuple(base.type for base, _ in mro if base.type.symbol.name == name):
                 return Resolution(guesses=embedded)
         outer = self._hierarchy.outer_bases(instance)
         bases = [base for base in outer if isinstance(base, Foreign)]

@@ -14,7 +14,7 @@ from caretd_index.semantics.written_types import Standard, TypeScope, WrittenTyp
 from caretd_parsers.model.expressions import LIST, MAP, names_in
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS
 
-_DEEPEST_BASE = 6
+_MAX_BASE_DEPTH = 6
 _LITERALS = {"python": {LIST: "list", MAP: "dict"}, "javascript": {LIST: "Array", "string": "String"}}
 
 
@@ -52,7 +52,7 @@ class StandardLibrary:
         if snapshot.installed is None or not snapshot.reads_outside:
             return []
         holders = self._hierarchy.outer_bases(receiver) if isinstance(receiver, Instance) else [receiver]
-        for _ in range(_DEEPEST_BASE):
+        for _ in range(_MAX_BASE_DEPTH):
             found, bases = list[StandardCallee](), list[Value]()
             for holder in (holder for holder in holders if isinstance(holder, Foreign)):
                 for type in self._declarations(user, holder):

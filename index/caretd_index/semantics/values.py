@@ -11,7 +11,7 @@ from msgspec import Struct
 from caretd_index.indexing.document import Definition, Document
 from caretd_parsers.model.expressions import Record
 
-_MOST_VALUES = 8
+_MAX_VALUES = 8
 
 
 class Site(NamedTuple):
@@ -109,7 +109,7 @@ FROM_LIBRARY: Values = (Unknown(Gap.LIBRARY),)
 
 def distinct(values: Iterable[Value]) -> Values:
     found = tuple(dict.fromkeys(values))
-    return found if len(found) <= _MOST_VALUES else (*found[:_MOST_VALUES], Unknown(Gap.LIMIT))
+    return found if len(found) <= _MAX_VALUES else (*found[:_MAX_VALUES], Unknown(Gap.LIMIT))
 
 
 def known(values: Values) -> Values:

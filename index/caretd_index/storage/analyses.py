@@ -15,11 +15,11 @@ from weakref import WeakKeyDictionary
 import msgspec
 
 from caretd_index.storage.postings import Segment
-from caretd_index.storage.records import Analysis, Checkpoint, FileRecord, PackedFacts
+from caretd_index.storage.records import Checkpoint, FileAnalysis, FileRecord, PackedFacts
 from caretd_index.storage.table_names import current_name, discard
 
 Result = TypeVar("Result")
-Row = tuple[str, Analysis]  # with a path that had this content
+Row = tuple[str, FileAnalysis]  # with a path that had this content
 Listing = dict[str, tuple[str, int]]  # each key's path and size, the oldest first
 
 _NAME, _SUFFIX, _FILE = "analyses", ".sqlite", "database"
@@ -69,12 +69,12 @@ class Analyses:
     def restore(self) -> Restored | None:
         return self._run(self._restore)
 
-    def read(self, keys: Iterable[str]) -> dict[str, Analysis]:
-        def read(database: sqlite3.Connection) -> dict[str, Analysis]:
+    def read(self, keys: Iterable[str]) -> dict[str, FileAnalysis]:
+        def read(database: sqlite3.Connection) -> dict[str, FileAnalysis]:
             found = {}
             for key in keys:
                 if row := database.execute("SELECT facts, postings FROM analyses WHERE key = ?", [key]).fetchone():
-                    found[key] = Analysis(_FACTS.decode(_checked(row[0])), bytes(_checked(row[1])))
+                    found[key] = FileAnalysis(_FACTS.decode(_checked(row[0])), bytes(_checked(row[1])))
             return found
 
         return self._run(read)
@@ -101,7 +101,7 @@ class Analyses:
         if not (row := database.execute("SELECT data FROM checkpoint").fetchone()):
             return None
         files, ids = _CHECKPOINT.decode(_checked(row[0]))
-        # These come first, since reading them leaves Python free for the survey that runs meanwhile.
+        # These come first, since reading them leaves Python free for the scan that runs meanwhile.
         stored = {_read_segment(database, id): id for id in ids}
         keys, rows = {file.key for file in files}, database.execute("SELECT key, facts FROM analyses")
         facts = {key: _FACTS.decode(_checked(data)) for key, data in rows if key in keys}

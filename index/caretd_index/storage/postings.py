@@ -15,7 +15,7 @@ Keys = NDArray[np.uint32]
 
 # A segment is rewritten when one of its files changes, so its size bounds the pause; their number bounds a look-up.
 _SMALLEST_FULL_SEGMENT = 1_800_000
-_MOST_UNSORTED = 400_000
+_MAX_UNSORTED = 400_000
 _FULL_SEGMENTS = 24
 _MERGED_IN_A_LOOKUP = 30_000  # larger merges wait for the next file
 _NOTHING = np.empty(0, np.uint32), np.empty(0, np.uint32)
@@ -158,7 +158,7 @@ class Postings:
         self.remove(file)
         self._added[file] = postings
         self._added_size += len(postings)
-        if self._added_size >= _MOST_UNSORTED:
+        if self._added_size >= _MAX_UNSORTED:
             self._settle()
         self._merge_once(max(_SMALLEST_FULL_SEGMENT, sum(map(len, self._segments)) // _FULL_SEGMENTS))
 

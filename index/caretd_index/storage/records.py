@@ -37,6 +37,8 @@ class Summary(Struct, frozen=True, array_like=True, gc=False):
 
 
 class PackedFacts(Struct, frozen=True, array_like=True, gc=False):
+    """A file's facts, compressed, beside the few that are needed without unpacking."""
+
     summary: Summary
     filing_keys: str  # joined by NUL, which no file holds
     compressed: bytes
@@ -45,7 +47,7 @@ class PackedFacts(Struct, frozen=True, array_like=True, gc=False):
         return _FACTS.decode(decompress(self.compressed))
 
 
-class Analysis(NamedTuple):
+class FileAnalysis(NamedTuple):
     """All that is derived from one version of a file."""
 
     facts: PackedFacts
@@ -61,9 +63,11 @@ class Analysis(NamedTuple):
 
 
 class FileRecord(Struct, frozen=True, array_like=True, gc=False):
+    """One file's row in a checkpoint."""
+
     path: str
     number: int  # in the postings
-    stamp: tuple[int, int, int, int] | None  # None where an equal stamp would prove nothing
+    metadata: tuple[int, int, int, int] | None  # None where equal metadata would prove nothing
     key: str  # "" for a file that is skipped
     refusal: Reason | None
     doubt: Reason | None

@@ -12,7 +12,7 @@ from typing import Protocol, TypeVar
 from caretd_index.storage.analyses import Analyses, Listing, Restored, Row
 from caretd_index.storage.catalogue import Catalogue
 from caretd_index.storage.catalogue_jobs import SavedFile
-from caretd_index.storage.records import Analysis, Checkpoint
+from caretd_index.storage.records import Checkpoint, FileAnalysis
 from caretd_index.workers.tasks import Tasks
 from caretd_parsers import fingerprint
 
@@ -21,12 +21,14 @@ Result = TypeVar("Result")
 _PROMPT_SECONDS = 1.0  # before a large batch is written
 _PATIENT_SECONDS = 30  # before a few saves are, since each write wakes LanceDB
 _LARGE_BATCH = 1 << 19
-_LARGEST_BATCH = 32 << 20
+_MAX_BATCH_SIZE = 32 << 20
 _SPARE = 1.5  # old versions are kept up to this multiple of the current ones' size, for switching back
 _REBUILT = "rebuilt, since it was damaged or deleted; it is whole again after the next start"
 
 
-class Owner(Protocol):
+class StoreOwner(Protocol):
+    """What the store asks of the workspace that it saves."""
+
     def checkpoint(self) -> Checkpoint | None:
         """None while the index is catching up."""
 
@@ -44,7 +46,9 @@ class Owner(Protocol):
 
 
 class Store:
-    def __init__(self, cache: Path | None, owner: Owner) -> None:
+    """One workspace's index on disk."""
+
+    def __init__(self, cache: Path | None, owner: StoreOwner) -> None:
         """With no cache folder, nothing is kept."""
         self.folder, self._owner = cache and cache / f"index-{_format()}", owner
         self._analyses = Analyses(self.folder) if self.folder else None
@@ -79,7 +83,7 @@ class Store:
         restored, self._restored = self._restored, None
         return restored
 
-    async def load(self, keys: Sequence[str], *, may_wait: bool) -> dict[str, Analysis]:
+    async def load(self, keys: Sequence[str], *, may_wait: bool) -> dict[str, FileAnalysis]:
         """Without `may_wait`, it reads nothing that a write would hold up."""
         found = {key: self._unwritten[key][1] for key in keys if key in self._unwritten}
         wanted = [key for key in keys if key in self._stored and key not in found]
@@ -91,11 +95,11 @@ class Store:
                     self._analyses.has_lost_rows = True
         return found
 
-    def save(self, key: str, path: str, analysis: Analysis) -> None:
+    def save(self, key: str, path: str, analysis: FileAnalysis) -> None:
         if self.folder and key not in self._stored and key not in self._unwritten:
             self._unwritten[key] = path, analysis
             self._unwritten_bytes += analysis.size
-            if self._unwritten_bytes > _LARGEST_BATCH:
+            if self._unwritten_bytes > _MAX_BATCH_SIZE:
                 self._write_within(0)
 
     def note_change(self) -> None:
@@ -204,7 +208,7 @@ class Store:
             self._next_write = loop.call_later(seconds, write)
 
 
-def _siblings(owner: Owner, name: str) -> Iterable[Path]:
+def _siblings(owner: StoreOwner, name: str) -> Iterable[Path]:
     """Looked for only if they are needed."""
     for cache in owner.sibling_caches():
         yield cache / name

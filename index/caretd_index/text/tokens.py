@@ -21,23 +21,25 @@ _BETWEEN_TOKENS = b"\xc0\xc1"  # no token holds it
 _GZIP = 31  # zlib's name for that format
 
 # tiktoken's pattern overflows its stack on about a megabyte of white space, so longer runs are encoded in parts.
-_LONGEST_BLANK_RUN = 100_000
+_MAX_BLANK_RUN_LENGTH = 100_000
 _BLANK_RUN = re.compile(r"\s{1000,}")
-_LONGEST_LINE, _LONGEST_ITEM = 200, 3000  # of those whose counts are kept
+_MAX_LINE_LENGTH, _MAX_ITEM_LENGTH = 200, 3000  # of those whose counts are kept
 
 
 def count_tokens(text: str, encoding: str = DEFAULT_ENCODING) -> int:
     """Special-token strings count as the plain text that they are."""
-    if len(text) > _LONGEST_ITEM:
+    if len(text) > _MAX_ITEM_LENGTH:
         return _count(text, encoding)
     return _count_item(text, encoding)
 
 
 def count_lines(lines: Sequence[str]) -> int:
     """In the default encoding, each line by itself, which is within about a token of their joined count."""
-    if max(map(len, lines), default=0) <= _LONGEST_LINE:  # the usual case, without a call into Python for each line
+    if max(map(len, lines), default=0) <= _MAX_LINE_LENGTH:  # the usual case, without a call into Python for each line
         return sum(map(_count_short_line, lines))
-    return sum(_count_short_line(line) if len(line) <= _LONGEST_LINE else count_tokens(line + "\n") for line in lines)
+    return sum(
+        _count_short_line(line) if len(line) <= _MAX_LINE_LENGTH else count_tokens(line + "\n") for line in lines
+    )
 
 
 @lru_cache(16_384)
@@ -47,12 +49,12 @@ def _count_short_line(line: str) -> int:
 
 def _count(text: str, encoding: str) -> int:
     encode = _load(encoding).encode_ordinary
-    if len(text) <= _LONGEST_BLANK_RUN:
+    if len(text) <= _MAX_BLANK_RUN_LENGTH:
         return len(encode(text))
     cuts = [
         cut
         for run in _BLANK_RUN.finditer(text)
-        for cut in range(run.start() + _LONGEST_BLANK_RUN, run.end(), _LONGEST_BLANK_RUN)
+        for cut in range(run.start() + _MAX_BLANK_RUN_LENGTH, run.end(), _MAX_BLANK_RUN_LENGTH)
     ]
     return sum(len(encode(text[start:end])) for start, end in zip([0, *cuts], [*cuts, None], strict=True))
 

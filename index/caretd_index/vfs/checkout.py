@@ -14,7 +14,7 @@ from pathlib import Path
 
 from caretd_index.vfs.git_config import GitConfig, settings_in, text_of
 from caretd_index.vfs.git_index import read_index
-from caretd_index.vfs.reading import Stamp, stamp_of
+from caretd_index.vfs.reading import FileMetadata, metadata_of
 from caretd_index.vfs.unwatched import GITS_INDEX, UnwatchedFiles
 
 
@@ -46,7 +46,7 @@ class Checkout:
         if self.git_folder is None:
             return False
         index = self._unwatched.note(self.git_folder / "index", GITS_INDEX)
-        names, name = _tracked(index, stamp_of(index), self.hash_bytes), os.fsencode(path) + b"/"
+        names, name = _tracked(index, metadata_of(index), self.hash_bytes), os.fsencode(path) + b"/"
         at = bisect_left(names, name)
         return at < len(names) and names[at].startswith(name)
 
@@ -83,6 +83,6 @@ class Checkout:
 
 
 @lru_cache(maxsize=16)
-def _tracked(index: Path, stamp: Stamp | None, hash_bytes: int) -> Sequence[bytes]:
+def _tracked(index: Path, metadata: FileMetadata | None, hash_bytes: int) -> Sequence[bytes]:
     """Sorted, each with a slash after it."""
     return sorted(name + b"/" for name, _ in read_index(index, hash_bytes) or ())

@@ -15,7 +15,7 @@ from caretd_index.vfs.reasons import Cause, Reason
 from caretd_index.vfs.unwatched import UnwatchedFiles
 
 RULE_FILES = (".gitignore", ".caretdignore")
-MOST_RULE_BYTES = 256 << 10
+MAX_RULE_BYTES = 256 << 10
 
 IGNORED, DENIED, LINK, NESTED = map(Reason, (Cause.IGNORED, Cause.DENIED, Cause.LINK, Cause.NESTED))
 
@@ -40,6 +40,8 @@ class _InCheckout(NamedTuple):
 
 
 class Gate:
+    """The rules that refuse a path: denials, secrets and ignore files."""
+
     def __init__(self, root: Path, deny: Sequence[str] = ()) -> None:
         self.root, self.deny = root, deny
         self.unwatched = UnwatchedFiles()
@@ -185,7 +187,7 @@ def _rules_in(file: Path) -> IgnoreRules | Reason:
     if not os.path.isfile(file) or (file.name == ".gitignore" and os.path.islink(file)):  # as in git
         return IgnoreRules(())
     try:
-        data = read_bytes(file, MOST_RULE_BYTES)
+        data = read_bytes(file, MAX_RULE_BYTES)
         if file.name != ".caretdignore":
             return IgnoreRules(lines_as_git_reads(data))
         if "\N{SYMBOL FOR NULL}" in (text := decode(data)[0]):  # a line in UTF-16 after others that are not

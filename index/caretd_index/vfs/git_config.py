@@ -14,8 +14,8 @@ from caretd_index.vfs.unwatched import UnwatchedFiles
 
 Setting = tuple[str, str]  # `section.subsection.key`, of which only the subsection keeps its case; and the value
 
-_DEEPEST_INCLUDE = 10
-_MOST_FILES = 100
+_MAX_INCLUDE_DEPTH = 10
+_MAX_FILES = 100
 _ENTRY = re.compile(
     r"""\[(?P<section>[\w.-]+)(?:[ \t]+"(?P<subsection>(?:\\.|[^"\\\n])*+)")?\]
     | (?P<key>[A-Za-z][\w-]*+)[ \t]*(?:=(?P<value>(?:\\.|"(?:\\.|[^"\\\n])*+"|[^"\\\n\#;])*+))?
@@ -33,7 +33,7 @@ class GitConfig:
         self, top: Path, git_folder: Path | None, common_folder: Path | None, unwatched: UnwatchedFiles
     ) -> None:
         self._top, self._git_folder, self._common_folder, self._unwatched = top, git_folder, common_folder, unwatched
-        self._files_left = _MOST_FILES
+        self._files_left = _MAX_FILES
         self._users = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
         files = [self._users / "config", Path(os.path.expanduser("~/.gitconfig"))]
         if chosen := os.environ.get("GIT_CONFIG_GLOBAL"):
@@ -69,7 +69,7 @@ class GitConfig:
 
     def _settings(self, file: Path, may_read: Callable[[Path], bool], depth: int = 0) -> Iterator[Setting]:
         self._files_left -= 1
-        if depth > _DEEPEST_INCLUDE or self._files_left < 0 or not may_read(file):
+        if depth > _MAX_INCLUDE_DEPTH or self._files_left < 0 or not may_read(file):
             return
         for key, value in settings_in(Path(os.path.realpath(self._unwatched.note(file)))):
             condition = key.removeprefix("includeif.").removesuffix(".path")

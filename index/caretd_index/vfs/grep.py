@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from caretd_index.vfs.masking import mask_plain_text
 from caretd_index.vfs.opening import open_for_reading
-from caretd_index.vfs.reading import LONGEST_LINE, UnreadableError
+from caretd_index.vfs.reading import MAX_LINE_LENGTH, UnreadableError
 from caretd_index.vfs.reasons import Cause, Reason
 
 MAX_FILE_BYTES = 64 << 20
@@ -77,5 +77,5 @@ def _matches_in(path: str, text: str, words: Sequence[str]) -> Iterator[Match]:
             return
         line += text.count("\n", start, found.start())
         start, end = text.rfind("\n", 0, found.start()) + 1, text.find("\n", found.end()) % (len(text) + 1)
-        whole = mask_plain_text(text[start:end].rstrip("\r")) if end - start <= LONGEST_LINE else ""
+        whole = mask_plain_text(text[start:end].rstrip("\r")) if end - start <= MAX_LINE_LENGTH else ""
         yield Match(path, line, found.start() - start, len(found[0]), whole)

@@ -33,6 +33,8 @@ _NOTHING = rb"(?!)"
 
 
 class IgnoreRules:
+    """The patterns of one ignore file, of which the last match decides."""
+
     def __init__(self, lines: Iterable[str | bytes], *, ignore_case: bool = _NAMES_IGNORE_CASE) -> None:
         self._rules: list[tuple[re.Pattern[bytes], bool, bool, bool]] = []
         for line in (_UP_TO_TRAILING_SPACES.findall(_encoded(line))[0] for line in lines):

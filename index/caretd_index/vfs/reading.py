@@ -15,8 +15,8 @@ from typing import NamedTuple
 from caretd_index.vfs.opening import open_for_reading
 from caretd_index.vfs.reasons import Cause, Reason
 
-LARGEST_FILE = 2 << 20
-LONGEST_LINE = 20_000
+MAX_FILE_SIZE = 2 << 20
+MAX_LINE_LENGTH = 20_000
 
 _MINIFIED_LINE = 1000  # on average
 _COARSEST_CLOCK_NS = 2_000_000_000
@@ -35,7 +35,7 @@ class UnreadableError(Exception):
         self.reason = Reason(cause, detail)
 
 
-class Stamp(NamedTuple):
+class FileMetadata(NamedTuple):
     """Differs after any write, since the change time cannot be set back, unless the clock has not moved on."""
 
     size: int
@@ -44,7 +44,7 @@ class Stamp(NamedTuple):
     inode: int
 
     @classmethod
-    def of(cls, status: os.stat_result) -> Stamp:
+    def of(cls, status: os.stat_result) -> FileMetadata:
         return cls(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
 
     def is_recent(self) -> bool:
@@ -52,9 +52,9 @@ class Stamp(NamedTuple):
         return any(abs(time.time_ns() - at) < _COARSEST_CLOCK_NS for at in (self.modified_ns, self.changed_ns))
 
 
-def stamp_of(file: str | Path, *, follow_links: bool = False) -> Stamp | None:
+def metadata_of(file: str | Path, *, follow_links: bool = False) -> FileMetadata | None:
     try:
-        return Stamp.of(os.stat(file, follow_symlinks=follow_links))
+        return FileMetadata.of(os.stat(file, follow_symlinks=follow_links))
     except (OSError, ValueError):
         return None
 
@@ -64,7 +64,7 @@ def read_text(file: str | Path) -> str:
     return decode(read_bytes(file))[0]
 
 
-def read_bytes(file: str | Path, limit: int = LARGEST_FILE, past_it: Cause = Cause.TOO_LARGE) -> bytes:
+def read_bytes(file: str | Path, limit: int = MAX_FILE_SIZE, past_it: Cause = Cause.TOO_LARGE) -> bytes:
     """Follows no link and waits on no pipe. Raises `FileNotFoundError` or `UnreadableError`."""
     try:
         with open(file, "rb", opener=lambda name, _: open_for_reading(name)) as stream:
@@ -72,7 +72,7 @@ def read_bytes(file: str | Path, limit: int = LARGEST_FILE, past_it: Cause = Cau
             if not stat.S_ISREG(status.st_mode):
                 raise UnreadableError(Cause.NOT_A_FILE)
             check_size(status.st_size, limit, past_it)
-            return stream.read(status.st_size)  # if it has grown since, its stamp says so
+            return stream.read(status.st_size)  # if it has grown since, its metadata says so
     except (FileNotFoundError, NotADirectoryError):
         raise FileNotFoundError(file) from None
     except OSError as error:
@@ -112,16 +112,16 @@ def normalised(text: str) -> str:
     return (_LINE_END.sub("\n", text) if "\r" in text else text).replace("\0", "\u2400")
 
 
-def check_size(size: int, limit: int = LARGEST_FILE, past_it: Cause = Cause.TOO_LARGE) -> None:
+def check_size(size: int, limit: int = MAX_FILE_SIZE, past_it: Cause = Cause.TOO_LARGE) -> None:
     if size > limit:
         raise UnreadableError(past_it, f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB")
 
 
 def check_lines(text: str, lines: Sequence[str] = ()) -> None:
     """Whoever has the text's `lines` spares splitting it."""
-    if len(text) > LONGEST_LINE:
+    if len(text) > MAX_LINE_LENGTH:
         lines = lines or text.split("\n")
-        if max(map(len, lines)) > LONGEST_LINE:
-            raise UnreadableError(Cause.LONG_LINE, f"{LONGEST_LINE:,}")
+        if max(map(len, lines)) > MAX_LINE_LENGTH:
+            raise UnreadableError(Cause.LONG_LINE, f"{MAX_LINE_LENGTH:,}")
         if len(text) > _MINIFIED_LINE * len(lines):
             raise UnreadableError(Cause.MINIFIED)

@@ -9,15 +9,23 @@ from typing import NamedTuple
 
 from caretd_index.vfs.assigned_secrets import style_of
 from caretd_index.vfs.manifests import manifest_fault
-from caretd_index.vfs.reading import Stamp, UnreadableError, check_lines, check_size, decode, read_bytes, stamp_of
+from caretd_index.vfs.reading import (
+    FileMetadata,
+    UnreadableError,
+    check_lines,
+    check_size,
+    decode,
+    metadata_of,
+    read_bytes,
+)
 from caretd_index.vfs.reasons import Cause, Reason
 from caretd_parsers import language_of
 from caretd_parsers.syntax.notebooks import NotebookError, is_notebook, saved_cells, script_of
 
-LARGEST_NOTEBOOK = 64 << 20  # its outputs may make it far larger than any source file
+MAX_NOTEBOOK_SIZE = 64 << 20  # its outputs may make it far larger than any source file
 
-_LARGEST_GENERATED = 256 << 10  # smaller generated code is kept, since other code calls it
-_LARGEST_DATA = 512 << 10
+_MAX_GENERATED_SIZE = 256 << 10  # smaller generated code is kept, since other code calls it
+_MAX_DATA_SIZE = 512 << 10
 _GENERATED_NAME = re.compile(
     r"(\.lock|\.lockb|[-.]lock\.(json|yaml)|(^|/)go\.sum|(^|/)npm-shrinkwrap\.json|\.min\.(js|css)|\.(js|css|ts)\.map)$",
     re.IGNORECASE,
@@ -26,32 +34,34 @@ _GENERATED_MARK = re.compile(r"@generated|DO NOT EDIT|auto-?generated|generated 
 
 
 class SavedText(NamedTuple):
+    """A file's text and content key, or the reason why it has none."""
+
     path: str
-    stamp: Stamp | None  # None when the file is gone
+    metadata: FileMetadata | None  # None when the file is gone
     text: str = ""
     key: str = ""
     refusal: Reason | None = None
-    is_settled: bool = False  # the last write was long enough ago that the next will change the stamp
+    is_settled: bool = False  # the last write was long enough ago that the next will change the metadata
     doubt: Reason | None = None  # why a file that is indexed may be misread
 
 
 def read_saved_text(root: str, path: str) -> SavedText:
     """`path` has passed the gate. Secrets are masked later, when the text is parsed."""
     file = os.path.normpath(os.path.join(root, path))
-    stamp = stamp_of(file)  # taken first, so that a write during the read makes it out of date
-    is_settled = stamp is not None and not stamp.is_recent()
+    metadata = metadata_of(file)  # taken first, so that a write during the read makes it out of date
+    is_settled = metadata is not None and not metadata.is_recent()
     try:
         if os.path.realpath(file) != file:
             raise UnreadableError(Cause.LINK)
         _check_name(path)
-        data = read_bytes(file, LARGEST_NOTEBOOK, Cause.LARGE_NOTEBOOK) if is_notebook(path) else read_bytes(file)
+        data = read_bytes(file, MAX_NOTEBOOK_SIZE, Cause.LARGE_NOTEBOOK) if is_notebook(path) else read_bytes(file)
         text, guess = text_in(path, data)
     except FileNotFoundError:
         return SavedText(path, None)
     except UnreadableError as error:
-        return SavedText(path, stamp, refusal=error.reason, is_settled=is_settled)
+        return SavedText(path, metadata, refusal=error.reason, is_settled=is_settled)
     doubt = manifest_fault(path, text) or (Reason(Cause.GUESSED_ENCODING, guess) if guess else None)
-    return SavedText(path, stamp, text, _key_of(path, text), is_settled=is_settled, doubt=doubt)
+    return SavedText(path, metadata, text, _key_of(path, text), is_settled=is_settled, doubt=doubt)
 
 
 def text_in(path: str, data: bytes) -> tuple[str, str]:
@@ -65,11 +75,11 @@ def text_in(path: str, data: bytes) -> tuple[str, str]:
             raise UnreadableError(Cause.BAD_NOTEBOOK, str(error)) from None
     check_size(len(text))
     check_lines(text)
-    if len(text) > _LARGEST_GENERATED and not is_notebook(path):
+    if len(text) > _MAX_GENERATED_SIZE and not is_notebook(path):
         if _GENERATED_MARK.search(text, 0, 500):
-            check_size(len(text), _LARGEST_GENERATED, Cause.LARGE_GENERATED)
+            check_size(len(text), _MAX_GENERATED_SIZE, Cause.LARGE_GENERATED)
         if language_of(path, text) is None:
-            check_size(len(text), _LARGEST_DATA, Cause.LARGE_DATA)
+            check_size(len(text), _MAX_DATA_SIZE, Cause.LARGE_DATA)
     return text, guess
 
 

@@ -14,30 +14,32 @@ from dataclasses import dataclass, field
 
 from caretd_index.vfs.gate import IGNORED, LINK, Gate
 from caretd_index.vfs.opening import is_link
-from caretd_index.vfs.reading import Stamp
+from caretd_index.vfs.reading import FileMetadata
 from caretd_index.vfs.reasons import Cause, Reason
 from caretd_index.vfs.watcher import Watcher
 
-MOST_FILES = 500_000
-DEEPEST_FOLDER = 100
+MAX_FILES = 500_000
+MAX_FOLDER_DEPTH = 100
 
 
 @dataclass
-class Listing:
-    files: dict[str, Stamp] = field(default_factory=dict)
+class ScanResult:
+    """The files that a scan found, and those that it skipped."""
+
+    files: dict[str, FileMetadata] = field(default_factory=dict)
     skipped: dict[str, Reason] = field(default_factory=dict)
 
 
-def scan(gate: Gate, watcher: Watcher, paths: Iterable[str]) -> Listing:
+def scan(gate: Gate, watcher: Watcher, paths: Iterable[str]) -> ScanResult:
     """The empty path is the whole workspace. A folder is watched before it is listed, so no new file is missed."""
-    listing = Listing()
+    listing = ScanResult()
     pending = [path for path in paths if not _is_in_refused_folder(gate, path)]
     if sys.platform != "linux":
         pending = _as_listed(gate, pending)
     while pending:
         path = pending.pop()
-        if len(listing.files) >= MOST_FILES:
-            listing.skipped[""] = Reason(Cause.TOO_MANY_FILES, f"{MOST_FILES:,}")
+        if len(listing.files) >= MAX_FILES:
+            listing.skipped[""] = Reason(Cause.TOO_MANY_FILES, f"{MAX_FILES:,}")
             break
         try:
             pending += _visit(gate, watcher, path, listing)
@@ -71,7 +73,7 @@ def _is_in_refused_folder(gate: Gate, path: str) -> bool:
     return bool(folder and gate.refusal(folder, is_folder=True))
 
 
-def _visit(gate: Gate, watcher: Watcher, path: str, listing: Listing) -> list[str]:
+def _visit(gate: Gate, watcher: Watcher, path: str, listing: ScanResult) -> list[str]:
     full = os.path.join(gate.root, path)
     status = os.lstat(full)
     is_folder = stat.S_ISDIR(status.st_mode) and not is_link(status)
@@ -85,7 +87,7 @@ def _visit(gate: Gate, watcher: Watcher, path: str, listing: Listing) -> list[st
         watcher.add(path)
         return [f"{path}/{name}" if path else name for name in os.listdir(full)]
     else:
-        listing.files[path] = Stamp.of(status)
+        listing.files[path] = FileMetadata.of(status)
     return []
 
 
@@ -94,6 +96,6 @@ def _oddity(path: str, status: os.stat_result) -> Reason | None:
         return LINK
     if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
         return Reason(Cause.NOT_A_FILE)
-    if path.count("/") >= DEEPEST_FOLDER:
-        return Reason(Cause.TOO_DEEP, str(DEEPEST_FOLDER))
+    if path.count("/") >= MAX_FOLDER_DEPTH:
+        return Reason(Cause.TOO_DEEP, str(MAX_FOLDER_DEPTH))
     return None if path.encode("utf-8", "replace").decode() == path else Reason(Cause.BAD_NAME)

@@ -43,7 +43,7 @@ _URL_PASSWORD = re.compile(r"://[\w.%-]{1,200}:([^\s:/@{}$<>'\"`%][^\s/@{}<>'\"`
 _TOKEN = re.compile(r"[\w+/=.:-]+")
 _SHORTEST = 20
 _TOKEN_BYTES = bytes(b"x"[0] if chr(byte) in ascii_letters + digits + "_-+/" else 0 for byte in range(256))
-_LONGEST_LEAD = 80
+_MAX_LEAD_LENGTH = 80
 
 
 def shaped_secrets(text: str) -> Iterator[tuple[int, int]]:
@@ -85,7 +85,7 @@ def _long_tokens_in_context(text: str) -> Iterator[tuple[int, int]]:
         end = classes.find(0, start)
         token = text[start:end]
         if not token.replace("_", "").isalpha() or token.isupper() or end - start >= 2 * _SHORTEST - 8:
-            lead, line_end = max(start - _LONGEST_LEAD, 0), text.find("\n", end)
+            lead, line_end = max(start - _MAX_LEAD_LENGTH, 0), text.find("\n", end)
             end = len(text) if line_end < 0 else line_end
             yield max(text.rfind("\n", lead, start) + 1, lead), end
 

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from caretd_index.vfs.reading import stamp_of
+from caretd_index.vfs.reading import metadata_of
 
 Probe = Callable[[Path], object]
 
 GITS_INDEX = ".git/index"  # stands for every checkout's index, wherever it lies
 
-_STAMP: Probe = partial(stamp_of, follow_links=True)
+_METADATA: Probe = partial(metadata_of, follow_links=True)
 
 
 class UnwatchedFiles:
@@ -21,7 +21,7 @@ class UnwatchedFiles:
     def __init__(self) -> None:
         self._seen: dict[Path, tuple[str, Probe, object]] = {}
 
-    def note(self, file: Path, governed: str = "", probe: Probe = _STAMP) -> Path:
+    def note(self, file: Path, governed: str = "", probe: Probe = _METADATA) -> Path:
         if file not in self._seen:
             self._seen[file] = governed, probe, probe(file)
         return file

@@ -21,6 +21,8 @@ _GATHERING_SECONDS = 0.03
 
 
 class Watches(Protocol):
+    """A source of file events for the folders that it is given."""
+
     def add(self, folder: str) -> None:
         """Raises `OSError` at the system's limit."""
 
@@ -33,6 +35,8 @@ class Watches(Protocol):
 
 
 class Watcher:
+    """The watch on one workspace, by events or by polling."""
+
     def __init__(self, root: Path, on_change: Callable[[str], None]) -> None:
         """`on_change` gets a relative path, or "" when events were lost."""
         self._root, self._on_change = str(root), on_change

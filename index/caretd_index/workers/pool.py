@@ -12,7 +12,7 @@ from caretd_index.workers.worker import Worker
 
 Result = TypeVar("Result")
 
-_MOST_WORKERS = 8
+_MAX_WORKERS = 8
 _NICENESS = 10
 _IDLE_SECONDS = 8
 
@@ -22,7 +22,7 @@ class Pool:
 
     def __init__(self) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._workers = [Worker("parsing", _NICENESS) for _ in range(min(cores, _MOST_WORKERS))]
+        self._workers = [Worker("parsing", _NICENESS) for _ in range(min(cores, _MAX_WORKERS))]
         self._idle = list(self._workers)
         self._places = asyncio.Semaphore(len(self._workers))
         self._queue = asyncio.Lock()  # bulk calls wait here, so that at most one stands ahead of an urgent call

@@ -16,7 +16,7 @@ Rule: TypeAlias = "Callable[[Reader, Node, Role], Expression | None]"
 Noted = tuple[int, int, Role, Expression | None]  # a name's bytes, its role, and the expression that it ends
 
 READ, TYPE = Role.READ, Role.TYPE  # looking them up on the enum costs as much as a rule
-_DEEPEST = 48  # what lies deeper is still visited, but is not a part of the expression around it
+_MAX_DEPTH = 48  # what lies deeper is still visited, but is not a part of the expression around it
 
 
 class Reader:
@@ -62,7 +62,7 @@ class Reader:
         if not self.is_noting and role is READ and (call := self._calls.get(node.id)):
             return call
         rule = self._rules.get(type)
-        if rule is None or self._depth > _DEEPEST:
+        if rule is None or self._depth > _MAX_DEPTH:
             if self.is_noting:
                 self._pending.append((node, TYPE if role is TYPE else READ))
             return None

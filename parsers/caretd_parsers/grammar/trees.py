@@ -30,8 +30,8 @@ __all__ = [
     "text_of",
 ]
 
-_MOST_STALLS = 4
-_MOST_IDLE_REPORTS = 60  # the parser reports every hundred steps
+_MAX_STALLS = 4
+_MAX_IDLE_REPORTS = 60  # the parser reports every hundred steps
 _BYTES_FOR_A_REPORT = 20
 _READ_SIZE = 4096
 
@@ -102,7 +102,7 @@ def end_line(node: Node) -> int:
 
 def _parse_watched(parser: tree_sitter.Parser, source: bytes, edited: Tree | None) -> Tree:
     """Where the parser stalls, it starts again with that line blanked."""
-    for _ in range(_MOST_STALLS):
+    for _ in range(_MAX_STALLS):
         watch = _Watch(source)
         try:
             if edited:
@@ -122,12 +122,12 @@ class _Watch:
     def __init__(self, source: bytes) -> None:
         self._source = source
         self._idle_reports = 0
-        self._patience = _MOST_IDLE_REPORTS
+        self._patience = _MAX_IDLE_REPORTS
         self.offset = -1
 
     def read(self, offset: int, _point: object) -> bytes:
         if offset >= len(self._source):  # next it balances the whole tree, without moving on
-            self._patience = _MOST_IDLE_REPORTS + len(self._source) // _BYTES_FOR_A_REPORT
+            self._patience = _MAX_IDLE_REPORTS + len(self._source) // _BYTES_FOR_A_REPORT
         return self._source[offset : offset + _READ_SIZE]
 
     def has_stalled(self, offset: int, _has_error: bool) -> bool:

@@ -10,7 +10,7 @@ from caretd_parsers.grammar.trees import text_of
 if TYPE_CHECKING:
     from caretd_parsers.grammar.trees import Node
 
-_MOST_COMMENTS = 200
+_MAX_COMMENTS = 200
 _TYPE_TOKEN = re.compile(r"\s*[|,:]\s*|\s+|[\w.\\$]+|.")
 
 
@@ -21,7 +21,7 @@ def comments_above(node: Node) -> str:
         start = start.parent
     found: list[str] = []
     # The comment before a block's first statement lies outside the block, and `start` has climbed to that block.
-    while (above := start.prev_sibling) and above.type == "comment" and len(found) < _MOST_COMMENTS:
+    while (above := start.prev_sibling) and above.type == "comment" and len(found) < _MAX_COMMENTS:
         if above.end_point[0] != start.start_point[0] - 1:
             break
         found.append(text_of(above))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.model.facts import NO_LINE
 
-_LONGEST_DOC = 240
+_MAX_DOC_LENGTH = 240
 _MARKERS = re.compile(r"""^(?:[rRuU]?(?:"{3}|'{3}|["'](?=.*["']$))|[/*#!:=\-\s]+)|</?summary>""")
 _DIRECTIVE = re.compile(r"[@<]|(?:go|type|nolint|noqa|pylint|fmt):|eslint-|prettier-|#?(?:end)?region\b")
 
@@ -39,5 +39,5 @@ def first_prose(lines: Sequence[str], first_line: int) -> tuple[str, int]:
         if prose.startswith(("@param", "@return")):
             break
         if any(map(str.isalpha, prose)) and not _DIRECTIVE.match(prose):
-            return prose[:_LONGEST_DOC], number
+            return prose[:_MAX_DOC_LENGTH], number
     return "", NO_LINE

@@ -21,8 +21,8 @@ _SHORT_DECLARATION = 4  # lines; without a body, one this short is all header
 _SPACE = re.compile(rb"(?:\s+|//[^\n]*|#(?![\[\w])[^\n]*|\{\}\n)*")  # Kotlin's `mend` adds the braces
 _LEADING_WORDS = re.compile(rb"[\w \t]*")
 _ARGUMENTS = re.compile("arguments|token_tree")
-_LONGEST_LEAD = 80
-_LONGEST_HEADER = 600
+_MAX_LEAD_LENGTH = 80
+_MAX_HEADER_LENGTH = 600
 
 
 class SymbolWriter:
@@ -114,7 +114,7 @@ class SymbolWriter:
     def _lead(self, node: Node) -> str:
         """Words that open the line but lie outside the node, such as `export const `."""
         start, column = node.start_byte, node.start_point[1]
-        if 0 < column < _LONGEST_LEAD and _LEADING_WORDS.fullmatch(self._source, start - column, start):
+        if 0 < column < _MAX_LEAD_LENGTH and _LEADING_WORDS.fullmatch(self._source, start - column, start):
             return self._source[start - column : start].decode().lstrip()
         return ""
 
@@ -122,7 +122,7 @@ class SymbolWriter:
         node, captures = declaration.node, declaration.captures
         if ends := captures.get("header"):
             text = self._source[header : ends[0].end_byte].decode().strip()
-            signature = spell_span(node, header, ends[0].end_byte, text) if "\n" in text else text[:_LONGEST_HEADER]
+            signature = spell_span(node, header, ends[0].end_byte, text) if "\n" in text else text[:_MAX_HEADER_LENGTH]
             return signature, end_line(ends[0])
         if bodies := captures.get("body"):
             body = bodies[0]

@@ -13,13 +13,13 @@ if TYPE_CHECKING:
 _AND, _OR, _NOT = frozenset({"and", "&&"}), frozenset({"or", "||"}), frozenset({"not", "!"})
 _NAMED_SIGNS = ("logical_and_operator", "logical_or_operator", "prefix_operator")  # Dart's
 _LEAVES = ("return", "raise", "throw", "continue", "break", "jump")
-_MOST_STEPS = 12
+_MAX_STEPS = 12
 
 
 def where_it_holds(test: Node) -> Iterator[tuple[Node, Node]]:
     """The first and the last node of each stretch of code that runs only if `test` is true."""
     node, is_true = test, not any(part.type == "!is" for part in test.children)
-    for _ in range(_MOST_STEPS):
+    for _ in range(_MAX_STEPS):
         if (parent := node.parent) is None:
             return
         signs = {text_of(part) for part in parent.children if not part.is_named or part.type in _NAMED_SIGNS}

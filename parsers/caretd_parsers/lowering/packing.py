@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from caretd_parsers.grammar.reader import Noted
-from caretd_parsers.model.occurrences import LONGEST_NAME, ROW, Occurrences, Role
+from caretd_parsers.model.occurrences import MAX_NAME_LENGTH, ROW, Occurrences, Role
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.trees import Node
@@ -63,5 +63,5 @@ def pack_occurrences(noted: Sequence[Noted], source: bytes) -> Occurrences:
     rows["role"], rows["size"] = np.frombuffer(bytes(roles), np.uint8), list(map(len, encoded))
     rows["start"] = list(map(offsets.__getitem__, encoded))
     order = starts.argsort(kind="stable")
-    is_name = (starts < ends) & (ends - starts <= LONGEST_NAME)
+    is_name = (starts < ends) & (ends - starts <= MAX_NAME_LENGTH)
     return Occurrences(rows[order[is_name[order]]].tobytes(), b"".join(distinct))

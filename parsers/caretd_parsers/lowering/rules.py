@@ -50,7 +50,7 @@ _MAX_ELEMENT_TYPES = 3
 _MAX_STRINGS = 200  # in one list
 _MAX_STRING_BYTES = 200
 _QUOTED = re.compile(rb"""[A-Za-z@#]{0,3}?("{3}|'{3}|["'`])(.*)\1#*|:()(\w+[?!=]?)""")
-_MOST_KEYS = 24
+_MAX_KEYS = 24
 _RETURNED = Returned()
 
 
@@ -347,18 +347,18 @@ def several(reader: Reader, node: Node, role: Role) -> Expression | None:
     """`a, b`, as values or as the targets of an assignment."""
     expected = reader.expected_of(node)
     values = tuple([reader.read(part, READ if role is CALL else role, expected) for part in parts_of(node)])
-    return values[0] if len(values) == 1 else Literal(TUPLE, values[:_MOST_KEYS])
+    return values[0] if len(values) == 1 else Literal(TUPLE, values[:_MAX_KEYS])
 
 
 def record_of(values: Mapping[str, Expression | None]) -> Expression | None:
-    return Record(tuple(values), tuple(values.values())) if len(values) <= _MOST_KEYS else None
+    return Record(tuple(values), tuple(values.values())) if len(values) <= _MAX_KEYS else None
 
 
 def map_of(reader: Reader, type: str, node: Node, pair: str) -> Literal:
     """It keeps the first entries whose keys are strings or symbols. `pair` is the type of an entry's node."""
     entries: list[Labelled] = []
     for part in node.named_children:
-        if part.type != pair or len(entries) == _MOST_KEYS or len(both := parts_of(part)) != 2:
+        if part.type != pair or len(entries) == _MAX_KEYS or len(both := parts_of(part)) != 2:
             reader.visit(part)
         elif isinstance(key := reader.read(both[0]), Literal) and key.text:
             entries.append(Labelled(key.text, reader.read(both[1])))

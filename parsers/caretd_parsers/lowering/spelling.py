@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 LONG = 160  # past this, brackets are emptied
 _SHORT_PART = 40  # what is no longer than this stays, even then
-_LONGEST = 600
+_MAX_LENGTH = 600
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _MAY_HOLD_COMMENT = re.compile(r"#|/[/*]|--")
 _LINE_BREAK_TRACES = re.compile(r"(?<=[(\[]) |,? (?=[)\]])| (?=\??\.\w)|(?<=\w\.) |(?<=\)\.) |\\ ")
@@ -34,7 +34,7 @@ def spell_span(node: Node, start: int, end: int, text: str) -> str:
     """`text`, which is the bytes from `start` to `end` of `node`, with its brackets left full."""
     if _MAY_HOLD_COMMENT.search(text):
         return _join_parts(node, start, end, None)
-    return (_one_line(text) if "\n" in text else " ".join(text.split()))[:_LONGEST]
+    return (_one_line(text) if "\n" in text else " ".join(text.split()))[:_MAX_LENGTH]
 
 
 def _one_line(text: str) -> str:
@@ -44,7 +44,7 @@ def _one_line(text: str) -> str:
 def _join_parts(root: Node, start: int, end: int, longest_part: int | None) -> str:
     parts: list[str] = []
     pending, position, length = [root], start, 0
-    while pending and length < _LONGEST:
+    while pending and length < _MAX_LENGTH:
         node = pending.pop()
         first, last = node.byte_range
         if last <= start or first >= end or node.is_extra:
@@ -62,7 +62,7 @@ def _join_parts(root: Node, start: int, end: int, longest_part: int | None) -> s
             continue
         parts.append(f" {part}" if first > position else part)
         position, length = last, length + len(part)
-    return _one_line("".join(parts))[:_LONGEST]
+    return _one_line("".join(parts))[:_MAX_LENGTH]
 
 
 def _brackets_around(node: Node) -> str:

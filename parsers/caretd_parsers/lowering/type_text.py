@@ -12,7 +12,7 @@ _TOKEN = re.compile(r"::|[\w$]+|[^\s'\"]")
 _SEPARATORS = frozenset({".", "::", "\\"})
 _CLOSERS = {"(": ")", "[": "]", "<": ">", "{": "}"}
 _ENDS = frozenset({*_CLOSERS.values(), ",", ";", ":", "|", "=", ""})
-_DEEPEST = 12
+_MAX_DEPTH = 12
 
 
 @lru_cache(maxsize=2048)
@@ -33,7 +33,7 @@ class _TypeText:
     def _term(self, depth: int) -> Expression | None:
         while self._peek() not in _ENDS and not (self._is_word() or self._peek() in _CLOSERS):
             self._tokens.pop()
-        if self._peek() in _ENDS or depth > _DEEPEST:
+        if self._peek() in _ENDS or depth > _MAX_DEPTH:
             return None
         type = self._primary(self._tokens.pop(), depth + 1)
         while True:

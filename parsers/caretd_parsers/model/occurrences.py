@@ -17,7 +17,7 @@ Rows = NDArray[Any]
 
 # `start` and `size` say where an occurrence's expression lies among the encoded ones. A bare name has none.
 ROW = np.dtype([("line", "u4"), ("column", "u2"), ("length", "u1"), ("role", "u1"), ("start", "u4"), ("size", "u4")])
-LONGEST_NAME = 255
+MAX_NAME_LENGTH = 255
 
 _EXPRESSION = msgspec.msgpack.Decoder(Expression)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 _DIRECTIVE = re.compile(rb"#[ \t]*(if|el|endif)(?:\\\n|/(?![/*])|[^\n/])*")
-_LONGEST_PART = 12  # lines; in a longer branch, an odd bracket is more likely in a comment
+_MAX_PART_LINES = 12  # lines; in a longer branch, an odd bracket is more likely in a comment
 _ALL_BUT_LINE_ENDS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
@@ -41,7 +41,7 @@ def mask_conditionals(source: bytes) -> bytes:
 
 
 def _is_whole(branch: bytearray) -> bool:
-    if branch.count(b"\n") > _LONGEST_PART:
+    if branch.count(b"\n") > _MAX_PART_LINES:
         return True
     if branch.strip() == b";" or branch.count(b"{") != branch.count(b"}") or branch.count(b"(") != branch.count(b")"):
         return False

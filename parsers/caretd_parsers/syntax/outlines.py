@@ -17,14 +17,14 @@ from caretd_parsers.syntax.chunking import line_chunks
 if TYPE_CHECKING:
     from caretd_parsers.grammar.trees import Node
 
-LONGEST_OUTLINED = 256 << 10  # characters
+MAX_OUTLINED_LENGTH = 256 << 10  # characters
 
-_MOST_OUTER = 1000
-_MOST_WITH_INNER = 200  # a further level is kept only if the whole stays within this
-_LONGEST_SIGNATURE = 100
+_MAX_OUTER = 1000
+_MAX_WITH_INNER = 200  # a further level is kept only if the whole stays within this
+_MAX_SIGNATURE_LENGTH = 100
 
 
-class Entry(NamedTuple):
+class OutlineEntry(NamedTuple):
     """A key, selector or table that an outline lists."""
 
     node: Node
@@ -33,7 +33,7 @@ class Entry(NamedTuple):
     kind: Kind = Kind.KEY
 
 
-Entries = Callable[["Node"], Iterable[Entry]]
+Entries = Callable[["Node"], Iterable[OutlineEntry]]
 
 
 def outlined(name: str, entries: Entries, line_comment: str, *suffixes: str, ids: tuple[str, ...] = ()) -> Language:
@@ -63,15 +63,15 @@ def parts_below(node: Node, wanted: tuple[str, ...], through: tuple[str, ...]) -
 
 def _outline(entries: Entries, language: Language, text: str) -> FileFacts:
     lines = text.split("\n")
-    if len(text) > LONGEST_OUTLINED:
+    if len(text) > MAX_OUTLINED_LENGTH:
         return FileFacts(language.name, chunks=line_chunks(lines), is_abridged=True)
     root = parse_tree(language.grammar, text.encode(errors="replace")).root_node
-    level = list(islice(entries(root), _MOST_OUTER + 1))
-    outer, count, is_abridged = level[:_MOST_OUTER], len(level), False
-    inner: dict[Entry, list[Entry]] = {}
-    while level and not (is_abridged := count > _MOST_OUTER):
+    level = list(islice(entries(root), _MAX_OUTER + 1))
+    outer, count, is_abridged = level[:_MAX_OUTER], len(level), False
+    inner: dict[OutlineEntry, list[OutlineEntry]] = {}
+    while level and not (is_abridged := count > _MAX_OUTER):
         below = ((each, entry) for each in level if each.inside for entry in entries(each.inside))
-        found = list(islice(below, room := max(_MOST_WITH_INNER - count, 0) + 1))
+        found = list(islice(below, room := max(_MAX_WITH_INNER - count, 0) + 1))
         if is_abridged := len(found) == room:
             break
         for holder, entry in found:
@@ -88,7 +88,9 @@ def _outline(entries: Entries, language: Language, text: str) -> FileFacts:
     return FileFacts(language.name, symbols=tuple(symbols), chunks=line_chunks(lines), is_abridged=is_abridged)
 
 
-def _symbol(language: Language, lines: list[str], entry: Entry, parent: int, symbols: list[Symbol]) -> Symbol | None:
+def _symbol(
+    language: Language, lines: list[str], entry: OutlineEntry, parent: int, symbols: list[Symbol]
+) -> Symbol | None:
     (line, offset), start, written = entry.name.start_point, entry.node.start_point[0], text_of(entry.name)
     name = written.partition("\n")[0].strip("\"'`[] ")
     if not name:
@@ -97,8 +99,8 @@ def _symbol(language: Language, lines: list[str], entry: Entry, parent: int, sym
     last = max(line, min(entry.node.end_point[0] - (not entry.node.end_point[1]), len(lines) - 1))
     while last > line and (not (code := lines[last].strip()) or code.startswith(language.line_comment or "//")):
         last -= 1
-    own = text_of(entry.node)[: 4 * _LONGEST_SIGNATURE].split("\n")[: line - start + 1]
-    signature = " ".join(" ".join(own).split()).rstrip("{([,; ")[:_LONGEST_SIGNATURE]
+    own = text_of(entry.node)[: 4 * _MAX_SIGNATURE_LENGTH].split("\n")[: line - start + 1]
+    signature = " ".join(" ".join(own).split()).rstrip("{([,; ")[:_MAX_SIGNATURE_LENGTH]
     first = comment_start(language, lines, start)
     qualified = name if parent == NO_PARENT else f"{symbols[parent].qualified_name}.{name}"
     place = start, last + 1, line, len(before) + written.index(name), start, line + 1

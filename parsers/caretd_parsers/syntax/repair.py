@@ -24,7 +24,7 @@ Changes = dict[int, str]  # new text by line
 _MAX_PLACES = 4  # more than a person leaves unfinished: the rest is a gap in the grammar, or not code
 _MAX_ERRORS = 12  # that so few places can cause
 _MAX_TRIES = 4  # for each place
-_LONGEST_HEADER = 8  # lines
+_MAX_HEADER_LINES = 8
 
 
 class Draft:
@@ -126,7 +126,7 @@ class Draft:
     def _header_start(self, last: int, body: int) -> int | None:
         """Where a header starts that ends on the line `last`, if the lines from `body` on are its block."""
         depth = indent_of(self.lines[body])
-        for first in range(last, max(last - _LONGEST_HEADER, -1), -1):
+        for first in range(last, max(last - _MAX_HEADER_LINES, -1), -1):
             code = self.lines[first].rstrip()
             if code.endswith((";", "{", "}")):
                 break

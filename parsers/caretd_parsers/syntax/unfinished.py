@@ -16,7 +16,7 @@ NEWLINE = "\n"
 _OPENER_OF = {")": "(", "]": "[", "}": "{"}
 _ALTERNATIVES = frozenset({"or", "||", "??", "?:", "else", ":"})
 _WITHIN_TYPE_ARGUMENTS = frozenset({",", ".", "::", "?", "|", "*", "&", "extends", TEXT})
-_LONGEST_CHAIN = 24
+_MAX_CHAIN_LENGTH = 24
 
 
 @dataclass(slots=True)
@@ -86,9 +86,9 @@ class ExpressionReader:
     def ending(self, items: Items, end: int) -> Expression | None:
         """The chain of names, calls and subscripts that ends just before `items[end]`."""
         self._steps += 1
-        if end and items[end - 1] in ("!", "!!", "?") and self._steps <= 8 * _LONGEST_CHAIN:
+        if end and items[end - 1] in ("!", "!!", "?") and self._steps <= 8 * _MAX_CHAIN_LENGTH:
             return Unwrapped(self.ending(items, end - 1))
-        if not end or self._steps > 8 * _LONGEST_CHAIN:
+        if not end or self._steps > 8 * _MAX_CHAIN_LENGTH:
             return None
         last = items[end - 1]
         if isinstance(last, Bracket):
@@ -173,7 +173,7 @@ def _before_newlines(items: Items, end: int) -> int:
 
 def _before_type_arguments(items: Items, end: int) -> int:
     depth = 0
-    for at in reversed(range(max(1, end - 2 * _LONGEST_CHAIN), end)):
+    for at in reversed(range(max(1, end - 2 * _MAX_CHAIN_LENGTH), end)):
         item = items[at]
         depth += (item == ">") - (item == "<")
         if not depth:

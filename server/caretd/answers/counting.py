@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from caretd.answers.errors import BadRequestError
 from caretd.config.settings import Config
 from caretd_index.text.tokens import ENCODINGS, count_tokens
-from caretd_index.vfs.reading import Stamp, stamp_of
+from caretd_index.vfs.reading import FileMetadata, metadata_of
 
 Count = Callable[[str], int]
 
@@ -21,7 +21,7 @@ def counter_for(encoding: str | None, config: Config) -> tuple[str, Count]:
     name = encoding or (OWN_TOKENIZER if config.tokenizer else config.encoding)
     if name == OWN_TOKENIZER and config.tokenizer:
         path = os.path.expanduser(config.tokenizer)
-        return name, _from_file(path, stamp_of(path, follow_links=True))
+        return name, _from_file(path, metadata_of(path, follow_links=True))
     if name not in ENCODINGS:
         choices = ", ".join([*ENCODINGS, *([OWN_TOKENIZER] if config.tokenizer else [])])
         raise BadRequestError(f"encoding: {name[:80]!r} is unknown; it may be {choices}")
@@ -29,8 +29,8 @@ def counter_for(encoding: str | None, config: Config) -> tuple[str, Count]:
 
 
 @lru_cache(maxsize=2)
-def _from_file(path: str, stamp: Stamp | None) -> Count:
-    """The stamp makes the cache miss when the file changes."""
+def _from_file(path: str, metadata: FileMetadata | None) -> Count:
+    """The metadata makes the cache miss when the file changes."""
     from tokenizers import Tokenizer
 
     try:

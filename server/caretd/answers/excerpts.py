@@ -13,7 +13,7 @@ ELISION = "..."
 
 _LEAVES_OPEN = re.compile(r"(?:[(\[,\\=.]|&&|\|\||=>|\s[-+*/|&?]|\sand|\sor)$")
 _CARRIES_ON = re.compile(r"[)\]?]|\.[^.]|&&|\|\||[-+|:] |(?:and|or) ")
-_LONGEST_STATEMENT = 25
+_MAX_STATEMENT_LENGTH = 25
 
 
 def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
@@ -53,8 +53,8 @@ def whole_statements(document: Document, start: int, end: int) -> Span | None:
         end -= 1
     if start >= end:
         return None
-    first = next((at for at in range(start, start - _LONGEST_STATEMENT, -1) if is_border(document, at)), None)
-    last = next((at for at in range(end, end + _LONGEST_STATEMENT) if is_border(document, at)), None)
+    first = next((at for at in range(start, start - _MAX_STATEMENT_LENGTH, -1) if is_border(document, at)), None)
+    last = next((at for at in range(end, end + _MAX_STATEMENT_LENGTH) if is_border(document, at)), None)
     return None if first is None or last is None else (first, last)
 
 

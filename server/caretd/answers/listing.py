@@ -13,7 +13,7 @@ from caretd_index.indexing.document import Document
 
 Entry = TypeVar("Entry")
 
-_LONGEST_LINE = 160  # characters
+_MAX_LINE_LENGTH = 160  # characters
 _FEWEST_TOKENS_EACH = 2
 
 
@@ -80,7 +80,9 @@ def numbered_line(document: Document, line: int, column: int) -> str:
 def numbered_text(whole: str, line: int, column: int) -> str:
     """Of a long line, the part around the column."""
     text = whole.strip()
-    if len(text) > _LONGEST_LINE:
-        start = max(0, min(column - (len(whole) - len(whole.lstrip())) - _LONGEST_LINE // 3, len(text) - _LONGEST_LINE))
-        text = "…" * bool(start) + text[start : start + _LONGEST_LINE] + "…" * (start + _LONGEST_LINE < len(text))
+    if len(text) > _MAX_LINE_LENGTH:
+        start = max(
+            0, min(column - (len(whole) - len(whole.lstrip())) - _MAX_LINE_LENGTH // 3, len(text) - _MAX_LINE_LENGTH)
+        )
+        text = "…" * bool(start) + text[start : start + _MAX_LINE_LENGTH] + "…" * (start + _MAX_LINE_LENGTH < len(text))
     return f"{line + 1}: {text}"

@@ -18,7 +18,7 @@ from caretd.config.modes import Mode, Source, SourceRule
 from caretd_index.indexing.document import Document
 from caretd_index.workers.pacing import Sliced, at_once
 
-MOST_DROPPED = 40
+MAX_DROPPED = 40
 
 # Slow-changing sources lead, so that a model's prefix cache survives typing; what matters most comes last.
 _ORDER: tuple[Source, ...] = (
@@ -41,7 +41,7 @@ class Step(NamedTuple):
     size: int
 
 
-class Typing(NamedTuple):
+class TypedLine(NamedTuple):
     """The line being typed, and the candidates that change with each keystroke on it."""
 
     document: Document
@@ -55,7 +55,7 @@ def pack(
     budget: int,
     renderer: Renderer,
     count: Count,
-    typing: Typing | None = None,
+    typing: TypedLine | None = None,
 ) -> Packed:
     return at_once(packing(candidates, mode, budget, renderer, count, typing))
 
@@ -66,8 +66,8 @@ def packing(
     budget: int,
     renderer: Renderer,
     count: Count,
-    typing: Typing | None = None,
-    most_dropped: int = MOST_DROPPED,
+    typing: TypedLine | None = None,
+    most_dropped: int = MAX_DROPPED,
 ) -> Sliced[Packed]:
     """Give each source its share, then the remaining room to whatever the mode's strategy prefers.
 
@@ -123,7 +123,7 @@ class Packer:
         self,
         choose: Callable[[Selection], Sliced[list[Group]]],
         key: Callable[[Candidate], Hashable],
-        most_dropped: int = MOST_DROPPED,
+        most_dropped: int = MAX_DROPPED,
     ) -> Sliced[Packed]:
         count = self._costs.count
         bare_tokens = count(self._renderer.render(()))

@@ -19,18 +19,20 @@ from caretd_index.indexing.document import Document
 from caretd_index.workers.pacing import Sliced, with_pauses
 
 
-class Layout(NamedTuple):
+class MeasuredFormat(NamedTuple):
     """A format with the token counter that measures it."""
 
     renderer: Renderer
     count: Count
 
 
-def layout_of(format: str, config: Config, prefix: str) -> Layout:
-    return Layout(renderer_for(format, Mode(), config, Scene(prefix=prefix)), counter_for(None, config)[1])
+def layout_of(format: str, config: Config, prefix: str) -> MeasuredFormat:
+    return MeasuredFormat(renderer_for(format, Mode(), config, Scene(prefix=prefix)), counter_for(None, config)[1])
 
 
-async def pack_ranked(candidates: Sequence[Candidate], budget: int, layout: Layout, *, by_file: bool = False) -> Packed:
+async def pack_ranked(
+    candidates: Sequence[Candidate], budget: int, layout: MeasuredFormat, *, by_file: bool = False
+) -> Packed:
     """An item for each candidate, or each file, in the order given, each at the largest size that fits."""
 
     def choose(selection: Selection) -> Sliced[list[Group]]:
@@ -44,7 +46,9 @@ async def pack_ranked(candidates: Sequence[Candidate], budget: int, layout: Layo
     return await with_pauses(packer.fit(choose, by_source_and_file if by_file else id))
 
 
-async def with_remark(pack: Callable[[int], Awaitable[tuple[Packed, str]]], budget: int, layout: Layout) -> Packed:
+async def with_remark(
+    pack: Callable[[int], Awaitable[tuple[Packed, str]]], budget: int, layout: MeasuredFormat
+) -> Packed:
     """`pack` fills a budget and says what it left out. That ends the text, or is a warning where it cannot."""
     reserved = 0
     while True:

@@ -19,6 +19,8 @@ _DIRECTIONS = {
 
 
 class FilePosition(NamedTuple):
+    """A place as the command line gives it: `FILE:LINE[:COL]`."""
+
     file: Path
     line: int
     column: int | None

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-_LONGEST_QUERY = 100
+_MAX_QUERY_LENGTH = 100
 
 
 def request_line(params: dict[str, Any], root: Path) -> str:
@@ -19,7 +19,7 @@ def request_line(params: dict[str, Any], root: Path) -> str:
         position = params.get("position")
         parts.append(f"{path}:{position['line'] + 1}:{position['character'] + 1}" if position else path)
     if query := params.get("query"):
-        parts.append(f'"{textwrap.shorten(query, _LONGEST_QUERY, placeholder="…")}"')
+        parts.append(f'"{textwrap.shorten(query, _MAX_QUERY_LENGTH, placeholder="…")}"')
     return _printable(" ".join(parts)) or "no cursor or query"
 
 

@@ -13,7 +13,7 @@ from caretd.cli.writable import try_writing
 from caretd.daemon.client import Client
 from caretd.places import cache_folder
 
-_MOST_LISTED = 20
+_MAX_LISTED = 20
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -76,7 +76,7 @@ def _print_status(status: dict[str, Any]) -> None:
     for name, value in rows.items():
         print(f"{name:<9} {value}")
     for kind in ("skipped", "doubtful"):
-        for file in status[kind][:_MOST_LISTED]:
+        for file in status[kind][:_MAX_LISTED]:
             print(f"{kind:<9} {file['path']}: {file['reason']}")
-        if status[f"{kind}Count"] > _MOST_LISTED:
-            print(f"          and {status[f'{kind}Count'] - _MOST_LISTED} more; see --json")
+        if status[f"{kind}Count"] > _MAX_LISTED:
+            print(f"          and {status[f'{kind}Count'] - _MAX_LISTED} more; see --json")

@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from caretd.config.settings import MOST_DENIED
+from caretd.config.settings import MAX_DENIED
 
 EVERYTHING = "*"
 
@@ -30,7 +30,7 @@ def meant_denials(text: str) -> list[str]:
         words = _WORD.findall(f"{table} {head['key'] or ''} {value.partition('[')[0] if '{' in value else ''}")
         if is_list or any(get_close_matches(word.lower(), _LIKE_DENY, 1, 0.74) for word in words):
             patterns += (pattern for pattern in _patterns_in(value) if not pattern.startswith("!"))
-    return patterns if len(patterns) <= MOST_DENIED else [EVERYTHING]
+    return patterns if len(patterns) <= MAX_DENIED else [EVERYTHING]
 
 
 def _patterns_in(value: str) -> Iterator[str]:

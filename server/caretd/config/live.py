@@ -12,7 +12,7 @@ from caretd.config.denials import EVERYTHING, meant_denials
 from caretd.config.files import ConfigError, config_files, laid_over, text_in
 from caretd.config.settings import Config, SemanticSettings
 from caretd.places import CONFIG_NAME, user_config_file
-from caretd_index.vfs.reading import Stamp, stamp_of
+from caretd_index.vfs.reading import FileMetadata, metadata_of
 
 
 class LiveConfig:
@@ -24,16 +24,18 @@ class LiveConfig:
         self.listeners: list[Callable[[str], None]] = []  # told of each new error
         self._root = root
         self._watched = (user_config_file(), root / CONFIG_NAME)
-        self._stamps: list[Stamp | None] | None = None
+        self._all_metadata: list[FileMetadata | None] | None = None
         self._good_texts: dict[bool, str] = {}  # by whether the file is trusted
         self.reload()
 
     def reload(self) -> None:
         """Costs two `stat` calls when nothing changed, so every request does it."""
-        stamps = [stamp_of(file, follow_links=True) for file in self._watched]
-        if stamps == self._stamps:
+        all_metadata = [metadata_of(file, follow_links=True) for file in self._watched]
+        if all_metadata == self._all_metadata:
             return
-        self._stamps = None if any(stamp and stamp.is_recent() for stamp in stamps) else stamps
+        self._all_metadata = (
+            None if any(metadata and metadata.is_recent() for metadata in all_metadata) else all_metadata
+        )
         config, errors = Config(), []
         for file, is_trusted in config_files(self._root):
             text = None

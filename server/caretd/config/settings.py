@@ -17,10 +17,10 @@ from caretd.config.modes import Mode
 from caretd.config.templates import CODED_FORMATS, Template
 from caretd_index.vfs.masking import mask_plain_text
 
-LARGEST_BUDGET = 2_000_000
-MOST_DENIED = 10_000
+MAX_BUDGET = 2_000_000
+MAX_DENIED = 10_000
 
-Budget = Annotated[int, Meta(ge=0, le=LARGEST_BUDGET)]
+Budget = Annotated[int, Meta(ge=0, le=MAX_BUDGET)]
 Reserve = Annotated[float, Meta(ge=0, lt=1)]
 
 # These name files, models or servers, or decide what is kept, so a cloned repository may not set them.
@@ -72,7 +72,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     encoding: Literal["o200k_base", "cl100k_base"] = "o200k_base"
     format: str = "markdown"
     default_mode: str = "hybrid"
-    deny: Annotated[tuple[str, ...], Meta(max_length=MOST_DENIED)] = ()
+    deny: Annotated[tuple[str, ...], Meta(max_length=MAX_DENIED)] = ()
     modes: dict[str, Mode] = field(default_factory=lambda: msgspec.convert(_built_in()["modes"], dict[str, Mode]))
     templates: dict[str, Template] = field(
         default_factory=lambda: msgspec.convert(_built_in()["templates"], dict[str, Template])

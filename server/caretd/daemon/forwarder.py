@@ -20,7 +20,7 @@ from caretd_index.libraries.variables import own_variables
 from caretd_index.workers.pipes import take_input
 
 _CHUNK = 1 << 20
-_LONGEST_FAREWELL = 200  # bytes of a `shutdown` or `exit`
+_MAX_FAREWELL_LENGTH = 200  # bytes of a `shutdown` or `exit`
 _END_OF_INPUT = "end of input"
 _REINSTALLED = 75  # EX_TEMPFAIL
 
@@ -73,7 +73,7 @@ def _upstream(editor: IO[bytes], daemon: socket.socket, farewells: set[str]) -> 
             while True:
                 body = read_body(editor)
                 with suppress(ValueError, LookupError, TypeError):
-                    if len(body) <= _LONGEST_FAREWELL and (method := json.loads(body)["method"]) in (
+                    if len(body) <= _MAX_FAREWELL_LENGTH and (method := json.loads(body)["method"]) in (
                         "shutdown",
                         "exit",
                     ):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _START_SECONDS = 60
 _RESPAWN_SECONDS = 0.5
-_LARGEST_LOG = 1 << 20
+_MAX_LOG_SIZE = 1 << 20
 
 
 def connect(root: Path) -> Channel:
@@ -61,7 +61,7 @@ def _spawn(root: Path) -> Popen[bytes]:
     with suppress(OSError):  # a daemon without a log is better than none
         make_private(state_folder(root))
         log = os.open(log_file(root), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
-        if os.lseek(log, 0, os.SEEK_END) > _LARGEST_LOG:  # on Windows, a child does not inherit O_APPEND
+        if os.lseek(log, 0, os.SEEK_END) > _MAX_LOG_SIZE:  # on Windows, a child does not inherit O_APPEND
             os.ftruncate(log, 0)
             os.lseek(log, 0, os.SEEK_SET)
     # The daemon leaves the working folder, so relative settings are resolved here.

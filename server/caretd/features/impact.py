@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from caretd.answers.counting import Count
 from caretd.answers.listing import Listing, counted
 from caretd.answers.render.renderer import one_line
-from caretd.features.navigation.hierarchy import Entry, in_order, rows_of
+from caretd.features.navigation.hierarchy import HierarchyEntry, in_order, rows_of
 from caretd.features.navigation.mentions import mentions_text
 from caretd.features.wording import label_of, not_searched
 from caretd.reasons import in_words
@@ -157,11 +157,11 @@ def _reformatted(impact: Impact, prefix: str) -> str:
     )
 
 
-class _Affected(_Part[Entry]):
+class _Affected(_Part[HierarchyEntry]):
     noun = "affected symbols"
 
     def __init__(self, impact: Impact, prefix: str, unread: Unread) -> None:
-        super().__init__(sorted((Entry(prefix, reached) for reached in impact.affected), key=in_order))
+        super().__init__(sorted((HierarchyEntry(prefix, reached) for reached in impact.affected), key=in_order))
         self._has_several, self._gaps = len(impact.changed) != 1, gaps_of(impact)
         self._to_mend = {each.definition for each in impact.changed if each.change is Change.SIGNATURE}
         self._is_sure = not (
@@ -172,7 +172,7 @@ class _Affected(_Part[Entry]):
             or any(f.keys or f.differs_outside for f in impact.files)
         )
 
-    def head(self, shown: Sequence[Entry]) -> Iterator[str]:
+    def head(self, shown: Sequence[HierarchyEntry]) -> Iterator[str]:
         yield (
             ""
             if self.entries
@@ -182,7 +182,7 @@ class _Affected(_Part[Entry]):
         )
         yield from self._gaps
 
-    def body(self, shown: Sequence[Entry]) -> Iterator[str]:
+    def body(self, shown: Sequence[HierarchyEntry]) -> Iterator[str]:
         for depth, group in groupby(shown, lambda entry: entry.reached.depth):
             level = list(group)
             if depth == 1:

@@ -16,7 +16,7 @@ from caretd.daemon.client import UNREACHABLE, RequestError
 from caretd.inspector.api import NAMES, Api
 
 _LOOPBACK = "127.0.0.1"
-_LONGEST_BODY = 1 << 20
+_MAX_BODY_LENGTH = 1 << 20
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _HEADERS = {
     # Trusted types make the browser refuse to turn any string into markup, so code can only ever be shown as text.
@@ -113,8 +113,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _params(self) -> dict[str, Any]:
         length = int(self.headers.get("Content-Length", 0))
-        if not 0 <= length <= _LONGEST_BODY:
-            raise _Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"A request may hold up to {_LONGEST_BODY} bytes.")
+        if not 0 <= length <= _MAX_BODY_LENGTH:
+            raise _Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"A request may hold up to {_MAX_BODY_LENGTH} bytes.")
         params = json.loads(self.rfile.read(length) or b"{}")
         if not isinstance(params, dict):
             raise _Refusal(HTTPStatus.BAD_REQUEST, "The body must be a JSON object.")

@@ -26,6 +26,8 @@ _WARNING = 2  # LSP's MessageType
 
 
 class Connection:
+    """One client's session with the daemon."""
+
     def __init__(self, hub: Hub, peer: Peer) -> None:
         self.hub, self.editor, self.positions = hub, Editor(), Positions()
         self.folders: dict[Folder, Path] = {}  # each as the client spells it, perhaps through a link

@@ -22,6 +22,8 @@ _JOINABLE = (None, "markdown", "located", "numbered", "xml", "comments")  # form
 
 
 class LookupParams(Wire, kw_only=True):
+    """The parameters that every lookup takes."""
+
     budget: Budget | None = None
     format: str | None = None
 

@@ -8,7 +8,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-LARGEST_MESSAGE = 32 << 20
+MAX_MESSAGE_SIZE = 32 << 20
 
 _LENGTH = re.compile(rb"content-length:\s*(\d{1,18})\s*$", re.IGNORECASE)
 _ID = re.compile(rb'"id"\s*:\s*(-?[1-9]\d{0,17}|0|"[\w.:/-]{0,100}")')
@@ -44,11 +44,13 @@ async def read_message(reader: asyncio.StreamReader) -> Any:
     while (header := await reader.readuntil(b"\n")).strip() or length is None:
         if found := _LENGTH.search(header):
             length = int(found[1])
-    if length > LARGEST_MESSAGE:
+    if length > MAX_MESSAGE_SIZE:
         start = end = await reader.readexactly(_CHUNK)
         for at in range(_CHUNK, length, _CHUNK):
             end = end[-_EDGE:] + await reader.readexactly(min(_CHUNK, length - at))
-        raise UnreadableMessageError(f"the message is larger than the limit of {LARGEST_MESSAGE >> 20} MiB", start, end)
+        raise UnreadableMessageError(
+            f"the message is larger than the limit of {MAX_MESSAGE_SIZE >> 20} MiB", start, end
+        )
     body = await reader.readexactly(length)
     try:
         message = json.loads(body.decode("utf-8", "replace"))

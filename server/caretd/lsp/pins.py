@@ -20,6 +20,8 @@ _NOT_QUOTING = ("edit", "diagnostic")  # their items are about lines, and need n
 
 
 class OpenedPin(NamedTuple):
+    """A pin with its file, or with the reason why that could not be opened."""
+
     pin: WirePin
     document: Document | None = None
     problem: str = ""  # why there is no document

@@ -40,6 +40,8 @@ _LSP_VARIABLE = 13
 
 
 class TargetParams(Wire, kw_only=True):
+    """A symbol, given by a position or by a name."""
+
     text_document: TextDocument | None = None
     position: Position | None = None
     name: SymbolName | None = None

@@ -17,7 +17,7 @@ from caretd.daemon.client import INVALID_PARAMS, UNREACHABLE, Client, RequestErr
 from caretd.paths import real_path
 
 USUAL_BUDGET = 2000
-LARGEST_USUAL_ANSWER = 9500  # bytes: Codex cuts a tool's answer at about 10 KB
+MAX_USUAL_ANSWER_SIZE = 9500  # bytes: Codex cuts a tool's answer at about 10 KB
 
 _READY_SECONDS = 20.0  # assistants give up on a tool after about a minute
 _POLL_SECONDS = 0.05
@@ -53,9 +53,9 @@ class Gateway:
         tokens, notes = budget or usual_budget, self._notes_on_the_index()
         while True:
             text = self._noted(method, params, tokens, notes, when_empty, when_no_cursor)
-            if budget or (size := len(text.encode())) <= LARGEST_USUAL_ANSWER:
+            if budget or (size := len(text.encode())) <= MAX_USUAL_ANSWER_SIZE:
                 return text
-            tokens = tokens * LARGEST_USUAL_ANSWER // size * 9 // 10
+            tokens = tokens * MAX_USUAL_ANSWER_SIZE // size * 9 // 10
 
     def request(self, method: str, params: dict[str, Any]) -> Any:
         try:

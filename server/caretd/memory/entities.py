@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import cast
 
-from caretd.memory.limits import MOST_ENTITIES
+from caretd.memory.limits import MAX_ENTITIES
 from caretd.memory.masking import is_mask
 from caretd.memory.records import Entity, EntityKind, Speaker, Turn
 from caretd.memory.trimming import CODE_BLOCK
@@ -52,8 +52,8 @@ _DECLARED = re.compile(
     r"\b(?:def|class|func|fn|fun|function|interface|struct|enum|type) (?:\([^()\n]{1,60}\) )?(?!__)(\w{3,80}) ?[(:{<=]",
     re.ASCII,
 )
-_MOST_DECLARED = 4
-_MOST_FROM_A_TURN: dict[Speaker, int] = {"user": 40, "assistant": 20, "tool": 6}
+_MAX_DECLARED = 4
+_MAX_FROM_A_TURN: dict[Speaker, int] = {"user": 40, "assistant": 20, "tool": 6}
 _ROLE_WEIGHT: dict[Speaker, float] = {"user": 1.0, "assistant": 0.6, "tool": 0.25}
 _BARE_NUMBER_WEIGHT = 0.7
 
@@ -84,7 +84,7 @@ def with_entities_of(turn: Turn, entities: Iterable[Entity]) -> list[Entity]:
         known[text] = old._replace(last_turn=turn.number, mentions=old.mentions + 1, role=role, topic=turn.topic)
     # Among equals the earliest stay, but never at the cost of this turn's, or a full list would stop learning.
     ranked = sorted(known.values(), key=lambda entity: (entity.last_turn != turn.number, -weight_of(entity)))
-    kept = set(ranked[:MOST_ENTITIES])
+    kept = set(ranked[:MAX_ENTITIES])
     return [entity for entity in known.values() if entity in kept]
 
 
@@ -92,13 +92,13 @@ def _mentions(turn: Turn) -> Iterator[tuple[str, EntityKind, Speaker]]:
     """Pasted code is full of names that nobody is talking about: all but those it declares count as tool output."""
     code = "\n".join(CODE_BLOCK.findall(turn.text))
     said = entities_in(CODE_BLOCK.sub("", turn.text))
-    for name in _DECLARED.findall(code)[:_MOST_DECLARED]:
+    for name in _DECLARED.findall(code)[:_MAX_DECLARED]:
         said.setdefault(name, "symbol")
     pasted = {text: kind for text, kind in entities_in(code).items() if text not in said}
     groups: list[tuple[dict[str, EntityKind], Speaker]] = [(said, turn.role), (pasted, "tool")]
     for found, role in groups:
         ranked = sorted(found.items(), key=lambda each: (each[1] != "error", each[1] == "number"))
-        yield from ((text, kind, role) for text, kind in ranked[: _MOST_FROM_A_TURN[role]])
+        yield from ((text, kind, role) for text, kind in ranked[: _MAX_FROM_A_TURN[role]])
 
 
 def weight_of(entity: Entity) -> float:

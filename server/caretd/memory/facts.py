@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from caretd.memory.errors import RefusedError
-from caretd.memory.limits import MAX_PERMANENT_FACTS, MOST_FACTS, OBSERVATION_LIFE, SIGHTINGS_TO_CONFIRM
+from caretd.memory.limits import MAX_FACTS, MAX_PERMANENT_FACTS, OBSERVATION_LIFE, SIGHTINGS_TO_CONFIRM
 from caretd.memory.records import OBSERVED, Fact
 from caretd.memory.rows import Rows
 
@@ -25,10 +25,10 @@ def put_fact(rows: Rows, new: Fact) -> tuple[bool, str]:
                 f"key: the session is full, with {MAX_PERMANENT_FACTS:,} facts that have no TTL. "
                 "Nothing was changed; forget one, give this one a TTL, or use another session"
             )
-    elif len(others := [fact for fact in rows.temporary_facts() if fact.key != new.key]) >= MOST_FACTS:
+    elif len(others := [fact for fact in rows.temporary_facts() if fact.key != new.key]) >= MAX_FACTS:
         weakest = min(others, key=lambda fact: (_rank(fact), fact.uses))
         if _rank(weakest) > _rank(new):
-            return False, f"the session holds {MOST_FACTS} temporary facts, and all outrank this one"
+            return False, f"the session holds {MAX_FACTS} temporary facts, and all outrank this one"
         rows.delete(Fact, [weakest])
         note = f"evicted {weakest.key}"
     rows.put(Fact, [new])

@@ -25,21 +25,23 @@ INSTRUCTION = (
 _LABELS = ("open question", "decision", "fact", "preference")
 _LABEL = re.compile(rf"\W*({'|'.join(_LABELS)})s?\W*:\W*", re.IGNORECASE)
 _FRAME = re.compile(r"^(?:New turns:|\(none\)$|(?:user|assistant|tool): )", re.MULTILINE)
-_MOST_TURNS = 2 * TURNS_IN_A_FOLD
-_LONGEST_TURN = 1200
+_MAX_TURNS = 2 * TURNS_IN_A_FOLD
+_MAX_TURN_LENGTH = 1200
 _GROUNDED = 1 / 3  # the share of a summary's words that the material must have
 
 
 def material_of(session: Session) -> str:
     """Masked. After a run of failures, the extracted summary stands for all but the last turns."""
     masked = {turn.number: mask_plain_text(turn.text) for turn in session.turns if turn.number > session.fold.last_turn}
-    turns = [turn for turn in session.turns if turn.number in masked][-_MOST_TURNS:]
+    turns = [turn for turn in session.turns if turn.number in masked][-_MAX_TURNS:]
     # A sentence alone may hold a part of a credential that only its whole turn shows to be one.
     points = summary_points(session, turns[0].number, session.head.topic)
     extracted = [line_of(point) for point in points if point.text in masked.get(point.turn, "")]
     so_far = "\n".join(filter(None, [session.fold.text, *extracted]))
     # Later lines are indented, so that no text can pass for another speaker's turn.
-    said = [f"{turn.role}: " + "\n  ".join(trimmed(masked[turn.number], _LONGEST_TURN).splitlines()) for turn in turns]
+    said = [
+        f"{turn.role}: " + "\n  ".join(trimmed(masked[turn.number], _MAX_TURN_LENGTH).splitlines()) for turn in turns
+    ]
     return "\n".join(["Summary so far:", so_far or "(none)", "", "New turns:", *said])
 
 

@@ -40,19 +40,21 @@ class Identity(Struct, frozen=True):
 
     id: FolderId
     sizes: frozenset[str]  # of path and size, which a new clone has too
-    stamps: frozenset[str]  # of these and the modification time, which a move to another disk keeps
-    own_stamps: frozenset[str]  # of the files that were written here, and not copied or unpacked with their time
+    versions: frozenset[str]  # of these and the modification time, which a move to another disk keeps
+    own_versions: frozenset[str]  # of the files that were written here, and not copied or unpacked with their time
 
     def is_same_folder(self, earlier: Identity) -> bool:
-        return self.id == earlier.id and bool(self.id.birth_ns or self.stamps & earlier.own_stamps)
+        return self.id == earlier.id and bool(self.id.birth_ns or self.versions & earlier.own_versions)
 
     def is_copy_of(self, earlier: Identity) -> bool:
-        return bool(self.stamps & earlier.own_stamps) and 2 * len(self.stamps & earlier.stamps) > len(earlier.stamps)
+        return bool(self.versions & earlier.own_versions) and 2 * len(self.versions & earlier.versions) > len(
+            earlier.versions
+        )
 
     def resembles(self, earlier: Identity) -> bool:
         """Enough only at the same path, where a project may have been cloned again or restored."""
         is_alike = 2 * len(self.sizes & earlier.sizes) > min(len(self.sizes), len(earlier.sizes))
-        return self.id == earlier.id or is_alike or bool(self.stamps & earlier.stamps)
+        return self.id == earlier.id or is_alike or bool(self.versions & earlier.versions)
 
 
 def folder_id(folder: Path) -> FolderId | None:
@@ -67,14 +69,14 @@ def folder_id(folder: Path) -> FolderId | None:
 def identity_of(folder: Path) -> Identity | None:
     if (id := folder_id(folder)) is None:
         return None
-    sizes, stamps, own_stamps = set(), set(), set()
+    sizes, versions, own_versions = set(), set(), set()
     for path, status in _sample(folder):
-        stamps.add(stamp := digest_of(path.as_posix(), status.st_size, status.st_mtime_ns))
+        versions.add(version := digest_of(path.as_posix(), status.st_size, status.st_mtime_ns))
         if status.st_mtime_ns >= status.st_ctime_ns:
-            own_stamps.add(stamp)
+            own_versions.add(version)
         if path.parts[0] != _GIT:
             sizes.add(digest_of(path.as_posix(), status.st_size))
-    return Identity(id, frozenset(sizes), frozenset(stamps), frozenset(own_stamps))
+    return Identity(id, frozenset(sizes), frozenset(versions), frozenset(own_versions))
 
 
 def _sample(root: Path) -> Iterator[tuple[Path, os.stat_result]]:

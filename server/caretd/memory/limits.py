@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from caretd.memory.errors import RefusedError
 
-LONGEST_NAME = 256  # of a session, a key or a source
-LONGEST_VALUE = 4_000
-LONGEST_SUMMARY = 8_000
-LONGEST_TURN = 1_000_000
-LONGEST_KEPT_TURN = 8_000  # a longer one is trimmed
+MAX_NAME_LENGTH = 256  # of a session, a key or a source
+MAX_VALUE_LENGTH = 4_000
+MAX_SUMMARY_LENGTH = 8_000
+MAX_TURN_LENGTH = 1_000_000
+MAX_KEPT_TURN_LENGTH = 8_000  # a longer one is trimmed
 HIGHEST_PRIORITY = 1_000_000
 
 MAX_PERMANENT_FACTS = 2_000
-MOST_FACTS = 200  # of those that are observed or have a TTL
-MOST_TURNS = 500
-MOST_POINTS = 200
-MOST_ENTITIES = 400
+MAX_FACTS = 200  # of those that are observed or have a TTL
+MAX_TURNS = 500
+MAX_POINTS = 200
+MAX_ENTITIES = 400
 
 VERBATIM_TURNS = 5
 SUMMARY_TOKENS = 300
@@ -23,14 +23,14 @@ TURNS_IN_A_FOLD = 5
 
 DAY = 86_400
 SESSION_LIFE = 30 * DAY  # of its history and observations, from its last write
-LONGEST_TTL = 3650 * DAY
+MAX_TTL = 3650 * DAY
 OBSERVATION_LIFE = 600
 SIGHTINGS_TO_CONFIRM = 3
 
 
 def check_name(field: str, name: str) -> None:
-    if not 0 < len(name) <= LONGEST_NAME or not name.strip():
-        raise RefusedError(f"{field}: must have 1 to {LONGEST_NAME} characters, not all blank; it has {len(name):,}")
+    if not 0 < len(name) <= MAX_NAME_LENGTH or not name.strip():
+        raise RefusedError(f"{field}: must have 1 to {MAX_NAME_LENGTH} characters, not all blank; it has {len(name):,}")
     if storable(name) != name:
         raise RefusedError(f"{field}: must be Unicode text, and it holds half of a surrogate pair")
 

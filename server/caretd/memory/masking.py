@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from caretd.memory.limits import LONGEST_NAME
+from caretd.memory.limits import MAX_NAME_LENGTH
 from caretd.places import digest_of
 from caretd_index.vfs.masking import mask_plain_text
 
@@ -70,7 +70,7 @@ def masked_name(name: str) -> str:
     if (masked := mask_plain_text(name)) == name:
         return name
     digest = f" {digest_of(name.encode(errors='replace'))}"
-    return masked[: LONGEST_NAME - len(digest)] + digest
+    return masked[: MAX_NAME_LENGTH - len(digest)] + digest
 
 
 def is_mask(name: str) -> bool:
@@ -89,7 +89,7 @@ def _mapped(value: Any, name: str, of_string: Callable[[str, str], object], of_k
         return [_mapped(each, name, of_string, of_key) for each in value]
     if not isinstance(value, dict):
         return value
-    label = str(value.get("key", value.get("name", "")))[:LONGEST_NAME] if "value" in value else ""
+    label = str(value.get("key", value.get("name", "")))[:MAX_NAME_LENGTH] if "value" in value else ""
     return {
         of_key(key): _mapped(each, (label or name) if key == "value" else key, of_string, of_key)
         for key, each in value.items()

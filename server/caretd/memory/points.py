@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from caretd.memory.entities import entities_in
-from caretd.memory.limits import MOST_POINTS
+from caretd.memory.limits import MAX_POINTS
 from caretd.memory.records import KeyPoint, PointKind, Turn
 from caretd.memory.trimming import CODE_BLOCK, trimmed
 from caretd.memory.words import content_words, coverage
@@ -58,8 +58,8 @@ _VERDICT = _cue(
     r"^\W*(?:(?:yes|no|yeah|yep|nope|ok|okay|sure|because)\b|是的|不是|不用|不会|不行|对|会|要|可以|好|因为)"
 )
 
-_LONGEST_POINT = 240
-_MOST_FROM_A_TURN = 8
+_MAX_POINT_LENGTH = 240
+_MAX_FROM_A_TURN = 8
 _SAME_POINT = 0.9
 _SUBSTANTIAL_REPLY = 8  # content words
 _KEEPING_ORDER: tuple[PointKind, ...] = ("open", "decision", "preference", "unanswered", "fact")
@@ -73,7 +73,7 @@ def with_points_of(turn: Turn, points: Sequence[KeyPoint], replies_to: Turn | No
     """The session's points after this turn. `replies_to` is the last turn that was not a tool's."""
     if turn.role == "tool":
         return list(points)
-    new = sorted(dict.fromkeys(_points_in(turn)), key=_keeping_rank)[:_MOST_FROM_A_TURN]
+    new = sorted(dict.fromkeys(_points_in(turn)), key=_keeping_rank)[:_MAX_FROM_A_TURN]
     kept = []
     for point in points:
         after: KeyPoint | None = point
@@ -84,7 +84,7 @@ def with_points_of(turn: Turn, points: Sequence[KeyPoint], replies_to: Turn | No
                 new = [each for each in new if each.kind != "open" or not _PUT_OFF.search(each.text)]
         if after and not any(_supersedes(each, after) for each in new):
             kept.append(after)
-    staying = set(sorted([*kept, *new], key=_keeping_rank)[:MOST_POINTS])
+    staying = set(sorted([*kept, *new], key=_keeping_rank)[:MAX_POINTS])
     return [point for point in (*kept, *new) if point in staying]
 
 
@@ -100,7 +100,7 @@ def _points_in(turn: Turn) -> Iterator[KeyPoint]:
         if kind == "unanswered" and (_PUT_OFF.search(following) or _OPEN.search(following)):
             kind = "open"
         if kind and len(content_words(sentence)) >= (2 if kind == "open" else 1):
-            yield KeyPoint(trimmed(sentence, _LONGEST_POINT), kind, turn.number, turn.role, turn.topic)
+            yield KeyPoint(trimmed(sentence, _MAX_POINT_LENGTH), kind, turn.number, turn.role, turn.topic)
 
 
 def _kind_of(sentence: str, turn: Turn) -> PointKind | None:

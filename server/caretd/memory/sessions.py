@@ -26,9 +26,9 @@ from caretd.memory.turns import append_turn
 
 _Noted = TypeVar("_Noted")
 
-_MOST_SESSIONS_NOTED = 1000
-_MOST_FAILED_CALLS = 3
-_LONGEST_FAILED_CALL = 600
+_MAX_SESSIONS_NOTED = 1000
+_MAX_FAILED_CALLS = 3
+_MAX_FAILED_CALL_LENGTH = 600
 _FAILED_CALL_SECONDS = 600
 
 
@@ -74,11 +74,11 @@ class Sessions:
         meaning: Meaning | None = None,
     ) -> Receipt:
         """`summary` is the client's own, of everything up to and including this turn. An empty one withdraws it."""
-        check_length("text", text, limits.LONGEST_TURN)
-        check_length("summary", summary or "", limits.LONGEST_SUMMARY)
+        check_length("text", text, limits.MAX_TURN_LENGTH)
+        check_length("summary", summary or "", limits.MAX_SUMMARY_LENGTH)
         masker = _masker_for(session_id)
         # Before it is trimmed, since only its whole may show a part to be secret.
-        kept = storable(trimmed(masker.text(text), limits.LONGEST_KEPT_TURN))
+        kept = storable(trimmed(masker.text(text), limits.MAX_KEPT_TURN_LENGTH))
         summary = summary and masker.quotes_in(masker.text(summary))
         with self._writing(session_id, if_version) as (rows, before, now):
             head = append_turn(rows, before, role, kept, now, meaning)._replace(version=before.version + 1)
@@ -88,7 +88,7 @@ class Sessions:
             rows.put_head(head, now)
         if head.turn_count == before.turn_count:
             return Receipt(head.version, False, "the turn is filler", bool(masker.secrets))
-        note = f"trimmed to {len(kept):,} characters" if len(text) > limits.LONGEST_KEPT_TURN else ""
+        note = f"trimmed to {len(kept):,} characters" if len(text) > limits.MAX_KEPT_TURN_LENGTH else ""
         return Receipt(head.version, True, note, bool(masker.secrets))
 
     def set_fact(
@@ -110,8 +110,8 @@ class Sessions:
         encoded, stored_key, source = encoded_value(value, key, masker), masker.name(key), masker.name(source)
         if not abs(priority) <= limits.HIGHEST_PRIORITY:
             raise RefusedError(f"priority: must be from -{limits.HIGHEST_PRIORITY:,} to {limits.HIGHEST_PRIORITY:,}")
-        if ttl_seconds is not None and not 0 < ttl_seconds <= limits.LONGEST_TTL:
-            raise RefusedError(f"ttlSeconds: must be more than 0 and at most {limits.LONGEST_TTL:,}")
+        if ttl_seconds is not None and not 0 < ttl_seconds <= limits.MAX_TTL:
+            raise RefusedError(f"ttlSeconds: must be more than 0 and at most {limits.MAX_TTL:,}")
         with self._writing(session_id, if_version) as (rows, head, now):
             expires_at = None if ttl_seconds is None else now + ttl_seconds
             if stored_key != key and (in_clear := rows.fact(key)):  # from an earlier release
@@ -210,9 +210,9 @@ class Sessions:
     def note_failed_call(self, session_id: str, reply: str, problems: Iterable[str]) -> None:
         masker = Masker()
         texts = masker.text(reply.strip()), masker.quotes_in("\n".join(problems))
-        reply, why = (storable(trimmed(text, _LONGEST_FAILED_CALL)) for text in texts)
+        reply, why = (storable(trimmed(text, _MAX_FAILED_CALL_LENGTH)) for text in texts)
         others = [call for call in self.failed_calls(session_id) if call.reply != reply]
-        _note(self._failed_calls, session_id, [*others, FailedCall(reply, why, self.clock())][-_MOST_FAILED_CALLS:])
+        _note(self._failed_calls, session_id, [*others, FailedCall(reply, why, self.clock())][-_MAX_FAILED_CALLS:])
 
     def status(self) -> dict[str, str]:
         """The state is `failed` while the file cannot be read, and `degraded` from a failed call to a good write."""
@@ -263,14 +263,14 @@ def _masker_for(session_id: str) -> Masker:
 def _note(notes: dict[str, _Noted], session_id: str, note: _Noted) -> None:
     notes.pop(session_id, None)
     notes[session_id] = note
-    if len(notes) > _MOST_SESSIONS_NOTED:
+    if len(notes) > _MAX_SESSIONS_NOTED:
         notes.pop(next(iter(notes)), None)
 
 
 def encoded_value(value: object, key: str, masker: Masker) -> str:
     try:
         encoded = json.dumps(value, ensure_ascii=False, allow_nan=False)
-        check_length("value", value if isinstance(value, str) else encoded, limits.LONGEST_VALUE)
+        check_length("value", value if isinstance(value, str) else encoded, limits.MAX_VALUE_LENGTH)
         return storable(json.dumps(masker.json(value, key), ensure_ascii=False))
     except RefusedError:
         raise

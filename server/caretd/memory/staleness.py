@@ -13,8 +13,8 @@ from caretd_index.indexing.document import Definition
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_parsers.model.facts import Kind
 
-_MOST_SYMBOLS = 8
-_MOST_DEFINITIONS = 5  # a name with more is too common to say which is meant
+_MAX_SYMBOLS = 8
+_MAX_DEFINITIONS = 5  # a name with more is too common to say which is meant
 _SEPARATOR = re.compile(r"\.|::")
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]\w+", re.ASCII)
 
@@ -29,10 +29,10 @@ def fingerprints_of(snapshot: Snapshot, key: str, value: str) -> dict[str, list[
     for name in dict.fromkeys([key, *entities, *capitalised]):
         # A key such as `parse_header.returns` is about its first part.
         for candidate in dict.fromkeys([name, name.rpartition(".")[0]] if name == key else [name]):
-            if 0 < len(definitions := _definitions(snapshot, candidate)) <= _MOST_DEFINITIONS:
+            if 0 < len(definitions := _definitions(snapshot, candidate)) <= _MAX_DEFINITIONS:
                 found[candidate] = sorted(map(_digest, definitions))
                 break
-        if len(found) == _MOST_SYMBOLS:
+        if len(found) == _MAX_SYMBOLS:
             break
     return found
 

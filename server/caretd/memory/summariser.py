@@ -14,7 +14,7 @@ from caretd.memory.sessions import Sessions
 from caretd_index.workers.tasks import Tasks
 
 MAX_TRIES = 3  # of one summary, while the server says when to ask again
-_MOST_FAILURES_KEPT = 1000
+_MAX_FAILURES_KEPT = 1000
 
 
 class Summariser:
@@ -96,7 +96,7 @@ class Summariser:
                 await self._fold(session_id, helper, tries_left - 1)
                 return
             self._failed_at[session_id] = count
-            if len(self._failed_at) > _MOST_FAILURES_KEPT:
+            if len(self._failed_at) > _MAX_FAILURES_KEPT:
                 del self._failed_at[next(iter(self._failed_at))]
         else:
             await asyncio.to_thread(self._sessions.put_fold, session_id, summary, session.turns[-1])

@@ -17,7 +17,7 @@ _KINDS = tuple(_LABELS)
 # Facts are many and would leave no room for the few preferences, which are shown after them.
 _CHOOSING_ORDER: tuple[PointKind, ...] = ("open", "unanswered", "decision", "preference", "fact")
 # Unanswered questions are a guess, so they may not take the whole summary.
-_MOST_TOKENS_OF_QUESTIONS = SUMMARY_TOKENS * 2 // 3
+_MAX_TOKENS_OF_QUESTIONS = SUMMARY_TOKENS * 2 // 3
 
 
 def written_summary(session: Session) -> Fold:
@@ -38,7 +38,7 @@ def summary_points(session: Session, before_turn: int, topic: int) -> list[KeyPo
     chosen, spent, covered = [], 0, written_summary(session).last_turn
     for point in sorted((p for p in session.points if covered < p.turn < before_turn), key=rank):
         cost = count_tokens(line_of(point)) + 1
-        if spent + cost <= (_MOST_TOKENS_OF_QUESTIONS if point.kind == "unanswered" else SUMMARY_TOKENS):
+        if spent + cost <= (_MAX_TOKENS_OF_QUESTIONS if point.kind == "unanswered" else SUMMARY_TOKENS):
             chosen.append(point)
             spent += cost
     return sorted(chosen, key=lambda point: (_KINDS.index(point.kind), point.turn))

@@ -14,7 +14,7 @@ _FILLER_WORDS = re.compile(
     r"好的?|嗯|哦|噢|哈|谢谢你?|多谢|感谢|收到|明白了?|知道了|了解|懂了|不客气|你好|辛苦了",
     re.IGNORECASE | re.ASCII,
 )
-_LONGEST_FILLER = 60
+_MAX_FILLER_LENGTH = 60
 _TELLING = re.compile(r"[Ee]rror|Exception|ERROR|FAIL|[Ff]ailed|[Ff]atal|panic|TODO|[?？]\s*$|错误|异常|失败")
 _UNITS = (("\n\n", "paragraphs"), ("\n", "lines"))
 _MARK_LENGTH = 36
@@ -22,7 +22,7 @@ _MARK_LENGTH = 36
 
 def is_filler(text: str) -> bool:
     """Thanks, greetings and acknowledgements, with nothing else."""
-    return len(text.strip()) <= _LONGEST_FILLER and not re.search(r"\w", _FILLER_WORDS.sub("", text))
+    return len(text.strip()) <= _MAX_FILLER_LENGTH and not re.search(r"\w", _FILLER_WORDS.sub("", text))
 
 
 def trimmed(text: str, longest: int) -> str:

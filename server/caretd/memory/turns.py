@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from caretd.memory.entities import with_entities_of
-from caretd.memory.limits import MOST_TURNS
+from caretd.memory.limits import MAX_TURNS
 from caretd.memory.meaning import Meaning
 from caretd.memory.points import ends_in_question, with_points_of
 from caretd.memory.records import Entity, Head, KeyPoint, Speaker, Turn
@@ -24,7 +24,7 @@ def append_turn(rows: Rows, head: Head, role: Speaker, text: str, now: float, me
     topic = topic_of(text, turns, head.topic, meaning) if role == "user" and not is_answer else head.topic
     turn = Turn(head.turn_count + 1, role, text, now, topic, " ".join(sorted(content_words(text))))
     rows.put(Turn, [turn])
-    rows.delete(Turn, turns[: max(len(turns) + 1 - MOST_TURNS, 0)])
+    rows.delete(Turn, turns[: max(len(turns) + 1 - MAX_TURNS, 0)])
     points, entities = rows.all(KeyPoint), rows.all(Entity)
     rows.replace(KeyPoint, points, with_points_of(turn, points, replies_to))
     rows.replace(Entity, entities, with_entities_of(turn, entities))

@@ -26,6 +26,8 @@ InAFile = TypeVar("InAFile", Diagnostic, Pin)
 
 
 class Located(NamedTuple):
+    """The folder and path that a URI stands for."""
+
     folder: Folder
     path: str
 
@@ -50,6 +52,8 @@ class Located(NamedTuple):
 
 @dataclass(frozen=True)
 class Cursor:
+    """The place where a client is, with its selection, diagnostics and pins."""
+
     where: Located
     position: Point
     selection: Range | None = None
@@ -71,6 +75,8 @@ class Cursor:
 
 @dataclass
 class OpenFile:
+    """A file that a client has open, with its buffer."""
+
     uri: str
     folder: Folder | None  # None outside every folder: it is kept, since one may be added, but never read
     buffer: Buffer
@@ -82,6 +88,8 @@ class OpenFile:
 
 
 class Overlay(NamedTuple):
+    """One client's unsaved buffers and recent edits in one folder."""
+
     buffers: Mapping[str, Document]
     edits: tuple[Edit, ...]
     refused: Mapping[str, Reason]  # open files with no document, and why
@@ -94,6 +102,8 @@ class Overlay(NamedTuple):
 
 
 class Editor:
+    """The open files of one client."""
+
     def __init__(self) -> None:
         self.files: dict[str, OpenFile] = {}  # by real path, the most recently used last
         self.cursor: Cursor | None = None

@@ -42,6 +42,8 @@ _SPAWNING_SECONDS = 0.03
 
 
 class Folder:
+    """One workspace folder's index, configuration and services."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self.open_paths: list[str] = []  # embedded first
@@ -100,7 +102,7 @@ class Folder:
     def give_way(self) -> None:
         """A request has come, and background work on its event loop must wait for a pause."""
         self._trimmer.trim_when_quiet()
-        self.workspace.loader.shelf.wake()
+        self.workspace.loader.unpacked.wake()
         if self._graph_warming:
             self._graph_warming.cancel()
             self._warm_up_graph()
@@ -128,7 +130,7 @@ class Folder:
 
     async def _load_vocabulary(self) -> None:
         """This holds the event loop for half a second, so the workers are started first."""
-        await self.workspace.surveyed.wait()
+        await self.workspace.scanned.wait()
         await asyncio.sleep(_SPAWNING_SECONDS)
         count_tokens("")
 

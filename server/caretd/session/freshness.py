@@ -15,6 +15,8 @@ _ATTEMPTS = 4
 
 
 class Quoting(Protocol):
+    """An answer that can name the documents which it quotes."""
+
     def documents(self) -> set[Document]:
         """Those that the answer names."""
 
@@ -35,7 +37,7 @@ async def fresh_answer(folder: Folder, overlay: Overlay, compute: Callable[[Snap
         answer = await compute(snapshot)
         await step_aside()
         indexed = [d for d in answer.documents() if d.path not in snapshot.buffers and not d.root.is_library]
-        indexed = [document for document in indexed if document.path not in workspace.restless.paths]
+        indexed = [document for document in indexed if document.path not in workspace.volatile.paths]
         has_changed = await workspace.freshen({document.path for document in indexed})
         if not has_changed and all(workspace.tables.documents.get(document.path) is document for document in indexed):
             break

@@ -11,7 +11,7 @@ from caretd_index.workers.pacing import StepAside, current_step_aside
 
 _SLICE_SECONDS = 0.002
 _URGENT_SECONDS = 0.25  # a request that takes longer is no keystroke after all
-_MOST_PATIENCE_SECONDS = 0.1  # so that the others advance, however much is typed
+_MAX_PATIENCE_SECONDS = 0.1  # so that the others advance, however much is typed
 _TURNS_TO_ARRIVE = 8  # of the loop, for an edit and its request to get from the socket to their handlers
 
 
@@ -55,4 +55,4 @@ class Precedence:
             for _ in range(_TURNS_TO_ARRIVE):
                 await asyncio.sleep(0)
             if self._urgent:
-                await asyncio.wait(self._urgent, timeout=_MOST_PATIENCE_SECONDS)
+                await asyncio.wait(self._urgent, timeout=_MAX_PATIENCE_SECONDS)

@@ -13,7 +13,7 @@ from caretd_index.indexing.likely_imports import likely_imports
 from caretd_index.vfs.gate import NESTED
 from caretd_index.vfs.masking import shows_mask
 
-_MOST_FILES = 3  # of one kind, since a warning takes room in an agent's answer
+_MAX_FILES = 3  # of one kind, since a warning takes room in an agent's answer
 
 
 def is_whole(folder: Folder) -> bool:
@@ -50,13 +50,13 @@ def skipped_warnings(folder: Folder, near: Document | None = None) -> list[str]:
 
 
 def _few(warnings: list[str]) -> list[str]:
-    more = [f"and {len(warnings) - _MOST_FILES} more such files"] if len(warnings) > _MOST_FILES else []
-    return sorted(warnings)[:_MOST_FILES] + more
+    more = [f"and {len(warnings) - _MAX_FILES} more such files"] if len(warnings) > _MAX_FILES else []
+    return sorted(warnings)[:_MAX_FILES] + more
 
 
 def mask_warnings(text: str, documents: Iterable[Document]) -> list[str]:
     """An agent that takes a mask for the file's own text may write it back over the secret."""
     masking = (document for document in documents if document.summary.masks)
     paths = sorted({each.path for each in masking if shows_mask(text, each.text, each.summary.masks)})
-    named = ", ".join(paths[:_MOST_FILES]) + (" and other files" if paths[_MOST_FILES:] else "")
+    named = ", ".join(paths[:_MAX_FILES]) + (" and other files" if paths[_MAX_FILES:] else "")
     return [f"secrets in {named} are masked here as REDACTED or underscores; never write a mask back"] if paths else []

@@ -17,7 +17,7 @@ from caretd.setup.vscode import profile_folders
 NAME = "caretd"
 
 
-class Table(NamedTuple):
+class ServerTable(NamedTuple):
     """A table of servers in one of a host's files."""
 
     file: Path
@@ -29,11 +29,11 @@ class Host(NamedTuple):
 
     program: str
     folder: Path  # which exists once the host has run
-    table: Table  # where a new entry goes
+    table: ServerTable  # where a new entry goes
     value: dict[str, Any]
     add: tuple[str, ...] = ()  # its program's arguments
     remove: tuple[str, ...] = ()
-    merged: tuple[Table, ...] = ()  # all that it reads, if there are several
+    merged: tuple[ServerTable, ...] = ()  # all that it reads, if there are several
     profiles: Callable[[Path], list[Path]] = lambda folder: []  # the folders that have such a file of their own
 
     def executable(self) -> str | None:
@@ -61,7 +61,7 @@ def hosts_for(entry: ServerEntry) -> dict[str, Host]:
         "claude": Host(
             "claude",
             _folder("CLAUDE_CONFIG_DIR", home / ".claude"),
-            Table(_folder("CLAUDE_CONFIG_DIR", home) / ".claude.json", ("mcpServers",)),
+            ServerTable(_folder("CLAUDE_CONFIG_DIR", home) / ".claude.json", ("mcpServers",)),
             typed,
             ("mcp", "add-json", *for_user, NAME, json.dumps(typed)),
             ("mcp", "remove", *for_user, NAME),
@@ -69,16 +69,16 @@ def hosts_for(entry: ServerEntry) -> dict[str, Host]:
         "codex": Host(
             "codex",
             codex,
-            Table(codex / "config.toml", ("mcp_servers",)),
+            ServerTable(codex / "config.toml", ("mcp_servers",)),
             plain,
             ("mcp", "add", NAME, *variables, "--", *entry.command),
             ("mcp", "remove", NAME),
         ),
-        "cursor": Host("cursor", home / ".cursor", Table(home / ".cursor" / "mcp.json", ("mcpServers",)), plain),
+        "cursor": Host("cursor", home / ".cursor", ServerTable(home / ".cursor" / "mcp.json", ("mcpServers",)), plain),
         "gemini": Host(
             "gemini",
             gemini,
-            Table(gemini / "settings.json", ("mcpServers",)),
+            ServerTable(gemini / "settings.json", ("mcpServers",)),
             plain,
             ("mcp", "add", *for_user, *variables, NAME, program, "--", *arguments),
             ("mcp", "remove", *for_user, NAME),
@@ -87,12 +87,14 @@ def hosts_for(entry: ServerEntry) -> dict[str, Host]:
         "opencode": Host(
             "opencode",
             opencode,
-            Table(next(filter(Path.is_file, opencode_files), opencode_files[0]), ("mcp",)),
+            ServerTable(next(filter(Path.is_file, opencode_files), opencode_files[0]), ("mcp",)),
             local,
-            merged=tuple(Table(file, keys) for file in opencode_files for keys in (("mcp",), ("mcp", "servers"))),
+            merged=tuple(ServerTable(file, keys) for file in opencode_files for keys in (("mcp",), ("mcp", "servers"))),
         ),
-        "vscode": Host("code", vscode, Table(vscode / "mcp.json", ("servers",)), typed, profiles=profile_folders),
-        "continue": Host("cn", continued, Table(continued / "mcpServers" / f"{NAME}.json", ("mcpServers",)), plain),
+        "vscode": Host("code", vscode, ServerTable(vscode / "mcp.json", ("servers",)), typed, profiles=profile_folders),
+        "continue": Host(
+            "cn", continued, ServerTable(continued / "mcpServers" / f"{NAME}.json", ("mcpServers",)), plain
+        ),
     }
 
 

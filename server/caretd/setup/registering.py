@@ -10,7 +10,7 @@ from typing import Any
 import tomlkit
 
 from caretd.setup import jsonc
-from caretd.setup.hosts import NAME, Host, Table
+from caretd.setup.hosts import NAME, Host, ServerTable
 from caretd.setup.steps import Command, Rewrite, SetupError, Step, settings_in, text_of
 
 
@@ -44,19 +44,19 @@ def check(host: Host, *, is_wanted: bool) -> None:
         raise SetupError(f"{host.program} reported success, but {host.table.file} {outcome} for {NAME}")
 
 
-def _of_profiles(host: Host) -> list[Table]:
+def _of_profiles(host: Host) -> list[ServerTable]:
     return [host.table._replace(file=folder / host.table.file.name) for folder in host.profiles(host.folder)]
 
 
-def _entries_of(host: Host) -> dict[Table, Mapping[str, Any]]:
+def _entries_of(host: Host) -> dict[ServerTable, Mapping[str, Any]]:
     return _entries_in([host.table, *host.merged, *_of_profiles(host)])
 
 
-def _entries_in(tables: Iterable[Table]) -> dict[Table, Mapping[str, Any]]:
+def _entries_in(tables: Iterable[ServerTable]) -> dict[ServerTable, Mapping[str, Any]]:
     return {table: entry for table in tables if (entry := _entry_in(table)) is not None}
 
 
-def _entry_in(table: Table) -> Mapping[str, Any] | None:
+def _entry_in(table: ServerTable) -> Mapping[str, Any] | None:
     found = settings_in(table.file)
     for key in (*table.keys, NAME):
         if key not in found:
@@ -71,7 +71,7 @@ def _updated(entry: Mapping[str, Any], ours: dict[str, Any]) -> dict[str, Any]:
     return dict(entry) | ours | {key: entry[key] | ours.get(key, {}) for key in variables}
 
 
-def _rewrites(entries: Mapping[Table, dict[str, Any] | None]) -> list[Step]:
+def _rewrites(entries: Mapping[ServerTable, dict[str, Any] | None]) -> list[Step]:
     """One for each file, which profiles may share through a link. An entry of None is removed."""
     rewrites: dict[Path, Rewrite] = {}
     for (file, _), table in {(table.file.resolve(), table.keys): table for table in entries}.items():
@@ -82,7 +82,7 @@ def _rewrites(entries: Mapping[Table, dict[str, Any] | None]) -> list[Step]:
     return list(rewrites.values())
 
 
-def _with_entry(table: Table, text: str, value: dict[str, Any]) -> str:
+def _with_entry(table: ServerTable, text: str, value: dict[str, Any]) -> str:
     if not _is_toml(table):
         return jsonc.with_member(text, (*table.keys, NAME), value)
     document = tomlkit.parse(text)
@@ -94,7 +94,7 @@ def _with_entry(table: Table, text: str, value: dict[str, Any]) -> str:
     return tomlkit.dumps(document)
 
 
-def _without_entry(table: Table, text: str) -> str:
+def _without_entry(table: ServerTable, text: str) -> str:
     if not _is_toml(table):
         return jsonc.without_member(text, (*table.keys, NAME))
     document: Any = tomlkit.parse(text)
@@ -108,5 +108,5 @@ def _without_entry(table: Table, text: str) -> str:
     return rest and f"{rest}\n"
 
 
-def _is_toml(table: Table) -> bool:
+def _is_toml(table: ServerTable) -> bool:
     return table.file.suffix == ".toml"

@@ -16,10 +16,10 @@ from caretd.traces.masking import with_masked_request, with_masked_result
 from caretd.traces.trace import Json, Trace
 
 MAX_PARAMS_BYTES = 256 << 10  # past this the text is left out, since masking it would hold up other requests
-_MOST_BYTES_ON_DISK = 16 << 20
-_MOST_BYTES_IN_MEMORY = 4 << 20
-_MOST_IN_MEMORY = 50
-_MOST_SESSIONS = 256
+_MAX_BYTES_ON_DISK = 16 << 20
+_MAX_BYTES_IN_MEMORY = 4 << 20
+_MAX_IN_MEMORY = 50
+_MAX_SESSIONS = 256
 
 _logger = logging.getLogger(__name__)
 _encode = msgspec.json.Encoder().encode
@@ -29,11 +29,11 @@ _decoder = msgspec.json.Decoder(Trace)
 class TraceLog:
     """One thread records and forgets; any thread may read."""
 
-    def __init__(self, folder: Path, most_bytes: int = _MOST_BYTES_ON_DISK) -> None:
+    def __init__(self, folder: Path, most_bytes: int = _MAX_BYTES_ON_DISK) -> None:
         self._journal = Journal(folder, most_bytes)
         self._longest_line = most_bytes // 16
         # Encoded, so that their size is known and the garbage collector has nothing to walk.
-        self._recent: deque[bytes] = deque(maxlen=_MOST_IN_MEMORY)
+        self._recent: deque[bytes] = deque(maxlen=_MAX_IN_MEMORY)
         self._last_modes: dict[str | None, str] = {}
         self._disk_failing = False
 
@@ -51,7 +51,7 @@ class TraceLog:
             if len(_encode(trace.params)) > MAX_PARAMS_BYTES:
                 trace = trace.without_text()
             trace = with_masked_request(trace, masker)
-            if len(whole := _encode(trace)) <= _MOST_BYTES_IN_MEMORY:
+            if len(whole := _encode(trace)) <= _MAX_BYTES_IN_MEMORY:
                 self._remember(whole)
             stored = trace if keep_text and len(whole) <= self._longest_line else trace.without_text()
             line = _encode(with_masked_result(stored))
@@ -84,13 +84,13 @@ class TraceLog:
     def _switch(self, session_id: str | None, mode: str) -> str | None:
         previous = self._last_modes.pop(session_id, mode)
         self._last_modes[session_id] = mode
-        if len(self._last_modes) > _MOST_SESSIONS:
+        if len(self._last_modes) > _MAX_SESSIONS:
             del self._last_modes[next(iter(self._last_modes))]
         return None if previous == mode else previous
 
     def _remember(self, line: bytes) -> None:
         self._recent.append(line)
-        while sum(map(len, self._recent)) > _MOST_BYTES_IN_MEMORY:
+        while sum(map(len, self._recent)) > _MAX_BYTES_IN_MEMORY:
             self._recent.popleft()
 
     def _traces(self, holding: bytes) -> Iterator[Trace]:
@@ -109,7 +109,7 @@ class TraceLog:
             changed = change(trace) if trace else None
             return _encode(changed) if changed else None
 
-        self._recent = deque(filter(None, map(edit, self._recent)), maxlen=_MOST_IN_MEMORY)
+        self._recent = deque(filter(None, map(edit, self._recent)), maxlen=_MAX_IN_MEMORY)
         self._write(lambda: self._journal.rewrite(edit))
 
     def _write(self, write: Callable[[], None]) -> None:

@@ -16,7 +16,7 @@ local status = require("caretd.status")
 local M = {}
 
 local BUILT_IN_MODES = { "auto", "completion", "edit", "chat", "retrieval", "tool", "hybrid", "none" }
-local MOST_DROPPED = 10000
+local MAX_DROPPED = 10000
 -- The hits are for a person, so no model's budget should thin them out.
 local SEARCH_LIMITS = { limit = 100, budget = 1000000 }
 
@@ -52,7 +52,7 @@ end
 local function with_context(query, lines, use)
   local selection = lines and positions.lines(vim.api.nvim_get_current_buf(), lines[1], lines[2], "utf-16")
   local client = context.client_for(place.buffer())
-  context.fetch({ query = query, selection = selection, droppedLimit = MOST_DROPPED }, on_success(function(result)
+  context.fetch({ query = query, selection = selection, droppedLimit = MAX_DROPPED }, on_success(function(result)
     vim.list_extend(result.warnings, pins.shortfalls(client.root_dir, result))
     use(result)
   end))

@@ -4,7 +4,7 @@ local quickfix = require("caretd.quickfix")
 
 local M = {}
 
-local MOST = 10000
+local MAX = 10000
 
 M.DIRECTIONS = { "callers", "callees", "subtypes", "supertypes" }
 
@@ -33,7 +33,7 @@ end
 ---@param name? string by default, the symbol at the cursor
 ---@param on_success fun(use: fun(result: table)): caretd.Callback
 function M.references(name, on_success)
-  context.about_symbol("caretd/references", { name = name, limit = MOST }, on_success(function(result)
+  context.about_symbol("caretd/references", { name = name, limit = MAX }, on_success(function(result)
     show_listing("uses", result, vim.tbl_map(function(use)
       return { place = use, note = use.certainty .. " " .. use.role }
     end, result.references))
@@ -43,7 +43,7 @@ end
 ---@param direction string
 ---@param depth? integer
 function M.hierarchy(direction, depth, on_success)
-  local params = { direction = direction, depth = depth, limit = MOST }
+  local params = { direction = direction, depth = depth, limit = MAX }
   context.about_symbol("caretd/hierarchy", params, on_success(function(result)
     show_listing(direction, result, vim.tbl_map(reached_entry, result.symbols))
   end))

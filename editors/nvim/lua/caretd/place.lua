@@ -5,7 +5,7 @@ local workspace = require("caretd.workspace")
 
 local M = {}
 
-local MOST_DIAGNOSTICS = 50
+local MAX_DIAGNOSTICS = 50
 
 local last_file ---@type integer?
 
@@ -45,7 +45,7 @@ local function nearest_diagnostics(bufnr, line, encoding)
       message = diagnostic.message,
       severity = diagnostic.severity,
     }
-  end, vim.list_slice(diagnostics, 1, MOST_DIAGNOSTICS))
+  end, vim.list_slice(diagnostics, 1, MAX_DIAGNOSTICS))
 end
 
 --- The parameters that caretd/context and caretd/didMoveCursor share.

@@ -6,7 +6,7 @@ local workspace = require("caretd.workspace")
 
 local M = {}
 
-local MOST_EXITS, WITHIN_SECONDS = 3, 60
+local MAX_EXITS, WITHIN_SECONDS = 3, 60
 local REINSTALLED = 75 -- the exit status of `caretd lsp`
 
 local running = {} ---@type table<string, integer> client ids by root, including those still initializing
@@ -31,7 +31,7 @@ end
 
 local function keeps_exiting(root)
   local times = exits[root] or {}
-  if #times >= MOST_EXITS and times[#times] - times[#times - MOST_EXITS + 1] <= WITHIN_SECONDS then
+  if #times >= MAX_EXITS and times[#times] - times[#times - MAX_EXITS + 1] <= WITHIN_SECONDS then
     return "the server keeps exiting. See :checkhealth caretd, then run :Caretd restart."
   end
 end

@@ -3,7 +3,7 @@ local config = require("caretd.config")
 
 local M = {}
 
-local LARGEST_BUFFER = 2 * 1024 * 1024
+local MAX_BUFFER_SIZE = 2 * 1024 * 1024
 
 --- A home folder counts only if it holds caretd.toml, or editing a dotfile would index all that the user owns.
 local function is_too_wide(folder)
@@ -45,7 +45,7 @@ function M.root_of_buffer(bufnr)
   local path = vim.fs.normalize(vim.api.nvim_buf_get_name(bufnr), { expand_env = false })
   if path:find("/.git/", 1, true) then
     return nil, "this file belongs to Git"
-  elseif vim.api.nvim_buf_get_offset(bufnr, vim.api.nvim_buf_line_count(bufnr)) > LARGEST_BUFFER then
+  elseif vim.api.nvim_buf_get_offset(bufnr, vim.api.nvim_buf_line_count(bufnr)) > MAX_BUFFER_SIZE then
     return nil, "this buffer is larger than 2 MiB"
   elseif config.options.should_attach and not config.options.should_attach(bufnr) then
     return nil, "`should_attach` declined this buffer"

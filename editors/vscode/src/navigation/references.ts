@@ -9,7 +9,7 @@ import type { Results } from "../views/resultsTree";
 import { fileIcon, group, heading, paragraphs, type Row } from "../views/rows";
 import { allPages, caveats, CERTAINTIES, namesOf, targetAt } from "./findings";
 
-const LONGEST_LINE = 200;
+const MAX_LINE_LENGTH = 200;
 
 export async function referencesAt(server: Server, place: Place): Promise<Results> {
   const pages = await allPages((paging) => server.request("caretd/references", { ...targetAt(place), ...paging }));
@@ -27,7 +27,7 @@ export async function referencesAt(server: Server, place: Place): Promise<Result
 
 function referenceRow(use: Reference, line = ""): Row {
   const { path, uri, role, container, certainty, why } = use;
-  const [code, what] = [shortened(line, LONGEST_LINE), container ? `${role} in ${container}` : role];
+  const [code, what] = [shortened(line, MAX_LINE_LENGTH), container ? `${role} in ${container}` : role];
   return {
     label: baseName(path) + lineLabel(use),
     description: code,

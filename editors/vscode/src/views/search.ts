@@ -9,10 +9,10 @@ import { baseName, count, shortened } from "./labels";
 
 const TYPING_PAUSE_MS = 150;
 const PAGE = 20;
-const MOST_HITS = 1000;
+const MAX_HITS = 1000;
 // The hits are for a person, so no model's budget should thin them out.
 const ROOMY_BUDGET = 1_000_000;
-const LONGEST_LINE = 200;
+const MAX_LINE_LENGTH = 200;
 
 interface Choice extends vscode.QuickPickItem {
   item?: Item;
@@ -72,7 +72,7 @@ async function findChoices(server: Server, query: string, limit: number): Promis
     const choices = items.length ? items.map((item, at) => hit(item, lines[at])) : [note("info", "Nothing found")];
     if (total > limit) {
       const shown = `the best ${count(limit)} of ${count(total)} matches`;
-      const more = Math.min(3 * limit, MOST_HITS);
+      const more = Math.min(3 * limit, MAX_HITS);
       choices.push(
         more > limit ? { ...note("ellipsis", `Show more than ${shown}`), more } : note("info", `These are ${shown}`),
       );
@@ -91,7 +91,7 @@ function hit(item: Item, line = ""): Choice {
     label: withoutIcons(item.symbol ?? baseName(path)),
     // VS Code reads a description as Markdown in its tooltip.
     description: withoutIcons(withoutLinks(`${path}${lineLabel(item)} · ${item.reason}`)),
-    detail: withoutIcons(shortened(line, LONGEST_LINE)),
+    detail: withoutIcons(shortened(line, MAX_LINE_LENGTH)),
     alwaysShow: true,
   };
 }

@@ -6,7 +6,7 @@ import { withoutIcons } from "../messages";
 import type { Server, ServerState } from "../server";
 import { count, counted, shortened, usage, warningsOf } from "./labels";
 
-const LONGEST_ERROR = 50;
+const MAX_ERROR_LENGTH = 50;
 
 export function showStatusBar(server: Server, follower: Follower): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right, 100);
@@ -26,7 +26,7 @@ export function showStatusBar(server: Server, follower: Follower): vscode.Dispos
 function summary(state: ServerState, { status, context, problem, failed }: Snapshot): string {
   if (state === "missing") return "$(warning) caretd: not installed";
   if (state === "stopped") return "$(warning) caretd: stopped";
-  if (failed) return `$(error) caretd: ${withoutIcons(shortened(problem ?? "", LONGEST_ERROR))}`;
+  if (failed) return `$(error) caretd: ${withoutIcons(shortened(problem ?? "", MAX_ERROR_LENGTH))}`;
   if (!status) return "$(sync~spin) caretd: starting";
   const figures = context ? ` · ${withoutIcons(context.mode)} · ${usage(context)}` : "";
   if (status.state === "indexing") {

@@ -36,7 +36,7 @@ _HEADER = re.compile(rb"[ \t]*+(?!(?:if|else|for|while|return)\b)[\w~](?:operato
 # explicit SHOP_CONSTEXPR Shelf(); found by the end of its name
 _SPECIFIER = re.compile(rb"_(?:API|CONSTEXPR\d*|EXPORT|INLINE|NODISCARD|NORETURN)(?= [a-zA-Z~])")
 _CAPITALS = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-_LONGEST_LEAD = 120
+_MAX_LEAD_LENGTH = 120
 
 # Patterns that are only worth a search when one of their words is there.
 _RARE = {
@@ -93,14 +93,14 @@ def mask_macros(source: bytes) -> bytes:
         if _HEADER.match(source, source.rfind(b"\n", 0, found.start()) + 1, found.start()):
             blank(masked, *found.span(1))
     for found in _SPECIFIER.finditer(source):
-        before = source[max(0, found.start() - _LONGEST_LEAD) : found.start()].rpartition(b"\n")[2]
+        before = source[max(0, found.start() - _MAX_LEAD_LENGTH) : found.start()].rpartition(b"\n")[2]
         if b"#" not in before:
             blank(masked, found.start() - len(before) + len(before.rstrip(_CAPITALS)), found.end())
     for found in _AROUND_A_HEADER.finditer(source):
         blank(masked, *found.span(1))
         blank(masked, *found.span(2))
     for found in _AROUND_A_NAME.finditer(source):
-        before = source[max(0, found.start() - _LONGEST_LEAD) : found.start()]
+        before = source[max(0, found.start() - _MAX_LEAD_LENGTH) : found.start()]
         blank(masked, found.start() - len(before) + len(before.rstrip(_CAPITALS)), found.start())
     for definition in _LONG_DEFINITION.finditer(source):
         for comment in _COMMENT.finditer(source, *definition.span()):

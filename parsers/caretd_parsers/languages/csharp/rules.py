@@ -52,7 +52,7 @@ def _conditional_access(reader: Reader, node: Node, role: Role) -> Expression | 
 
 def _with_receiver(reader: Reader, node: Node | None, receiver: Expression | None, role: Role) -> Expression | None:
     steps: list[Node] = []
-    while node and node.type in _CHAINED and len(steps) < _LONGEST_CHAIN:
+    while node and node.type in _CHAINED and len(steps) < _MAX_CHAIN_LENGTH:
         steps.append(node)
         node = child(node, 0)
     if node is None or node.type != "member_binding_expression":
@@ -187,7 +187,7 @@ def _number(reader: Reader, node: Node, role: Role) -> Expression:
 _CHAINED = words(
     "conditional_access_expression element_access_expression invocation_expression member_access_expression"
 )
-_LONGEST_CHAIN = 40
+_MAX_CHAIN_LENGTH = 40
 _DECLARE_WITH_TYPES = """catch_declaration declaration_expression declaration_pattern delegate_declaration
     event_declaration foreach_statement indexer_declaration local_function_statement method_declaration
     operator_declaration parameter parameter_list property_declaration receiver_parameter type_parameter_constraint

@@ -5,12 +5,12 @@ from dataclasses import replace
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.languages import javascript
 from caretd_parsers.languages.html.composing import compose
-from caretd_parsers.languages.html.templates import Template
+from caretd_parsers.languages.html.templates import HtmlTemplate
 from caretd_parsers.model.facts import FileFacts
 
 
 def _compose(language: Language, text: str) -> FileFacts:
-    return compose(Template(text), javascript.LANGUAGE).facts(language)
+    return compose(HtmlTemplate(text), javascript.LANGUAGE).facts(language)
 
 
 LANGUAGE = replace(

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.languages import javascript, tsx, typescript
-from caretd_parsers.languages.html.templates import Template
+from caretd_parsers.languages.html.templates import HtmlTemplate
 from caretd_parsers.syntax.regions import Composition
 
 
-def compose(template: Template, expressions: Language = typescript.LANGUAGE) -> Composition:
+def compose(template: HtmlTemplate, expressions: Language = typescript.LANGUAGE) -> Composition:
     composition = Composition(template.text, _language_of_scripts(template.dialects), template.scripts)
     if any(start < end for start, end in template.code.origins):
         composition.add_template(expressions, template.code)

@@ -16,7 +16,7 @@ _BRACKET = re.compile(
     re.S,
 )
 _RAW = ("script", "style")
-_LONGEST_EXPRESSION = 20_000  # so that many open braces do not each cost a pass over the file
+_MAX_EXPRESSION_LENGTH = 20_000  # so that many open braces do not each cost a pass over the file
 
 
 class Attribute(NamedTuple):
@@ -115,13 +115,13 @@ def _value(text: str, start: int, has_braces: bool) -> tuple[Span, tuple[Span, .
 
 
 def _end_of_mustache(text: str, start: int) -> int:
-    end = text.find("}}", start, start + _LONGEST_EXPRESSION)
+    end = text.find("}}", start, start + _MAX_EXPRESSION_LENGTH)
     return end if end >= 0 and text.find("{{", start, end) < 0 else _find(text, "\n", start)
 
 
 def _end_of_braces(text: str, start: int) -> int:
     """One that is still being typed ends with its line."""
-    marks = _outermost(text, start, start + _LONGEST_EXPRESSION)
+    marks = _outermost(text, start, start + _MAX_EXPRESSION_LENGTH)
     return next((at for at, mark in marks if mark == "}"), None) or _find(text, "\n", start)
 
 

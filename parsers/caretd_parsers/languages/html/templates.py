@@ -14,10 +14,10 @@ _VOID = frozenset(
 _SCRIPT_TYPE = re.compile(r"|module|(?:text|application)/(?:(?:java|ecma|type)script|babel|jsx)", re.IGNORECASE)
 _NAME = re.compile(r"[A-Za-z_$][\w$]*(?:-\w+)*")
 _PATH = re.compile(r"[\w$]+(?:\.[\w$]+)+")
-_DEEPEST = 64  # scopes
+_MAX_DEPTH = 64  # scopes
 
 
-class Template:
+class HtmlTemplate:
     """Plain HTML, whose only code outside scripts is in handlers such as `onclick`."""
 
     opener = ""
@@ -70,7 +70,7 @@ class Template:
 
     def end(self, name: str, at: int) -> None:
         """With all that was left open inside it."""
-        for index in range(len(self._open) - 1, max(len(self._open) - _DEEPEST, 0) - 1, -1):
+        for index in range(len(self._open) - 1, max(len(self._open) - _MAX_DEPTH, 0) - 1, -1):
             if self._open[index][0] == name:
                 scopes = sum(count for _, count in self._open[index:])
                 self.code.add("}\n" * scopes, at)
@@ -80,7 +80,7 @@ class Template:
 
     def open_scope(self, header: str, at: int) -> None:
         """It lasts until the innermost element or block ends."""
-        if self._open and self._depth < _DEEPEST:
+        if self._open and self._depth < _MAX_DEPTH:
             self._open[-1] = self._open[-1][0], self._open[-1][1] + 1
             self._depth += 1
             self.code.add(header + " {\n", at)
@@ -143,7 +143,7 @@ class Template:
         self.code.respell(spelt, Span(start, start + len(name)))
 
 
-class BracedTemplate(Template):
+class BracedTemplate(HtmlTemplate):
     """Svelte and Astro, where expressions stand in single braces."""
 
     opener = "{"

@@ -20,8 +20,8 @@ _BY_PARTS = re.compile(
 )
 _SETTING = re.compile(r"""^[ \t]*(?:val |def |ext\.)?([\w.-]+) *= *["']?([\w.+-]+)""", re.MULTILINE)
 _SPRING_BOOT = re.compile(r"""org\.springframework\.boot["']\)? +version +["']([^"']+)""")  # its plugin brings a BOM
-_MOST_ARTIFACTS = 500
-_MOST_KOTLIN_FILES = 40
+_MAX_ARTIFACTS = 500
+_MAX_KOTLIN_FILES = 40
 
 
 def in_jars(installed: InstalledFiles, importer: str, module: str) -> Sequence[str]:
@@ -49,7 +49,7 @@ def _in_archives(installed: InstalledFiles, archives: Sequence[str], module: str
             if named := [name for name in (f"{words[at]}.java", f"{words[at]}.kt") if name in names]:
                 return [join(folder, named[0])]
             kotlin += (join(folder, name) for name in names if name.endswith(".kt"))
-    return kotlin if len(kotlin) <= _MOST_KOTLIN_FILES else ()
+    return kotlin if len(kotlin) <= _MAX_KOTLIN_FILES else ()
 
 
 def _jars(installed: InstalledFiles, holders: Sequence[str]) -> Iterator[str]:
@@ -77,7 +77,7 @@ def _jars(installed: InstalledFiles, holders: Sequence[str]) -> Iterator[str]:
     artifacts += (each._replace(version=chosen[each[:2]]) for pom in own for each in pom.managed if each[:2] in chosen)
     seen = set[tuple[str, str]]()
     for artifact in artifacts:
-        if artifact[:2] not in seen and len(seen) < _MOST_ARTIFACTS:
+        if artifact[:2] not in seen and len(seen) < _MAX_ARTIFACTS:
             seen.add(artifact[:2])
             yield from (file for file in _files_of(installed, artifact) if file.endswith("-sources.jar"))
             pom = with_parents(_pom_of(installed, artifact), partial(_pom_of, installed))
@@ -91,7 +91,7 @@ def _versions(installed: InstalledFiles, managed: Sequence[Artifact]) -> Mapping
 
     def find() -> dict[tuple[str, str], str]:
         versions, pending, seen = dict[tuple[str, str], str](), [managed], set[Artifact]()
-        while pending and len(seen) < _MOST_ARTIFACTS:
+        while pending and len(seen) < _MAX_ARTIFACTS:
             entries = pending.pop()
             versions = {each[:2]: each.version for each in reversed(entries)} | versions
             boms = [each for each in reversed(entries) if each.scope == "import" and each not in seen]

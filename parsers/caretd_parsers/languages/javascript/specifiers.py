@@ -17,7 +17,7 @@ from caretd_parsers.languages.javascript.manifests import (
     split_specifier,
     unexported,
 )
-from caretd_parsers.languages.javascript.tsconfig import Project, projects_for, projects_in
+from caretd_parsers.languages.javascript.tsconfig import TsProject, projects_for, projects_in
 from caretd_parsers.languages.javascript.workspaces import linked_package
 
 SUFFIX = re.compile(r"(?:\.d)?\.([cm]?)[jt]s(x?)$")
@@ -47,12 +47,12 @@ def in_workspace(layout: Layout, importer: str, module: str) -> Sequence[str]:
 
 def in_libraries(installed: InstalledFiles, importer: str, module: str) -> Sequence[str]:
     """Declarations, wherever they are, before JavaScript."""
-    project = Project() if "node_modules/" in importer else projects_for(installed, None, importer)[0][0]
+    project = TsProject() if "node_modules/" in importer else projects_for(installed, None, importer)[0][0]
     search = _InLibraries(installed, importer, project, {"types", *_conditions(installed, importer, project)[0]})
     return search.find(module, unwanted=_PLAIN) or search.find(module)
 
 
-def _conditions(files: Files, importer: str, project: Project) -> list[set[str]]:
+def _conditions(files: Files, importer: str, project: TsProject) -> list[set[str]]:
     """The keys of `exports` that hold. A `.js` file may use `import` or `require` unless its package says which."""
     system, resolution = ("".join(project.values(name)).lower() for name in ("module", "moduleResolution"))
     kind = package_in(files, _package_around(files, importer)).get("type")
@@ -75,7 +75,7 @@ def _package_around(files: Files, path: str) -> str:
 class _Search(ABC):
     """A path that ends in a slash is a folder."""
 
-    def __init__(self, files: Files, importer: str, project: Project, conditions: set[str]) -> None:
+    def __init__(self, files: Files, importer: str, project: TsProject, conditions: set[str]) -> None:
         self.files, self.importer, self.project, self.conditions = files, importer, project, conditions
 
     def find(self, module: str, unwanted: tuple[str, ...] = ()) -> list[str]:

@@ -26,7 +26,7 @@ _OTHER = re.compile(r"tsconfig[.-].*\.json")
 _MAX_CONFIGS = 32  # in one chain of `extends`, which may be a cycle
 
 
-class Project(NamedTuple):
+class TsProject(NamedTuple):
     """One configuration, with all that it extends."""
 
     path: str = ""
@@ -75,9 +75,9 @@ class Project(NamedTuple):
         return join(folder, path) if inside == path else join(folder_of(self.path), inside.lstrip("/"))
 
 
-def projects_for(files: Files, layout: Layout | None, importer: str) -> list[Sequence[Project]]:
+def projects_for(files: Files, layout: Layout | None, importer: str) -> list[Sequence[TsProject]]:
     """The one that includes the file, as an editor chooses it. Then nearer ones, which often leave out their tests."""
-    passed: list[Sequence[Project]] = []
+    passed: list[Sequence[TsProject]] = []
     for folder in folders_above(importer):
         projects = projects_in(files, layout, folder)
         if importer.endswith(("js", "jsx")):
@@ -85,15 +85,15 @@ def projects_for(files: Files, layout: Layout | None, importer: str) -> list[Seq
         if owner := next((project for project in projects if project.includes(importer)), None):
             return [[owner], *passed]
         passed += filter(None, [[project for project in projects if is_under(folder_of(project.path), importer)]])
-    return passed or [[Project()]]
+    return passed or [[TsProject()]]
 
 
-def projects_in(files: Files, layout: Layout | None, folder: str) -> Sequence[Project]:
+def projects_in(files: Files, layout: Layout | None, folder: str) -> Sequence[TsProject]:
     """Those of a folder, each after those that it refers to further in."""
     return files.cached((projects_in, folder), partial(_projects_in, files, layout, folder))
 
 
-def _projects_in(files: Files, layout: Layout | None, folder: str) -> list[Project]:
+def _projects_in(files: Files, layout: Layout | None, folder: str) -> list[TsProject]:
     named = [(0, path) for name in _USUAL if files.has(path := join(folder, name))]
     seen = {path for _, path in named}
     for depth, path in named:
@@ -105,7 +105,7 @@ def _projects_in(files: Files, layout: Layout | None, folder: str) -> list[Proje
                 named.append((depth + 1, link))
     others = [path for path in (layout.files_in(folder) if layout else ()) if _OTHER.fullmatch(basename(path))]
     paths = [path for _, path in sorted(named, key=lambda each: not each[0])] + [p for p in others if p not in seen]
-    return [Project(path, _settings(files, layout, path), path in seen) for path in paths]
+    return [TsProject(path, _settings(files, layout, path), path in seen) for path in paths]
 
 
 def _settings(files: Files, layout: Layout | None, path: str) -> dict[str, tuple[str, object]]:

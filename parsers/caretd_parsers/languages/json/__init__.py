@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 from caretd_parsers.grammar.trees import child
 from caretd_parsers.grammar.trees import parts_of as parts_of
 from caretd_parsers.model.facts import Kind as Kind
-from caretd_parsers.syntax.outlines import Entry, outlined, parts_below
+from caretd_parsers.syntax.outlines import OutlineEntry, outlined, parts_below
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.trees import Node
 
 
-def _keys(node: Node) -> Iterator[Entry]:
+def _keys(node: Node) -> Iterator[OutlineEntry]:
     """What a list holds is data."""
     for pair in parts_below(node, ("pair",), ("object",)):
         if key := child(pair, "key"):
             value = child(pair, "value")
-            yield Entry(pair, key, value if value and value.type == "object" else None)
+            yield OutlineEntry(pair, key, value if value and value.type == "object" else None)
 
 
 LANGUAGE = outlined("json", _keys, "//", ".json", ".jsonc", ids=("jsonc",))

@@ -17,7 +17,7 @@ _CHECKOUT = re.compile(r"git\+.*#([0-9a-f]{7})[0-9a-f]*")
 _PLAIN_NAME = re.compile(r"[\w-]+")
 _IMPLEMENTED = re.compile(r"^[ \t]*impl\b(?:<.*?>)? +(?:[^{\n]* for +)?(?:\w+::)*(\w+)", re.MULTILINE)
 _DECLARED = re.compile(r"^[ \t]*pub (?:struct|enum|union) (\w+)", re.MULTILINE)
-_MOST_FILES = 400  # of one crate, searched for `impl` blocks
+_MAX_FILES = 400  # of one crate, searched for `impl` blocks
 
 
 def standard_crate(installed: InstalledFiles, name: str) -> list[str]:
@@ -65,7 +65,7 @@ def _blocks_under(installed: InstalledFiles, top: str) -> Iterator[tuple[str, se
     """Each file, and the types that it adds to without declaring them."""
     paths = [top]
     for at, path in enumerate(paths):
-        if at > _MOST_FILES:
+        if at > _MAX_FILES:
             return
         if not path.endswith(".rs"):
             paths += (join(path, name) for name in installed.names_in(path))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from caretd_parsers.grammar.trees import child, parts_of
 from caretd_parsers.model.facts import Kind
-from caretd_parsers.syntax.outlines import Entry, outlined, parts_below
+from caretd_parsers.syntax.outlines import OutlineEntry, outlined, parts_below
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.trees import Node
@@ -19,11 +19,11 @@ _KINDS = {
 _GROUPS = ("statement", "transaction", "block", "column_definitions", "add_column")
 
 
-def _objects(node: Node) -> Iterator[Entry]:
+def _objects(node: Node) -> Iterator[OutlineEntry]:
     for part in parts_below(node, tuple(_KINDS), _GROUPS):
         first = next((each for each in parts_of(part) if each.type in ("identifier", "object_reference")), None)
         if name := child(part, "name") or (first and (child(first, "name") or first)):
-            yield Entry(part, name, part, _KINDS[part.type])
+            yield OutlineEntry(part, name, part, _KINDS[part.type])
 
 
 LANGUAGE = outlined("sql", _objects, "--", ".sql")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from caretd_parsers.grammar.builtins import words
 from caretd_parsers.languages.html.markup import Attribute, Tag, split_at_commas
-from caretd_parsers.languages.html.templates import Template, camel_case
+from caretd_parsers.languages.html.templates import HtmlTemplate, camel_case
 from caretd_parsers.syntax.regions import Span
 
 _DIRECTIVE = re.compile(r"(?:v-([\w-]+):?|([:.@#]))(\[[^]]*]|[^.]*)")
@@ -18,7 +18,7 @@ _LOOP = re.compile(r"\s*(?:\((.*?)\)|(.*?))\s+(?:in|of)\s(.*)", re.DOTALL)
 _BOUND_IN_STYLE = re.compile(r"""v-bind\(\s*(?:"([^"\n]*)"|'([^'\n]*)'|([^()\n]*))\s*\)""")
 
 
-class VueTemplate(Template):
+class VueTemplate(HtmlTemplate):
     """Reads the code out of a Vue component's markup."""
 
     opener = "{{"

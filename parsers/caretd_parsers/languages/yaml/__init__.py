@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from caretd_parsers.grammar.trees import child
 from caretd_parsers.grammar.trees import parts_of as parts_of
 from caretd_parsers.model.facts import Kind as Kind
-from caretd_parsers.syntax.outlines import Entry, outlined, parts_below
+from caretd_parsers.syntax.outlines import OutlineEntry, outlined, parts_below
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.trees import Node
@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 _AROUND_PAIRS = ("document", "block_node", "flow_node", "block_mapping", "flow_mapping")
 
 
-def _keys(node: Node) -> Iterator[Entry]:
+def _keys(node: Node) -> Iterator[OutlineEntry]:
     """What a list holds is data."""
     for pair in parts_below(node, ("block_mapping_pair", "flow_pair"), _AROUND_PAIRS):
         if key := child(pair, "key"):
-            yield Entry(pair, key, child(pair, "value"))
+            yield OutlineEntry(pair, key, child(pair, "value"))
 
 
 LANGUAGE = outlined("yaml", _keys, "#", ".yaml", ".yml", ids=("dockercompose",))

@@ -12,7 +12,7 @@ from dataclasses import replace
 from caretd.answers.candidate import Candidate
 from caretd.answers.counting import counter_for
 from caretd.answers.errors import BadRequestError
-from caretd.answers.pack import Typing, packing
+from caretd.answers.pack import TypedLine, packing
 from caretd.answers.ranges import Point
 from caretd.answers.render import Renderer, Scene, renderer_for
 from caretd.answers.result import ContextResult, Dropped
@@ -94,7 +94,7 @@ async def build_context(snapshot: Snapshot, request: ContextRequest, services: S
             candidates += offer_pins(snapshot, request.pins, budget)
         if document and not renderer.shows_own_file:
             candidates, on_line = ([c for c in each if c.document is not document] for each in (candidates, on_line))
-        typing = Typing(situation.document, situation.position.line, on_line) if situation else None
+        typing = TypedLine(situation.document, situation.position.line, on_line) if situation else None
         room = budget if mode.sources else 0
         packed = await with_pauses(packing(candidates, mode, room, renderer, count, typing, request.most_dropped))
     packed = replace(packed, dropped=(*dropped, *packed.dropped))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from caretd.answers.pack import MOST_DROPPED
+from caretd.answers.pack import MAX_DROPPED
 from caretd.answers.ranges import Point, Range
 from caretd.config.modes import Source
 
@@ -57,4 +57,4 @@ class ContextRequest:
     diagnostics: tuple[Diagnostic, ...] = ()
     pins: tuple[Pin, ...] = ()
     tools: tuple[ToolSchema, ...] = ()
-    most_dropped: int = MOST_DROPPED
+    most_dropped: int = MAX_DROPPED

@@ -16,7 +16,7 @@ from caretd_parsers.syntax.unfinished import NEWLINE, Bracket, ExpressionReader,
 SituationKind = Literal["call", "member", "line", "expression", "comment"]
 
 _PARTIAL_WORD = re.compile(r"(?<![\w$])[\w$]*\Z")
-_MOST_LINES_READ = 120
+_MAX_LINES_READ = 120
 _BEFORE_A_LITERAL = frozenset({",", ":", "=", "?", "return"})
 
 
@@ -60,7 +60,7 @@ def situation_at(document: Document, position: Point) -> Situation:
     if language is None or not language.line_comment or typed.lstrip().startswith((language.line_comment, "* ")):
         return Situation("comment", document, position, enclosing, partial)
 
-    first = max(document.chunk_start(max(line - 1, 0)), line - _MOST_LINES_READ)
+    first = max(document.chunk_start(max(line - 1, 0)), line - _MAX_LINES_READ)
     start = max(document.offset(first), document.code_start(line, column))
     stack = open_brackets(language, document.text[start : document.offset(line, column - len(partial))])
     calls, items = _open_calls(language, stack), stack[-1].items

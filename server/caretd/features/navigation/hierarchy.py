@@ -9,26 +9,26 @@ from typing import NamedTuple
 from caretd.answers.excerpts import whole_statements
 from caretd.answers.listing import Listing, counted, numbered_line
 from caretd.features.wording import CHOOSE_ONE, after_a_miss, described, implicit_calls, label_of, remark_on
-from caretd_index.ide import Certainty, Definition, Direction, Hierarchy, Reached, Target, is_test, name_of
+from caretd_index.ide import Certainty, Definition, Direction, HierarchyResult, Reached, Target, is_test, name_of
 
 _NAMED_TARGETS = 8
 _CALLS_SHOWN = 3  # in each caller
 
 
-class Entry(NamedTuple):
+class HierarchyEntry(NamedTuple):
     """A symbol that was reached in one of a client's folders."""
 
     prefix: str
     reached: Reached
 
 
-def in_order(entry: Entry) -> tuple[int, bool, Certainty, str, int]:
+def in_order(entry: HierarchyEntry) -> tuple[int, bool, Certainty, str, int]:
     reached, document = entry.reached, entry.reached.document
     number = reached.symbol.number if isinstance(reached.symbol, Definition) else -1
     return reached.depth, is_test(document.path), reached.certainty, document.path_under(entry.prefix), number
 
 
-def _remarks(prefix: str, found: Hierarchy, direction: Direction) -> Iterator[str]:
+def _remarks(prefix: str, found: HierarchyResult, direction: Direction) -> Iterator[str]:
     yield remark_on(prefix, found.targets)
     if found.unresolved_calls:
         yield f"Not listed: {counted(found.unresolved_calls, 'call')} of a common name on a receiver of unknown type."
@@ -39,17 +39,19 @@ def _remarks(prefix: str, found: Hierarchy, direction: Direction) -> Iterator[st
     yield from after_a_miss(prefix, found.targets, found.mentions._replace(found=mentions))
 
 
-class HierarchyListing(Listing[Entry]):
+class HierarchyListing(Listing[HierarchyEntry]):
     """What was reached, by depth. Each folder is under its prefix."""
 
-    def __init__(self, folders: Mapping[str, Hierarchy], direction: Direction) -> None:
-        super().__init__(sorted((Entry(p, one) for p, each in folders.items() for one in each.reached), key=in_order))
+    def __init__(self, folders: Mapping[str, HierarchyResult], direction: Direction) -> None:
+        super().__init__(
+            sorted((HierarchyEntry(p, one) for p, each in folders.items() for one in each.reached), key=in_order)
+        )
         self.noun = direction
         self._targets = [described(prefix, target) for prefix, each in folders.items() for target in each.targets.found]
         speaking = [entry for entry in folders.items() if entry[1].targets.found] or list(folders.items())[:1]
         self.remarks = [remark for entry in speaking for remark in _remarks(*entry, direction) if remark]
 
-    def head(self, shown: Sequence[Entry]) -> Iterator[str]:
+    def head(self, shown: Sequence[HierarchyEntry]) -> Iterator[str]:
         if self._targets:
             nothing = f"No {'resolved ' * bool(self.remarks)}{self.noun}"
             found = counted(len(self.entries), self.noun[:-1]) if self.entries else nothing
@@ -58,7 +60,7 @@ class HierarchyListing(Listing[Entry]):
             yield f"(and of {counted(len(unnamed), 'more definition')}; {CHOOSE_ONE})"
         yield from self.remarks
 
-    def body(self, shown: Sequence[Entry]) -> Iterator[str]:
+    def body(self, shown: Sequence[HierarchyEntry]) -> Iterator[str]:
         is_deep = bool(self.entries) and self.entries[-1].reached.depth > 1
         for depth, level in groupby(shown, lambda entry: entry.reached.depth):
             yield f"\nDepth {depth}:" if is_deep else ""
@@ -68,7 +70,7 @@ class HierarchyListing(Listing[Entry]):
 
 
 def rows_of(
-    entries: Sequence[Entry], *, names_sources: bool, shows_calls: bool, to_mend: Collection[Target] = ()
+    entries: Sequence[HierarchyEntry], *, names_sources: bool, shows_calls: bool, to_mend: Collection[Target] = ()
 ) -> Iterator[str]:
     """Grouped by file. A caller shows its calls, whole if they are `to_mend`. Anything else shows its signature."""
     for document, group in groupby(entries, lambda entry: entry.reached.document):

@@ -13,22 +13,22 @@ from caretd.config.settings import Config
 from caretd.features.wording import after_a_miss, remark_on
 from caretd_index.ide import Analysis, Certainty, Definition, Miss, Use, is_test
 
-_MOST_DEFINITIONS = 20
-_MOST_USES = 40
+_MAX_DEFINITIONS = 20
+_MAX_USES = 40
 
 
 async def symbol_context(
     analysis: Analysis, name: str, budget: int, config: Config, format: str = "markdown"
 ) -> Packed:
-    every, found, targets, mentions = await analysis.lookup(name, _MOST_DEFINITIONS)
-    definitions = every[:_MOST_DEFINITIONS]
+    every, found, targets, mentions = await analysis.lookup(name, _MAX_DEFINITIONS)
+    definitions = every[:_MAX_DEFINITIONS]
     uses = sorted(
         found, key=lambda use: (use.certainty is Certainty.POSSIBLE, is_test(use.document.path), use.certainty)
     )
     # One long body must not crowd out the other definitions and the uses.
     room = budget * 2 // 3 // max(len(definitions), 1)
     candidates = [_declaration(definition, room) for definition in definitions]
-    candidates += (_use(use, definitions[use.targets[0]]) for use in uses[:_MOST_USES])
+    candidates += (_use(use, definitions[use.targets[0]]) for use in uses[:_MAX_USES])
 
     layout = layout_of(format, config, analysis.prefix)
 

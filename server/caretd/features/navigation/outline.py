@@ -10,7 +10,7 @@ from caretd.answers.render.renderer import one_line
 from caretd_index.indexing.document import Definition, Document
 from caretd_parsers.model.facts import Kind
 
-_LONGEST_SIGNATURE = 160
+_MAX_SIGNATURE_LENGTH = 160
 
 
 def symbols_of(document: Document) -> list[Definition]:
@@ -57,7 +57,7 @@ class _Outline(Listing[Definition]):
             lines = f"{symbol.start + 1}-{symbol.end}" if symbol.end - symbol.start > 1 else str(symbol.end)
             name = f"{symbol.owner}.{symbol.name}" if symbol.owner else symbol.name
             text = symbol.signature if self._has_signatures or symbol.kind is Kind.EXTENSION else name
-            text = text if len(text) <= _LONGEST_SIGNATURE else f"{text[:_LONGEST_SIGNATURE]}…"
+            text = text if len(text) <= _MAX_SIGNATURE_LENGTH else f"{text[:_MAX_SIGNATURE_LENGTH]}…"
             yield f"{' ' * _depth_of(definition)}{lines}: {one_line(text)}"
 
 

@@ -12,7 +12,7 @@ from caretd.answers.result import Item, Span
 from caretd.features.wording import CHOOSE_ONE, after_a_miss, described, label_of, remark_on
 from caretd_index.ide import Body, Document, Readable
 
-_MOST_NAMED = 10
+_MAX_NAMED = 10
 
 
 class _Titled(NamedTuple):
@@ -53,7 +53,7 @@ def reading_of(folders: Mapping[str, Readable], from_line: int | None, budget: i
     fits = count(text_of(1, length)) <= budget
     if fits and length == first.span[1] - first.span[0]:
         whole = 1 + bisect_left(
-            range(2, min(len(bodies), _MOST_NAMED) + 1), True, key=lambda n: count(text_of(n)) > budget
+            range(2, min(len(bodies), _MAX_NAMED) + 1), True, key=lambda n: count(text_of(n)) > budget
         )
         return Reading(
             *_if_it_fits(text_of(whole), budget, count), [_item(each, each.span[1], count) for each in bodies[:whole]]
@@ -82,8 +82,8 @@ def _numbered(body: _Titled, lines: int) -> str:
 
 
 def _others(bodies: Sequence[_Titled]) -> str:
-    named = "".join(f"  {body.title}\n" for body in bodies[:_MOST_NAMED])
-    rest = f"  and {len(bodies) - _MOST_NAMED} more; qualify the name\n" if bodies[_MOST_NAMED:] else ""
+    named = "".join(f"  {body.title}\n" for body in bodies[:_MAX_NAMED])
+    rest = f"  and {len(bodies) - _MAX_NAMED} more; qualify the name\n" if bodies[_MAX_NAMED:] else ""
     return f"\nNot shown, of the same name ({CHOOSE_ONE}):\n{named}{rest}" if bodies else ""
 
 

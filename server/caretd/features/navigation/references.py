@@ -33,7 +33,7 @@ _HEADINGS = {
 }
 
 
-class Entry(NamedTuple):
+class UseEntry(NamedTuple):
     """A use in one of a client's folders."""
 
     prefix: str
@@ -41,18 +41,18 @@ class Entry(NamedTuple):
     targets: tuple[int, ...]  # among those of all folders
 
 
-def entries_of(folders: Mapping[str, References]) -> list[Entry]:
+def entries_of(folders: Mapping[str, References]) -> list[UseEntry]:
     """Production code before tests, exact before possible, and then by place. Each folder is under its prefix."""
     entries, before = [], 0
     for prefix, (targets, uses, _) in folders.items():
-        entries += [Entry(prefix, use, tuple(before + target for target in use.targets)) for use in uses]
+        entries += [UseEntry(prefix, use, tuple(before + target for target in use.targets)) for use in uses]
         before += len(targets.found)
     return sorted(
         entries, key=lambda e: (*_section_of(e), e.use.document.path_under(e.prefix), e.use.line, e.use.column)
     )
 
 
-class ReferenceListing(Listing[Entry]):
+class ReferenceListing(Listing[UseEntry]):
     """The uses page by page, with the mentions under the first page."""
 
     noun = "uses"
@@ -76,7 +76,7 @@ class ReferenceListing(Listing[Entry]):
 
     def whole_page(
         self, offset: int, limit: int, budget: int, count: Count, preface: Sequence[str], with_namesakes: bool
-    ) -> Page[Entry]:
+    ) -> Page[UseEntry]:
         lists = [("Mentions", self._mentions), ("Namesakes", self._listed_namesakes() if with_namesakes else [])]
         lists = [(title, listed) for title, listed in lists if listed and not offset]
 
@@ -107,7 +107,7 @@ class ReferenceListing(Listing[Entry]):
             for document, line, column, length in each.mentions.namesakes
         ]
 
-    def head(self, shown: Sequence[Entry]) -> Iterator[str]:
+    def head(self, shown: Sequence[UseEntry]) -> Iterator[str]:
         yield from self.remarks
         if len(self._targets) == 1:
             yield f"{self._targets[0]}: {self._summary()}"
@@ -119,7 +119,7 @@ class ReferenceListing(Listing[Entry]):
             if unnamed := len(self._targets) - len(named):
                 yield f"({counted(unnamed, 'more definition')}; {CHOOSE_ONE})"
 
-    def body(self, shown: Sequence[Entry]) -> Iterator[str]:
+    def body(self, shown: Sequence[UseEntry]) -> Iterator[str]:
         for (in_tests, certainty), section in groupby(shown, _section_of):
             entries = list(section)
             gaps = Counter(entry.use.gap for entry in entries if entry.use.gap)
@@ -128,7 +128,7 @@ class ReferenceListing(Listing[Entry]):
             for document, in_file in groupby(entries, lambda entry: entry.use.document):
                 yield from self._file(document, list(in_file))
 
-    def _file(self, document: Document, entries: list[Entry]) -> Iterator[str]:
+    def _file(self, document: Document, entries: list[UseEntry]) -> Iterator[str]:
         yield label_of(entries[0].prefix, document)
         container = None
         for line, on_line in groupby(entries, lambda entry: entry.use.line):
@@ -154,5 +154,5 @@ class ReferenceListing(Listing[Entry]):
         return "; ".join(filter(None, parts))
 
 
-def _section_of(entry: Entry) -> tuple[bool, Certainty]:
+def _section_of(entry: UseEntry) -> tuple[bool, Certainty]:
     return is_test(entry.use.document.path), entry.use.certainty

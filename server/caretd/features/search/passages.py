@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from caretd.answers.candidate import Excerpt
 from caretd.answers.errors import BadRequestError
-from caretd.answers.ranked import Layout, layout_of, lines_shown, pack_ranked, with_remark
+from caretd.answers.ranked import MeasuredFormat, layout_of, lines_shown, pack_ranked, with_remark
 from caretd.answers.render.renderer import one_line
 from caretd.answers.result import Packed
 from caretd.config.settings import Config
@@ -51,7 +51,7 @@ async def search_context(
     return replace(await with_remark(pack, budget, layout), total=found.total)
 
 
-async def _unbroken(excerpts: Sequence[Excerpt], budget: int, layout: Layout) -> tuple[Packed, int]:
+async def _unbroken(excerpts: Sequence[Excerpt], budget: int, layout: MeasuredFormat) -> tuple[Packed, int]:
     """The first so many, with none skipped, so that the next page can start where this one ends."""
     while True:
         packed = await pack_ranked(excerpts, budget, layout)

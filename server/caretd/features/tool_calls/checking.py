@@ -7,20 +7,20 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from caretd.features.tool_calls.examples import example_call, placeholder_for
-from caretd.features.tool_calls.finding import Attempt, Call, find_calls
+from caretd.features.tool_calls.finding import Attempt, ToolCall, find_calls
 from caretd.features.tool_calls.validation import SchemaUnusableError, check_arguments, may_take
 
-_MOST_CALLS = 100
-_MOST_PROBLEMS_IN_RETRY = 3
-_MOST_NAMES = 12
-_LONGEST_NAME = 80
-_LONGEST_EXAMPLE = 600
+_MAX_CALLS = 100
+_MAX_PROBLEMS_IN_RETRY = 3
+_MAX_NAMES = 12
+_MAX_NAME_LENGTH = 80
+_MAX_EXAMPLE_LENGTH = 600
 
 
 class Checked(NamedTuple):
     """The outcome of checking one reply."""
 
-    calls: list[Call]  # only the valid ones
+    calls: list[ToolCall]  # only the valid ones
     repairs: list[str]
     problems: list[str]
     retry: str  # empty when there is no problem
@@ -30,13 +30,13 @@ def check_reply(text: str, schemas: Mapping[str, Any]) -> Checked:
     """`schemas` has each tool's, by its name. None takes any arguments."""
     reading = find_calls(text, schemas.keys())
     calls, repairs, problems, failed = [], reading.repairs, reading.problems, []
-    if (count := len(reading.attempts)) > _MOST_CALLS:
-        problems.append(f"the reply has {count:,} calls, and only the first {_MOST_CALLS} were checked")
-    for attempt in reading.attempts[:_MOST_CALLS]:
+    if (count := len(reading.attempts)) > _MAX_CALLS:
+        problems.append(f"the reply has {count:,} calls, and only the first {_MAX_CALLS} were checked")
+    for attempt in reading.attempts[:_MAX_CALLS]:
         mends, faults = _check_attempt(attempt, schemas)
         if faults:
             problems += faults
-            failed += get_close_matches(attempt.call.name[:_LONGEST_NAME], schemas, 1)
+            failed += get_close_matches(attempt.call.name[:_MAX_NAME_LENGTH], schemas, 1)
         else:
             calls.append(attempt.call)
             repairs += mends
@@ -54,7 +54,7 @@ def refusal(problem: str) -> Checked:
 
 def _check_attempt(attempt: Attempt, schemas: Mapping[str, Any]) -> tuple[list[str], list[str]]:
     call, strays = attempt
-    name = call.name[:_LONGEST_NAME]
+    name = call.name[:_MAX_NAME_LENGTH]
     if call.name not in schemas:
         close = get_close_matches(name, schemas, 1)
         return [], [f"there is no tool `{name}`; " + (f"did you mean `{close[0]}`?" if close else _choices(schemas))]
@@ -63,31 +63,33 @@ def _check_attempt(attempt: Attempt, schemas: Mapping[str, Any]) -> tuple[list[s
     if copied := [
         key for key, value in call.arguments.items() if value in (placeholder_for(key), [placeholder_for(key)])
     ]:
-        return [], [f"{name}: `{copied[0][:_LONGEST_NAME]}` has the example's placeholder, and needs a real value"]
+        return [], [f"{name}: `{copied[0][:_MAX_NAME_LENGTH]}` has the example's placeholder, and needs a real value"]
     schema = schemas[call.name]
     if misplaced := [key for key in strays if may_take(schema, key)]:
-        return [], [f"{name}: `{misplaced[0][:_LONGEST_NAME]}` is outside the arguments; move it in, or leave it out"]
+        return [], [
+            f"{name}: `{misplaced[0][:_MAX_NAME_LENGTH]}` is outside the arguments; move it in, or leave it out"
+        ]
     if schema is None:
         return [], []
     try:
         repairs, problems = check_arguments(call.arguments, schema)
     except SchemaUnusableError as error:
         return [], [f"{name}: the tool's inputSchema is at fault: {error}"]
-    repairs += [f"left out `{strays[0][:_LONGEST_NAME]}` and any other key beside the arguments"] if strays else []
+    repairs += [f"left out `{strays[0][:_MAX_NAME_LENGTH]}` and any other key beside the arguments"] if strays else []
     return [f"{name}: {repair}" for repair in repairs], [f"{name}: {problem}" for problem in problems]
 
 
 def _choices(schemas: Mapping[str, Any]) -> str:
-    names = [name[:_LONGEST_NAME] for name in schemas][:_MOST_NAMES]
+    names = [name[:_MAX_NAME_LENGTH] for name in schemas][:_MAX_NAMES]
     more = f" and {len(schemas) - len(names)} more" if len(schemas) > len(names) else ""
     return f"the tools are {', '.join(names)}{more}" if names else "there are no tools"
 
 
 def _retry(problems: list[str], example: str) -> str:
-    lines = [f"- {problem}" for problem in problems[:_MOST_PROBLEMS_IN_RETRY]]
+    lines = [f"- {problem}" for problem in problems[:_MAX_PROBLEMS_IN_RETRY]]
     if more := len(problems) - len(lines):
         lines.append(f"- and {more} more")
     # A small model copies any outline that it is shown, so without an example the shape is given in words.
-    is_shown = 0 < len(example) <= _LONGEST_EXAMPLE
+    is_shown = 0 < len(example) <= _MAX_EXAMPLE_LENGTH
     shape = f"in this shape: {example}" if is_shown else "as a JSON object with `name` and `arguments`."
     return "\n".join(["The tool call failed:", *lines, f"Reply with only the corrected call, {shape}"])

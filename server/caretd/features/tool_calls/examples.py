@@ -6,7 +6,7 @@ import json
 import math
 from typing import Any
 
-_MOST_VALUES = 200  # a schema may refer to itself, or require a million items
+_MAX_VALUES = 200  # a schema may refer to itself, or require a million items
 _FORMATS = {
     "date": "2030-01-31",
     "date-time": "2030-01-31T12:00:00Z",
@@ -57,12 +57,12 @@ class _Filler:
             case "null":
                 return None
         text = _FORMATS.get(schema.get("format", "")) or placeholder_for(name)
-        return text.ljust(min(schema.get("minLength", 0), _MOST_VALUES), "x")[: schema.get("maxLength")]
+        return text.ljust(min(schema.get("minLength", 0), _MAX_VALUES), "x")[: schema.get("maxLength")]
 
     def _flattened(self, schema: Any) -> dict[str, Any]:
         """With its `$ref`, all of `allOf`, and one of its alternatives merged in."""
         self._steps += 1
-        if self._steps > _MOST_VALUES:
+        if self._steps > _MAX_VALUES:
             raise ValueError("the example is too large")
         merged = {} if schema is True else dict(schema)
         parts = [*merged.get("allOf", ())]

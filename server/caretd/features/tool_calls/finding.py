@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from caretd.features.tool_calls.mending import UnreadableError, mended
-from caretd.features.tool_calls.spans import DEEPEST, Span, spans_in
+from caretd.features.tool_calls.mending import BrokenJsonError, mended
+from caretd.features.tool_calls.spans import MAX_DEPTH, ObjectSpan, spans_in
 
 _NAME_KEYS = ("name", "tool", "tool_name", "function", "action")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args", "input", "params", "tool_input", "action_input")
@@ -17,14 +17,14 @@ _ENVELOPE_KEYS = ("id", "call_id", "type", "thought")
 _THINKING = re.compile(r"\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 _NAME_BEFORE = re.compile(r"(?:([\w.-]+)\(|<function=([\w.-]+)>|Action: *([\w.-]+)\s+Action Input:)\s*\Z")
 _CLOSING_PARENTHESIS = re.compile(r"\s*+,?\s*+\)")
-_LONGEST_LEAD = 120
+_MAX_LEAD_LENGTH = 120
 _NOT_CLOSED = (
     "the call is cut off, or leaves a string, list or object open, so an argument may be missing; "
     "write all of its arguments and close every bracket"
 )
 
 
-class Call(NamedTuple):
+class ToolCall(NamedTuple):
     """A tool's name and its arguments, before they are validated."""
 
     name: str
@@ -34,12 +34,12 @@ class Call(NamedTuple):
 class Attempt(NamedTuple):
     """A call as the reply has it, not yet validated."""
 
-    call: Call
+    call: ToolCall
     strays: tuple[str, ...] = ()  # the keys that stood beside its name and its arguments
 
 
 @dataclass(slots=True)
-class Reading:
+class ParsedReply:
     """The attempted calls in a reply, and what was mended to read them."""
 
     attempts: list[Attempt] = field(default_factory=list)
@@ -47,12 +47,12 @@ class Reading:
     problems: list[str] = field(default_factory=list)
 
 
-def find_calls(text: str, names: Collection[str]) -> Reading:
+def find_calls(text: str, names: Collection[str]) -> ParsedReply:
     """JSON that looks like no call is passed over."""
-    reading = Reading()
+    reading = ParsedReply()
     thinking = _THINKING.match(text)
     for span in spans_in(text, thinking.end() if thinking else 0):
-        lead = _NAME_BEFORE.search(text[max(span.start - _LONGEST_LEAD, 0) : span.start])
+        lead = _NAME_BEFORE.search(text[max(span.start - _MAX_LEAD_LENGTH, 0) : span.start])
         name = lead[lead.lastindex or 0] if lead else ""
         words = {scalar.text for scalar in span.scalars}
         is_named = name in names
@@ -63,12 +63,12 @@ def find_calls(text: str, names: Collection[str]) -> Reading:
         try:
             value = _value_in(text, span, repairs, holds_arguments=is_named)
             if is_named and lead and lead[1] and not _CLOSING_PARENTHESIS.match(text, span.end):
-                raise UnreadableError(f"`{name}(` is not closed after its object; put all arguments in that one object")
+                raise BrokenJsonError(f"`{name}(` is not closed after its object; put all arguments in that one object")
             is_open = bool(span.unclosed)
-            found = [Attempt(Call(name, value))] if is_named else list(_attempts_in(value, names, repairs, is_open))
+            found = [Attempt(ToolCall(name, value))] if is_named else list(_attempts_in(value, names, repairs, is_open))
             if is_open and not found:
-                raise UnreadableError(_NOT_CLOSED)
-        except UnreadableError as error:
+                raise BrokenJsonError(_NOT_CLOSED)
+        except BrokenJsonError as error:
             reading.problems.append(str(error))
             continue
         if found and (text[: span.start].strip() or text[span.end :].strip()):
@@ -78,12 +78,12 @@ def find_calls(text: str, names: Collection[str]) -> Reading:
     return reading
 
 
-def _value_in(text: str, span: Span, repairs: list[str], *, holds_arguments: bool) -> Any:
-    if len(span.unclosed) > DEEPEST:
-        raise UnreadableError(f"the JSON is nested more than {DEEPEST} deep")
+def _value_in(text: str, span: ObjectSpan, repairs: list[str], *, holds_arguments: bool) -> Any:
+    if len(span.unclosed) > MAX_DEPTH:
+        raise BrokenJsonError(f"the JSON is nested more than {MAX_DEPTH} deep")
     # Only a brace that closes no arguments can be added, since nothing that matters could have stood before it.
     if span.is_cut or len(span.unclosed) > (0 if holds_arguments else 1):
-        raise UnreadableError(_NOT_CLOSED)
+        raise BrokenJsonError(_NOT_CLOSED)
     value, was_mended = mended(text, span)
     repairs += ["added the missing closing brace"] if span.unclosed else []
     repairs += ["mended the JSON's syntax"] if was_mended else []
@@ -103,16 +103,16 @@ def _attempts_in(value: Any, names: Collection[str], repairs: list[str], is_open
         if (name_key, argument_key) != ("name", "arguments"):
             repairs.append(f"read `{name_key}` and `{argument_key}` as the name and the arguments")
         strays = tuple(key for key in value if key not in (name_key, argument_key, *_ENVELOPE_KEYS))
-        yield Attempt(Call(value[name_key], _arguments(value[argument_key], repairs)), strays)
+        yield Attempt(ToolCall(value[name_key], _arguments(value[argument_key], repairs)), strays)
     elif name_key and value[name_key] in names:
         if is_open:
-            raise UnreadableError(_NOT_CLOSED)
+            raise BrokenJsonError(_NOT_CLOSED)
         arguments = {key: each for key, each in value.items() if key != name_key}
         repairs += ["took the keys beside the name as the arguments"] if arguments else []
-        yield Attempt(Call(value[name_key], arguments))
+        yield Attempt(ToolCall(value[name_key], arguments))
     elif len(value) == 1 and (name := next(iter(value))) in names:
         repairs.append("took the only key as the tool's name")
-        yield Attempt(Call(name, _arguments(value[name], repairs)))
+        yield Attempt(ToolCall(name, _arguments(value[name], repairs)))
     else:
         for key in _WRAPPER_KEYS:
             yield from _attempts_in(value.get(key), names, repairs)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-DEEPEST = 64
+MAX_DEPTH = 64
 
 _COMMENT = r"//[^\n]{0,300}+(?![^\n])|/\*(?:[^*]|\*(?!/)){0,300}+\*/"
 _FIRST_KEY = r"""["'“][^"'”\n]{0,200}+["'”]?\s*+(?::|\Z)|[\w.-]{1,200}+\s*+:"""
@@ -28,7 +28,7 @@ class Scalar(NamedTuple):
     is_quoted: bool
 
 
-class Span(NamedTuple):
+class ObjectSpan(NamedTuple):
     """The extent of one JSON object in a reply."""
 
     start: int
@@ -39,14 +39,14 @@ class Span(NamedTuple):
     is_cut: bool  # it ends inside a key or a value, or where one must follow
 
 
-def spans_in(text: str, start: int = 0) -> Iterator[Span]:
+def spans_in(text: str, start: int = 0) -> Iterator[ObjectSpan]:
     """Only outermost objects, so that a call which is quoted in another's argument is never taken for one."""
     while found := _START.search(text, start):
         yield (span := _span_at(text, found.start()))
         start = span.end
 
 
-def _span_at(text: str, start: int) -> Span:
+def _span_at(text: str, start: int) -> ObjectSpan:
     scalars: list[Scalar] = []
     marks: list[str] = []
     unclosed: list[str] = []
@@ -56,7 +56,7 @@ def _span_at(text: str, start: int) -> Span:
         marks.append(mark if mark in "{}[],:" else f'"{len(scalars)}"')
         if mark in _CLOSING_QUOTE:
             if (close := _closing_quote(text, at)) is None:
-                return Span(start, len(text), scalars, "", unclosed, True)
+                return ObjectSpan(start, len(text), scalars, "", unclosed, True)
             scalars.append(Scalar(text[at + 1 : close], True))
             end, last = close + 1, "value"
         elif mark in "{}[],:":
@@ -68,8 +68,8 @@ def _span_at(text: str, start: int) -> Span:
                     break
                 unclosed.pop()
             end, last = at + 1, mark if mark not in "}]" else "value"
-            if not unclosed or len(unclosed) > DEEPEST:
-                return Span(start, len(text) if unclosed else end, scalars, " ".join(marks), unclosed, False)
+            if not unclosed or len(unclosed) > MAX_DEPTH:
+                return ObjectSpan(start, len(text) if unclosed else end, scalars, " ".join(marks), unclosed, False)
         else:
             word_end = _skip(_WORD, text, at)
             if last == "value" and "\n" in text[end:at] and not _KEY_END.match(text, word_end):
@@ -79,7 +79,7 @@ def _span_at(text: str, start: int) -> Span:
             end, last = word_end, "value"
     # A number at the very end may have lost digits, and a word letters.
     ends_in_word = last == "value" and text[end - 1] not in "}]\"'”" and not text[end:].strip()
-    return Span(start, end, scalars, " ".join(marks), unclosed, last != "value" or ends_in_word)
+    return ObjectSpan(start, end, scalars, " ".join(marks), unclosed, last != "value" or ends_in_word)
 
 
 def _closing_quote(text: str, opening: int) -> int | None:

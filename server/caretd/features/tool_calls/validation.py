@@ -12,8 +12,8 @@ from jsonschema.validators import validator_for
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-_MOST_ERRORS = 20
-_LONGEST_MESSAGE = 200
+_MAX_ERRORS = 20
+_MAX_MESSAGE_LENGTH = 200
 _SCALAR_TYPES = {int: ("integer", "number"), float: ("number",), bool: ("boolean",)}
 _ADDING_PROPERTIES = (
     "additionalProperties", "patternProperties", "unevaluatedProperties", "dependentSchemas",
@@ -40,11 +40,13 @@ def check_arguments(arguments: dict[str, Any], schema: Any) -> tuple[list[str], 
             for error in list(validator.iter_errors(arguments))
             if _unquote(arguments, error)
         ]
-        return repairs, [_described(error) for error in islice(validator.iter_errors(arguments), _MOST_ERRORS)]
+        return repairs, [_described(error) for error in islice(validator.iter_errors(arguments), _MAX_ERRORS)]
     except SchemaError as error:
         raise SchemaUnusableError(_described(error)) from None
     except Unresolvable as error:
-        raise SchemaUnusableError(f"`$ref` {error.ref[:_LONGEST_MESSAGE]} is not in it, and is not fetched") from None
+        raise SchemaUnusableError(
+            f"`$ref` {error.ref[:_MAX_MESSAGE_LENGTH]} is not in it, and is not fetched"
+        ) from None
     except (RecursionError, ArithmeticError) as error:
         raise SchemaUnusableError(f"it cannot be applied ({type(error).__name__})") from None
 
@@ -78,12 +80,12 @@ def _unquote(arguments: dict[str, Any], error: ValidationError) -> bool:
 
 
 def _place(error: ValidationError | SchemaError) -> str:
-    return ".".join(map(str, error.absolute_path))[:_LONGEST_MESSAGE]
+    return ".".join(map(str, error.absolute_path))[:_MAX_MESSAGE_LENGTH]
 
 
 def _described(error: ValidationError | SchemaError) -> str:
     """A message starts with the value, which may be long, and ends with the cause."""
-    message, half = error.message, _LONGEST_MESSAGE // 2
-    if len(message) > _LONGEST_MESSAGE:
+    message, half = error.message, _MAX_MESSAGE_LENGTH // 2
+    if len(message) > _MAX_MESSAGE_LENGTH:
         message = f"{message[:half]} […] {message[-half:]}"
     return f"`{_place(error)}`: {message}" if error.absolute_path else message

@@ -4,7 +4,7 @@ import { addressOf, shown } from "./address.js";
 import { call } from "./api.js";
 import { byId, card, drawOnChange, element, empty, link, number, prose, table } from "./dom.js";
 
-const MOST_TURNS = 500;
+const MAX_TURNS = 500;
 
 function factsTable(facts) {
   const expiry = ({ expiresAt }) => (expiresAt ? new Date(expiresAt * 1000).toLocaleString("en-GB") : "never");
@@ -57,7 +57,7 @@ export async function showMemory() {
     const { sessions } = await call("sessions");
     if (!sessions.includes(first)) first = sessions[0];
     const [{ session = first, turns }, address] = [shown(), location.hash];
-    const memory = session && (await call("memory", { sessionId: session, turns: turns ? MOST_TURNS : undefined }));
+    const memory = session && (await call("memory", { sessionId: session, turns: turns ? MAX_TURNS : undefined }));
     if (address !== location.hash) return;
     drawOnChange(container, [sessions.sort(), session, memory, turns], () => [
       sessionsCard(sessions, session),

@@ -7,7 +7,7 @@ import { budgetBar } from "./result.js";
 import { kindOf, subjectOf, traceView } from "./trace.js";
 
 const PAGE = 50;
-const MOST = 9_999;
+const MAX = 9_999;
 const [list, follow, newer, older] = ["request-list", "follow", "newer", "older"].map(byId);
 let limit = PAGE;
 let latest = { traces: [], root: "" };
@@ -59,7 +59,7 @@ function draw() {
 export async function showRequests({ root }) {
   // One more than is listed tells whether there are older ones.
   const waiting = latest.traces.filter((trace) => trace.time > listed[0]?.time).length;
-  const { traces } = await call("traces", { limit: Math.min(limit + waiting, MOST) + 1, allMethods: true });
+  const { traces } = await call("traces", { limit: Math.min(limit + waiting, MAX) + 1, allMethods: true });
   latest = { traces, root };
   draw();
 }
@@ -72,6 +72,6 @@ newer.onclick = () => {
   draw();
 };
 older.onclick = () => {
-  limit = Math.min(2 * limit, MOST);
+  limit = Math.min(2 * limit, MAX);
   showRequests(latest);
 };

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Meta
 
 from caretd.answers.errors import BadRequestError
-from caretd.answers.pack import MOST_DROPPED
+from caretd.answers.pack import MAX_DROPPED
 from caretd.answers.ranges import Range
 from caretd.answers.result import ContextResult, Dropped, Packed
 from caretd.config.files import ConfigError, laid_over
@@ -50,16 +50,20 @@ from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.vfs.gate import DENIED
 
 _CODE_POINTS = Positions(["utf-32"])
-_LARGEST_KEYSTROKE_BUDGET = 8192
+_MAX_KEYSTROKE_BUDGET = 8192
 
 
 class Tool(Wire):
+    """A tool that the model may call, with its schema."""
+
     name: str
     description: str | None = None
     input_schema: Any = None
 
 
 class ContextParams(Wire, omit_defaults=True):
+    """The parameters of `caretd/context`."""
+
     text_document: TextDocument | None = None
     position: Position | None = None
     selection: WireRange | None = None
@@ -88,7 +92,7 @@ async def context(connection: Connection, params: ContextParams) -> Json:
 
 
 def _is_for_a_keystroke(params: ContextParams) -> bool:
-    is_small = (params.budget or params.window or 0) <= _LARGEST_KEYSTROKE_BUDGET
+    is_small = (params.budget or params.window or 0) <= _MAX_KEYSTROKE_BUDGET
     return params.deadline_ms is not None or params.mode == "completion" or (is_small and not params.query)
 
 
@@ -186,7 +190,7 @@ def _request(
         tools=tuple(
             ToolSchema(tool.name, tool.description or "", _compact(tool.input_schema)) for tool in params.tools or ()
         ),
-        most_dropped=MOST_DROPPED if params.dropped_limit is None else params.dropped_limit,
+        most_dropped=MAX_DROPPED if params.dropped_limit is None else params.dropped_limit,
     )
 
 

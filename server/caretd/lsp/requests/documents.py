@@ -27,7 +27,7 @@ class OpenParams(Wire):
     text_document: OpenedDocument
 
 
-class Change(Wire):
+class ContentChange(Wire):
     """One edit of a buffer: a range's new text, or the whole text."""
 
     text: str
@@ -38,7 +38,7 @@ class ChangeParams(Wire):
     """The parameters of `textDocument/didChange`."""
 
     text_document: TextDocument
-    content_changes: list[Change]
+    content_changes: list[ContentChange]
 
 
 class DocumentParams(Wire):
@@ -91,7 +91,7 @@ def did_save(connection: Connection, params: DocumentParams) -> None:
         located.folder.workspace.look_at(located.path)
         if located in connection.editor.out_of_step and not located.refusal():
             with suppress(FileNotFoundError, UnreadableError):  # the disk now has the editor's text
-                saved = Change(read_text(located.folder.root / located.path))
+                saved = ContentChange(read_text(located.folder.root / located.path))
                 did_change(connection, ChangeParams(params.text_document, [saved]))
 
 

@@ -9,12 +9,12 @@ from msgspec import Meta
 from caretd.answers.errors import BadRequestError, MissingPlaceError
 from caretd.config.settings import Budget
 from caretd.features.impact import gaps_of, impact_text
-from caretd.features.navigation.hierarchy import Entry, in_order
+from caretd.features.navigation.hierarchy import HierarchyEntry, in_order
 from caretd.lsp.connection import Connection
 from caretd.lsp.subjects import frame_for, mention_on_wire, symbol_on_wire
 from caretd.lsp.wire import MAX_DIFF_CHARACTERS, Json, Uri, Wire
 from caretd.session.folder import Folder
-from caretd_index.git.baseline import MOST_FILES
+from caretd_index.git.baseline import MAX_FILES
 from caretd_index.git.changes import NoChangesError, TextChanges
 from caretd_index.git.patches import changes_in
 from caretd_index.ide import Analysis, FileReport
@@ -25,6 +25,8 @@ _MAX_MENTIONS = 100  # of each name
 
 
 class ImpactParams(Wire):
+    """The parameters of `caretd/impact`."""
+
     base: Annotated[str, Meta(max_length=1000)] | None = None
     diff: Annotated[str, Meta(max_length=MAX_DIFF_CHARACTERS)] | None = None
     depth: Annotated[int, Meta(ge=0, le=1000)] | None = None
@@ -58,7 +60,7 @@ async def impact(connection: Connection, params: ImpactParams) -> Json:
     )
     frame.warnings.extend([*frame.preface, *changes.warnings, *gaps_of(found)])
     against = "in the diff" if params.diff is not None else f"against {params.base or 'HEAD'}"
-    affected = sorted((Entry(snapshot.prefix, reached) for reached in found.affected), key=in_order)
+    affected = sorted((HierarchyEntry(snapshot.prefix, reached) for reached in found.affected), key=in_order)
     is_whole = changes.is_whole and found.is_graph_whole and not (found.unfollowed or found.unsought)
     frame = frame._replace(complete=frame.complete and is_whole)
     return frame.around(*impact_text(found, snapshot.prefix, against, changes.unread, frame.budget, frame.count)) | {
@@ -110,9 +112,9 @@ async def _changes(folder: Folder, snapshot: Snapshot, params: ImpactParams) -> 
         changes = await folder.baseline.changes(snapshot, params.base or "HEAD")
     else:
         changes = changes_in(params.diff, snapshot, folder.workspace.gate, folder.workspace.skipped)
-    if len(changes.files) > MOST_FILES:
+    if len(changes.files) > MAX_FILES:
         raise NoChangesError(
-            f"{len(changes.files):,} files differ, and the limit is {MOST_FILES:,}; choose a nearer base"
+            f"{len(changes.files):,} files differ, and the limit is {MAX_FILES:,}; choose a nearer base"
         )
     return changes
 

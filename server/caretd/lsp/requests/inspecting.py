@@ -13,6 +13,8 @@ from caretd.reasons import in_words
 
 
 class SkippedParams(Wire):
+    """A filter and a page of the list of skipped files."""
+
     holding: str = ""  # in its path or its reason
     offset: Natural = 0
     limit: Annotated[int, Meta(ge=1, le=1000)] = 100

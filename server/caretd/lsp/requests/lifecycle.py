@@ -21,19 +21,27 @@ _INCREMENTAL = 2
 
 
 class General(Wire):
+    """The general capabilities of a client."""
+
     position_encodings: list[str] | None = None
 
 
 class Window(Wire):
+    """The capabilities of a client's window."""
+
     work_done_progress: bool | None = None
 
 
 class Capabilities(Wire):
+    """Those of a client's capabilities that caretd reads."""
+
     general: General | None = None
     window: Window | None = None
 
 
 class InitializeParams(Wire):
+    """The parameters of `initialize`."""
+
     initialization_options: Any = None  # editors send whatever their user has configured
     capabilities: Capabilities | None = None
     workspace_folders: list[TextDocument] | None = None
@@ -41,21 +49,29 @@ class InitializeParams(Wire):
 
 
 class FolderChanges(Wire):
+    """The workspace folders that were added and removed."""
+
     added: list[TextDocument]
     removed: list[TextDocument]
 
 
 class FoldersParams(Wire):
+    """The parameters of `workspace/didChangeWorkspaceFolders`."""
+
     event: FolderChanges
 
 
 class AttachParams(Wire):
+    """What a process tells the daemon when it connects."""
+
     root: str | None = None
     navigation: bool = False
     variables: dict[str, str] = {}  # noqa: RUF012
 
 
 class ConfigurationParams(Wire):
+    """The parameters of `workspace/didChangeConfiguration`."""
+
     settings: Any = None
 
 

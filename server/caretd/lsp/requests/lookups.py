@@ -16,7 +16,7 @@ from caretd.lsp.wire import Json, SymbolName, Uri, Wire
 from caretd.session.folder import Folder
 from caretd_index.ide import Analysis
 
-_MOST_SYMBOLS = 200
+_MAX_SYMBOLS = 200
 
 
 class SymbolParams(LookupParams):
@@ -57,7 +57,7 @@ async def repo_map(connection: Connection, params: MapParams) -> Json:
 async def workspace_symbol(connection: Connection, params: WorkspaceSymbolParams) -> list[Json]:
     found = []
     for folder in list(connection.folders):
-        for definition in Analysis(await connection.snapshot(folder)).matching_symbols(params.query, _MOST_SYMBOLS):
+        for definition in Analysis(await connection.snapshot(folder)).matching_symbols(params.query, _MAX_SYMBOLS):
             document, symbol = definition.document, definition.symbol
             start, end = (
                 connection.positions.on_wire(document, symbol.line, symbol.column + length)

@@ -14,7 +14,7 @@ from caretd.answers.errors import BadRequestError
 from caretd.features.context.routing.router import AUTO, check_mode
 from caretd.lsp.wire import Json, Wire
 from caretd.memory.errors import RefusedError, StoreError
-from caretd.memory.limits import LONGEST_NAME, LONGEST_VALUE, MOST_TURNS, VERBATIM_TURNS
+from caretd.memory.limits import MAX_NAME_LENGTH, MAX_TURNS, MAX_VALUE_LENGTH, VERBATIM_TURNS
 from caretd.memory.masking import MASKED
 from caretd.memory.meaning import embed_later, meaning_of
 from caretd.memory.records import Fact, Receipt, Speaker
@@ -31,6 +31,8 @@ _QUEUES: WeakKeyDictionary[Sessions, asyncio.Lock] = WeakKeyDictionary()
 
 
 class AddTurnParams(Wire):
+    """The parameters of `caretd/memory/addTurn`."""
+
     session_id: str
     role: Speaker
     text: str
@@ -39,6 +41,8 @@ class AddTurnParams(Wire):
 
 
 class SetParams(Wire):
+    """The parameters of `caretd/memory/set`."""
+
     session_id: str
     key: str
     value: Any
@@ -49,17 +53,23 @@ class SetParams(Wire):
 
 
 class GetParams(Wire):
+    """The parameters of `caretd/memory/get`."""
+
     session_id: str
-    turns: Annotated[int, Meta(ge=0, le=MOST_TURNS)] = VERBATIM_TURNS
+    turns: Annotated[int, Meta(ge=0, le=MAX_TURNS)] = VERBATIM_TURNS
 
 
 class ForgetParams(Wire):
+    """The parameters of `caretd/memory/forget`."""
+
     session_id: str
     key: str | None = None
     if_version: int | None = None
 
 
 class SetModeParams(Wire):
+    """The parameters of `caretd/setMode`."""
+
     session_id: str
     mode: str
 
@@ -97,7 +107,7 @@ async def set_fact(connection: Connection, params: SetParams) -> Json:
             priority=params.priority or 0,
             ttl_seconds=params.ttl_seconds,
             if_version=params.if_version,
-            fingerprints=fingerprints_of(snapshot, params.key[:LONGEST_NAME], str(params.value)[:LONGEST_VALUE]),
+            fingerprints=fingerprints_of(snapshot, params.key[:MAX_NAME_LENGTH], str(params.value)[:MAX_VALUE_LENGTH]),
         )
     if receipt.stored and not snapshot.complete:
         connection.hub.tasks.start(_track_once_indexed(folder, params.session_id, params.key))

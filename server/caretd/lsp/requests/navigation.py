@@ -8,7 +8,7 @@ from caretd.config.settings import Budget
 from caretd.features.navigation.hierarchy import HierarchyListing
 from caretd.features.navigation.outline import outline_page, symbols_of
 from caretd.features.navigation.reading import reading_of
-from caretd.features.navigation.references import Entry, ReferenceListing
+from caretd.features.navigation.references import ReferenceListing, UseEntry
 from caretd.features.wording import GAPS
 from caretd.lsp.connection import Connection
 from caretd.lsp.results import item_on_wire
@@ -35,24 +35,34 @@ _DEFAULT_LIMIT = 100
 
 
 class PageParams(TargetParams):
+    """A target, and the page of its list."""
+
     limit: Limit | None = None
     offset: Natural | None = None
 
 
 class ReferenceParams(PageParams):
+    """The parameters of `caretd/references`."""
+
     namesakes: bool | None = None
 
 
 class HierarchyParams(PageParams, kw_only=True):
+    """The parameters of `caretd/hierarchy`."""
+
     direction: Direction
     depth: Depth | None = None
 
 
 class ReadParams(TargetParams):
+    """The parameters of `caretd/read`."""
+
     from_line: Natural | None = None
 
 
 class OutlineParams(Wire):
+    """The parameters of `caretd/outline`."""
+
     text_document: TextDocument
     offset: Natural | None = None
     budget: Budget | None = None
@@ -143,7 +153,7 @@ async def read(connection: Connection, params: ReadParams) -> Json:
     return frame.around(reading.text, reading.tokens) | {"items": items} | more
 
 
-def _use_on_wire(connection: Connection, folder: Folder, entry: Entry) -> Json:
+def _use_on_wire(connection: Connection, folder: Folder, entry: UseEntry) -> Json:
     use = entry.use
     return (
         file_on_wire(connection, folder, use.document)

@@ -7,7 +7,7 @@ from typing import Any
 from caretd.lsp.cells import OpenCell
 from caretd.lsp.connection import Connection
 from caretd.lsp.requests import documents
-from caretd.lsp.requests.documents import Change, ChangeParams, DocumentParams, OpenedDocument, OpenParams
+from caretd.lsp.requests.documents import ChangeParams, ContentChange, DocumentParams, OpenedDocument, OpenParams
 from caretd.lsp.wire import Natural, TextDocument, Uri, Wire
 from caretd_index.indexing.buffers import Buffer
 from caretd_parsers.syntax.notebooks import PROSE
@@ -56,7 +56,7 @@ class CellEdit(Wire):
     """The edits of one cell's text."""
 
     document: TextDocument
-    changes: list[Change]
+    changes: list[ContentChange]
 
 
 class CellChanges(Wire):
@@ -102,7 +102,7 @@ def did_change(connection: Connection, params: NotebookParams) -> None:
                 buffer.replace(
                     *connection.positions.range(change.range, len(lines), lines.__getitem__) or whole, change.text
                 )
-    documents.did_change(connection, ChangeParams(notebook, [Change(connection.notebooks.script(notebook.uri))]))
+    documents.did_change(connection, ChangeParams(notebook, [ContentChange(connection.notebooks.script(notebook.uri))]))
 
 
 def did_save(connection: Connection, params: NotebookParams) -> None:

@@ -22,6 +22,8 @@ _DEFAULT_LIMIT = 10
 
 
 class SearchParams(LookupParams):
+    """The parameters of `caretd/search`."""
+
     query: QueryText
     limit: Annotated[int, Meta(ge=1, le=1000)] | None = None
     offset: Natural | None = None

@@ -25,7 +25,7 @@ NAVIGATION = dict.fromkeys(
 _ANY_DEPTH = 1000
 
 
-class DocumentParams(Wire):
+class DocumentSymbolParams(Wire):
     """The parameters of `textDocument/documentSymbol`."""
 
     text_document: TextDocument
@@ -90,7 +90,7 @@ async def implementation(connection: Connection, params: PlaceParams) -> list[Js
     return [_location(symbol_on_wire(connection, folder, reached.symbol)) for reached in found]
 
 
-async def document_symbols(connection: Connection, params: DocumentParams) -> list[Json]:
+async def document_symbols(connection: Connection, params: DocumentSymbolParams) -> list[Json]:
     located = connection.locate(params.text_document.uri)
     if located is None or located.refusal():  # editors ask about every file that they show
         return []

@@ -12,7 +12,7 @@ from caretd.reasons import in_words
 from caretd.session.notices import take_notices
 from caretd_index.libraries.homes import FINDERS
 
-_MOST_SKIPPED = 1000
+_MAX_SKIPPED = 1000
 
 
 def status(connection: Connection, params: NoParams) -> Json:
@@ -37,9 +37,9 @@ def status(connection: Connection, params: NoParams) -> Json:
         "chunks": sum(workspace.tables.chunk_count for workspace in workspaces),
         "clients": len(connection.hub.editors),
         "progress": {"done": done, "total": total},
-        "skipped": [{"path": path or ".", "reason": in_words(reason)} for path, reason in skipped[:_MOST_SKIPPED]],
+        "skipped": [{"path": path or ".", "reason": in_words(reason)} for path, reason in skipped[:_MAX_SKIPPED]],
         "skippedCount": len(skipped),
-        "doubtful": [{"path": path, "reason": in_words(reason)} for path, reason in doubtful[:_MOST_SKIPPED]],
+        "doubtful": [{"path": path, "reason": in_words(reason)} for path, reason in doubtful[:_MAX_SKIPPED]],
         "doubtfulCount": len(doubtful),
         "modes": ["auto", *first.config.modes],
         "config": first.live_config.status(),

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from heapq import nsmallest
 from os.path import commonprefix
 
-from caretd.features.context.predict.kin import is_same_family
 from caretd.features.context.predict.prediction import Likely, Prediction
+from caretd.features.context.predict.related_files import is_same_family
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.purposes import is_test
 from caretd_index.semantics.values import Declared, External, Foreign, Instance, Value
@@ -15,8 +15,8 @@ from caretd_parsers.model.expressions import Expression, Generic, Member, Name
 from caretd_parsers.model.facts import TYPE_KINDS, Kind
 from caretd_parsers.model.occurrences import Role
 
-_MOST_NAMESAKES = 8
-_MOST_COMPARED = 30
+_MAX_NAMESAKES = 8
+_MAX_COMPARED = 30
 _STANDARD_CONFIDENCE = 0.02  # models know it, so it gets only tokens that little else wants
 
 
@@ -49,7 +49,7 @@ def callees_of(prediction: Prediction, callee: Expression) -> list[Likely]:
 def constructors_of(prediction: Prediction, type: Definition) -> list[Definition]:
     if type.symbol.kind is not Kind.CLASS:
         return []
-    for instance, _ in prediction.semantics.lineage(Instance(type)):
+    for instance, _ in prediction.semantics.mro(Instance(type)):
         if instance.type != type and instance.type.document.root.is_library:
             break  # a library's base class, such as a model's, takes whatever the fields are
         if found := [child for child in instance.type.children if child.symbol.kind is Kind.CONSTRUCTOR]:
@@ -103,7 +103,5 @@ def _namesakes(prediction: Prediction, callee: Name | Member) -> list[Definition
         return distance(definition.document)[0], is_member != isinstance(callee, Member)
 
     documents = [each for each in prediction.snapshot.declaring(callee.name) if is_same_family(each, own.language)]
-    found = (
-        each for document in nsmallest(_MOST_COMPARED, documents, distance) for each in document.named(callee.name)
-    )
-    return sorted(found, key=unfitness)[:_MOST_NAMESAKES]
+    found = (each for document in nsmallest(_MAX_COMPARED, documents, distance) for each in document.named(callee.name))
+    return sorted(found, key=unfitness)[:_MAX_NAMESAKES]

@@ -11,7 +11,7 @@ from caretd.features.context.predict.tally import distinct, rarest_within
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.text.terms import Field
 
-_MOST_POSTINGS = 8000
+_MAX_POSTINGS = 8000
 
 
 def company_of(
@@ -21,7 +21,7 @@ def company_of(
     numbers = {name: at for at, name in enumerate(names)}
     rows = np.array([numbers[name] for name in names], np.intp)  # namesakes share one
     unique = np.array(list(numbers.values()), np.intp)
-    asked = unique[rarest_within(uses[unique], _MOST_POSTINGS)]
+    asked = unique[rarest_within(uses[unique], _MAX_POSTINGS)]
     hits = snapshot.find(Field.REFERENCE, [names[at] for at in asked.tolist()], skip=path)
     row = asked[hits.which]
 
@@ -32,13 +32,13 @@ def company_of(
     in_stretch = lookalikes.strength_around(hits.files, hits.places)
     pairs = distinct(hits.files.astype(np.int64) << 32 | row)
     user = pairs & 0xFFFFFFFF
-    kinship, files, found = lookalikes.kin.strength_of(pairs >> 32), total(user), total(row)
+    relatedness, files, found = lookalikes.related.strength_of(pairs >> 32), total(user), total(row)
     return {
         "in_lookalikes": total(row, at_place**4) ** 0.25,
         "near_lookalikes": total(row, in_stretch**4) ** 0.25,
         "mostly_near_lookalikes": total(row, in_stretch) / (found + 1),
-        "in_kin_files": np.log1p(3 * total(user, kinship**3)),
-        "mostly_in_kin_files": total(user, kinship) / (files + 1),
+        "in_related_files": np.log1p(3 * total(user, relatedness**3)),
+        "mostly_in_related_files": total(user, relatedness) / (files + 1),
         "files_using": np.log1p(files),
         "one_file_using": (files == 1).astype(float),
         "too_common": ((found == 0) & (uses > 20)).astype(float),

@@ -12,9 +12,10 @@ import numpy as np
 from msgspec import Struct
 
 from caretd.features.context import weights
-from caretd.features.context.predict.kin import Kin
 from caretd.features.context.predict.lookalikes import Lookalike, Lookalikes
+from caretd.features.context.predict.matching_lines import MatchingLines
 from caretd.features.context.predict.model import Column, FeatureTable
+from caretd.features.context.predict.related_files import RelatedFiles
 from caretd.features.context.predict.similarity_query import (
     LINES_ABOVE,
     LINES_BELOW,
@@ -22,7 +23,6 @@ from caretd.features.context.predict.similarity_query import (
     REACH_BELOW,
     SimilarityQuery,
 )
-from caretd.features.context.predict.telling_lines import TellingLines
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.purposes import is_test
 from caretd_index.indexing.snapshot import Snapshot
@@ -32,8 +32,8 @@ from caretd_index.text.terms import IDENTIFIER
 _REACH = 7
 _UNASKED_RARITY = 5.0
 _SHORTEST_LINE = 8
-_MOST_RANKED = 120
-_MOST_TELLING_LINES = 30
+_MAX_RANKED = 120
+_MAX_MATCHING_LINES = 30
 _IS_NO_STATEMENT = re.compile(r"(?:import|from|def|func|class|export|public|private|protected)\b|[#*/@]|.*,$").match
 
 
@@ -51,11 +51,11 @@ class Continuations:
     """The candidate next lines, each with its chance."""
 
     def __init__(self, snapshot: Snapshot, query: SimilarityQuery) -> None:
-        self._query, self._number_of, kin = query, snapshot.tables.number_of, Kin(snapshot, query.document)
-        self.lookalikes, self._telling = Lookalikes(snapshot, query, kin), TellingLines(snapshot, query, kin)
+        self._query, self._number_of, related = query, snapshot.tables.number_of, RelatedFiles(snapshot, query.document)
+        self.lookalikes, self._matching = Lookalikes(snapshot, query, related), MatchingLines(snapshot, query, related)
         self._rarity, self.places = self.lookalikes.rarity, self.lookalikes.places.copy()
         self.lines = [line for at in range(len(self.places)) for line in self._lines_of(at, _REACH, _REACH)]
-        self._add_telling_lines()
+        self._add_matching_lines()
 
     def _lines_of(self, place: int, above: int, below: int) -> list[Line]:
         (document, line, *_), query = self.places[place], self._query
@@ -66,18 +66,18 @@ class Continuations:
             if (stripped := text.strip()) and number not in in_sight
         ]
 
-    def _add_telling_lines(self) -> None:
+    def _add_matching_lines(self) -> None:
         """Each as a place of its own."""
         seen, found = {line.text for line in self.lines}, list[tuple[Document, int]]()
-        for document, line in self._telling.best_first():
+        for document, line in self._matching.best_first():
             if (text := document.line(line).strip()) not in seen and not _IS_NO_STATEMENT(text):
                 seen.add(text)
                 found.append((document, line))
-                if len(found) == _MOST_TELLING_LINES:
+                if len(found) == _MAX_MATCHING_LINES:
                     break
         files = np.array([self._number_of(document.path) for document, _ in found], np.int64)
         strengths = self.lookalikes.strength_at(files, np.array([line for _, line in found], np.int64)).tolist()
-        for place, *measures in zip(found, strengths, self.lookalikes.kin.strength_of(files).tolist(), strict=True):
+        for place, *measures in zip(found, strengths, self.lookalikes.related.strength_of(files).tolist(), strict=True):
             self.places.append(Lookalike(*place, *measures))
             self.lines += self._lines_of(len(self.places) - 1, 1, 1)
 
@@ -91,7 +91,7 @@ class Continuations:
         totals: defaultdict[str, float] = defaultdict(float)
         best: dict[str, Line] = {}
         chances = self.chances.tolist()
-        for at in (-self.chances).argsort(kind="stable")[:_MOST_RANKED].tolist():
+        for at in (-self.chances).argsort(kind="stable")[:_MAX_RANKED].tolist():
             line = self.lines[at]
             totals[line.text] += chances[at]
             best.setdefault(line.text, line)
@@ -145,7 +145,7 @@ class Continuations:
         lines = np.array([line.number for line in self.lines])
         columns["off_centre"] = np.abs(lines - np.array([found.line for found in self.places])[place]) / _REACH
         files = np.array([self._number_of(found.document.path) for found in self.places])
-        columns["telling"] = self._telling.strength_at(files[place], lines)
+        columns["matching_line"] = self._matching.strength_at(files[place], lines)
         columns["alone"] = (place >= len(self.lookalikes.places)).astype(float)
         indents = np.array([line.indent for line in self.lines])
         columns["same_indent"] = (indents == self._query.indent).astype(float)
@@ -158,7 +158,7 @@ class Continuations:
         functions = [found.document.enclosing(found.line) for found in places]
         return {
             "place": np.array([found.strength for found in places]),
-            "kinship": np.array([found.kinship for found in places]),
+            "relatedness": np.array([found.relatedness for found in places]),
             "own_file": np.array([found.document is own for found in places], float),
             "same_folder": np.array([found.document.path.rpartition("/")[0] == folder for found in places], float),
             "in_test": np.array([is_test(found.document.path) != in_test for found in places], float),

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from caretd.features.context.predict.callees import callees_of
-from caretd.features.context.predict.kin import is_same_family
 from caretd.features.context.predict.lookalikes import Lookalikes
 from caretd.features.context.predict.model import FeatureTable
 from caretd.features.context.predict.nearby import NearbyCode
 from caretd.features.context.predict.prediction import Prediction
+from caretd.features.context.predict.related_files import is_same_family
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.purposes import is_test
 from caretd_index.references.occurrences import occurrences_of
@@ -24,12 +24,12 @@ from caretd_index.text.terms import IDENTIFIER, Field
 from caretd_parsers.model.expressions import Member, last_name
 from caretd_parsers.model.occurrences import Role
 
-_MOST_SUBJECTS, _LEAST_SUBJECT = 6, 0.02
-_MOST_READ = 24  # for a symbol that is sure to be called
+_MAX_SUBJECTS, _LEAST_SUBJECT = 6, 0.02
+_MAX_READ = 24  # for a symbol that is sure to be called
 _LEAST_READ = 4
-_MOST_POSTINGS = 20_000
+_MAX_POSTINGS = 20_000
 _FEATURES = (
-    "bias", "symbol", "place", "kinship", "own_file", "in_test", "same_receiver", "other_receiver", "unknown_words",
+    "bias", "symbol", "place", "relatedness", "own_file", "in_test", "same_receiver", "other_receiver", "unknown_words",
     "words_of_other_functions", "in_function", "uses_local", "repeats", "rivals", "namesakes", "goes_on",
 )  # fmt: skip
 
@@ -57,7 +57,7 @@ def examples_at(prediction: Prediction) -> Examples:
         callee = situation.calls[0].callee
         likely, receiver = callees_of(prediction, callee)[:1], callee.base if isinstance(callee, Member) else None
     else:
-        likely, receiver = prediction.next_symbols[:_MOST_SUBJECTS], situation.receiver
+        likely, receiver = prediction.next_symbols[:_MAX_SUBJECTS], situation.receiver
     subjects = tuple((each.definition, each.chance) for each in likely if each.chance >= _LEAST_SUBJECT)
     question, around, lookalikes = (
         (subjects, last_name(receiver)),
@@ -75,9 +75,9 @@ def _examples_of(
     rows: list[tuple[float, ...]] = []
     for definition, chance in subjects:
         name = definition.symbol.name
-        found = list(_calls(definition, max(_LEAST_READ, round(_MOST_READ * chance)), around, lookalikes))
+        found = list(_calls(definition, max(_LEAST_READ, round(_MAX_READ * chance)), around, lookalikes))
         repeats = Counter(example.call for example, _, _ in found)
-        for example, strength, kinship in found:
+        for example, strength, relatedness in found:
             text = example.document.line(example.line)
             words, before = set(IDENTIFIER.findall(example.call)) - {name}, IDENTIFIER.findall(text.partition(name)[0])
             is_same_receiver = before[-1:] == [receiver]
@@ -86,7 +86,7 @@ def _examples_of(
                 1,
                 log(chance),
                 strength,
-                kinship,
+                relatedness,
                 example.document is own,
                 is_test(example.document.path) != is_test(own.path),
                 is_same_receiver,
@@ -107,18 +107,18 @@ def _examples_of(
 def _calls(
     definition: Definition, most: int, around: NearbyCode, lookalikes: Lookalikes
 ) -> Iterator[tuple[Example, float, float]]:
-    """Those in the most alike places, each with its place's strength and its file's kinship."""
+    """Those in the most alike places, each with its place's strength and its file's relatedness."""
     snapshot, own, name = around.semantics.snapshot, around.document, definition.symbol.name
     own_file = snapshot.tables.number_of(own.path)
     here = occurrences_of(own, name, (0, own.line_count)) if name in around.called else ()
     lines = np.array([each.line for each in here if each.role is Role.CALL], np.uint32)
-    is_affordable = snapshot.counts(Field.REFERENCE, [name])[0] <= _MOST_POSTINGS
+    is_affordable = snapshot.counts(Field.REFERENCE, [name])[0] <= _MAX_POSTINGS
     elsewhere = snapshot.find(Field.REFERENCE, [name] * bool(is_affordable), skip=own.path)
     _, files, places = Hits.joined([elsewhere, Hits(lines.astype(np.intp), np.full_like(lines, own_file), lines)])
-    strengths, kinships = lookalikes.strength_at(files, places), lookalikes.kin.strength_of(files)
-    promise = strengths + 0.3 * kinships + 0.3 * (files == own_file)
+    strengths, all_relatedness = lookalikes.strength_at(files, places), lookalikes.related.strength_of(files)
+    promise = strengths + 0.3 * all_relatedness + 0.3 * (files == own_file)
     for at in np.lexsort((places, files, -promise))[:most].tolist():
         document, line = own if files[at] == own_file else snapshot.numbered(int(files[at])), int(places[at])
         text = document.line(line).rstrip()
         if (start := text.find(name + "(")) >= 0 and is_same_family(document, own.language):
-            yield Example(definition, document, line, text[start:]), strengths[at], kinships[at]
+            yield Example(definition, document, line, text[start:]), strengths[at], all_relatedness[at]

@@ -16,8 +16,8 @@ from caretd_parsers.model.occurrences import Role
 
 _FUNCTION_REACH = 60
 _FILE_REACH = 70
-_LONGEST_COMMENT = 6
-_MOST_TOPIC_WORDS = 80
+_MAX_COMMENT_LENGTH = 6
+_MAX_TOPIC_WORDS = 80
 
 
 class NearbyCode:
@@ -130,7 +130,7 @@ class NearbyCode:
     @cached_property
     def intent(self) -> set[str]:
         """The parts of the words that say what is meant: in the comment over the cursor, and in the function's doc."""
-        above = map(str.strip, reversed(self.document.lines(self.line - _LONGEST_COMMENT, self.line)))
+        above = map(str.strip, reversed(self.document.lines(self.line - _MAX_COMMENT_LENGTH, self.line)))
         prose = [*takewhile(self.is_comment, above), self.function.symbol.doc if self.function else ""]
         return {part for word in IDENTIFIER.findall(" ".join(prose)) for part in parts_of(word)}
 
@@ -149,7 +149,7 @@ class NearbyCode:
         topic = dict.fromkeys(sorted(self.subject), 0.5)
         for part, weight in [*self.word_weights.items(), *((part, 1.0) for part in [*named, *sorted(self.intent)])]:
             topic[part] = max(topic.get(part, 0), weight)
-        return dict(sorted(topic.items(), key=lambda entry: -entry[1])[:_MOST_TOPIC_WORDS])
+        return dict(sorted(topic.items(), key=lambda entry: -entry[1])[:_MAX_TOPIC_WORDS])
 
     def _distances(self, lines: range) -> dict[str, int]:
         """`lines` run toward the cursor."""

@@ -12,7 +12,7 @@ from caretd.features.context.predict.model import Column, FeatureTable
 from caretd_index.indexing.document import Definition
 from caretd_index.semantics.values import BoundMember
 
-_MOST_BY_ONE_ROUTE = 150
+_MAX_BY_ONE_ROUTE = 150
 
 
 class AccessPath(NamedTuple):
@@ -26,7 +26,7 @@ class AccessPath(NamedTuple):
 class SymbolPool:
     """The candidate symbols for one cursor."""
 
-    def __init__(self, most_of_libraries: int = _MOST_BY_ONE_ROUTE) -> None:
+    def __init__(self, most_of_libraries: int = _MAX_BY_ONE_ROUTE) -> None:
         self._most_of_libraries = most_of_libraries
         self.definitions: list[Definition] = []
         self.access_paths: list[AccessPath] = []
@@ -37,7 +37,7 @@ class SymbolPool:
     def add(self, members: Iterable[BoundMember], reason: str, **features: float) -> None:
         rows, known = list[int](), self._rows
         for member in islice(filter(_is_offered, members), self._most_of_libraries):
-            if len(rows) >= _MOST_BY_ONE_ROUTE and not member.definition.document.root.is_library:
+            if len(rows) >= _MAX_BY_ONE_ROUTE and not member.definition.document.root.is_library:
                 break
             rows.append(row := known.setdefault(member.definition, len(known)))
             if row == len(self.definitions):

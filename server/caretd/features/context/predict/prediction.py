@@ -19,8 +19,8 @@ from caretd_index.indexing.snapshot import Edit, Snapshot
 
 Answer = TypeVar("Answer")
 
-_MOST_COMPLETIONS = 3
-_MOST_MEMBERS, _LIBRARY_MEMBER, _FADING = 120, 0.015, 0.99
+_MAX_COMPLETIONS = 3
+_MAX_MEMBERS, _LIBRARY_MEMBER, _FADING = 120, 0.015, 0.99
 
 
 class Likely(NamedTuple):
@@ -77,7 +77,7 @@ class Prediction:
         paths, chances = self.evidence.paths, self.evidence.chances
         if self.situation.kind == "member":  # a model cannot guess a library's members, so all are worth spare tokens
             members = (each for each in self.evidence.ranked if each.document.root.is_library)
-            floors = {each: _LIBRARY_MEMBER * _FADING**rank for rank, each in enumerate(islice(members, _MOST_MEMBERS))}
+            floors = {each: _LIBRARY_MEMBER * _FADING**rank for rank, each in enumerate(islice(members, _MAX_MEMBERS))}
             chances = chances | {each: chances.get(each, 0) + floor for each, floor in floors.items()}
         likely = (self._with_edits(Likely(d, chance, paths[d].reason)) for d, chance in chances.items())
         return sorted(likely, key=lambda each: -each.chance)
@@ -103,5 +103,5 @@ class Prediction:
         matching = {d: chances.get(d, least) for d in self.evidence.ranked if d.symbol.name.startswith(typed)}
         # Each letter makes it less likely that the word is something that we do not know.
         total = sum(matching.values()) + 0.2 ** len(typed)
-        best = sorted(matching, key=lambda definition: -matching[definition])[:_MOST_COMPLETIONS]
+        best = sorted(matching, key=lambda definition: -matching[definition])[:_MAX_COMPLETIONS]
         return [Likely(d, matching[d] / (total or 1), paths[d].reason) for d in best]

@@ -19,13 +19,13 @@ from caretd_parsers.model.expressions import Expression, Member, Name, last_name
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind, Origin
 
 _FIELD_KINDS = (Kind.FIELD, Kind.PROPERTY)
-_MOST_RECEIVERS = 8
-_MOST_LIBRARY_MEMBERS = 600
-_MOST_GUESSED = 1
-_MOST_IMPORTS = 18
-_MOST_NEIGHBOURS = 40
-_MOST_NAMESAKES = 4
-_MOST_VOTED_NAMES = 16
+_MAX_RECEIVERS = 8
+_MAX_LIBRARY_MEMBERS = 600
+_MAX_GUESSED = 1
+_MAX_IMPORTS = 18
+_MAX_NEIGHBOURS = 40
+_MAX_NAMESAKES = 4
+_MAX_VOTED_NAMES = 16
 _PLACES_READ = 60
 
 
@@ -33,7 +33,7 @@ def members_of_receiver(
     semantics: Semantics, around: NearbyCode, receiver: Expression | None
 ) -> tuple[SymbolPool, Counter[str]]:
     """The pool after a dot, and how often each member follows a receiver of that name in other files."""
-    pool, site = SymbolPool(_MOST_LIBRARY_MEMBERS), around.site
+    pool, site = SymbolPool(_MAX_LIBRARY_MEMBERS), around.site
     name, values = last_name(receiver), semantics.evaluate(site, receiver)
     for value in values:
         pool.add(_usable(semantics, value), f"a member of {_spell(value)}, the type before the dot", resolved=1)
@@ -50,7 +50,7 @@ def members_of_receiver(
             seen.update(members_after(document, name, line, line + 1))
     if is_resolved or all(isinstance(value, Shape) for value in values):
         pooled = {definition.symbol.name for definition in pool.definitions}
-        for member, _ in seen.most_common(_MOST_VOTED_NAMES):
+        for member, _ in seen.most_common(_MAX_VOTED_NAMES):
             if member not in pooled:
                 found = [
                     member for member in _namesakes(snapshot, around.document, member) if _is_member(member.definition)
@@ -66,14 +66,14 @@ def reachable(around: NearbyCode, votes: Mapping[str, float]) -> SymbolPool:
     _add_imports(pool, around)
     _add_receivers(pool, around)
     _add_inherited(pool, around)
-    documents = around.semantics.visible_files(around.document)[:_MOST_NEIGHBOURS]
+    documents = around.semantics.visible_files(around.document)[:_MAX_NEIGHBOURS]
     names = (
         BoundMember(d) for document in documents if document is not around.document for d in top_level_of(document)
     )
     pool.add(names, "visible here without an import of its own", neighbour=1)
     pool.add(map(BoundMember, top_level_of(around.document)), "declared in this file", neighbour=1)
     pooled = {definition.symbol.name for definition in pool.definitions}
-    for name in sorted(votes, key=lambda name: -votes[name])[:_MOST_VOTED_NAMES]:
+    for name in sorted(votes, key=lambda name: -votes[name])[:_MAX_VOTED_NAMES]:
         if name not in pooled:
             found = _namesakes(around.semantics.snapshot, around.document, name)
             pool.add(found, "called next in similar code", by_name_only=1, namesakes=math.log(len(found) or 1))
@@ -86,7 +86,7 @@ def _add_imports(pool: SymbolPool, around: NearbyCode) -> None:
     imported = [statement.alias for statement in around.document.facts.imports if statement.module and statement.alias]
     aliases = dict.fromkeys([*unused, *sorted(imported, key=lambda alias: alias not in around.nearby_words)])
     alone = 1 / math.sqrt(len(unused) or 1)
-    for alias in list(aliases)[:_MOST_IMPORTS]:
+    for alias in list(aliases)[:_MAX_IMPORTS]:
         state = "imported and not used yet" if alias in unused else "imported"
         features = {"unused_import": 1.0, "few_unused": alone} if alias in unused else {}
         for target in semantics.meaning(around.document, alias):
@@ -114,9 +114,9 @@ def _add_receivers(pool: SymbolPool, around: NearbyCode) -> None:
         features["below"] = 1 / math.sqrt(around.below.get(name, math.inf))
     receivers.sort(key=lambda receiver: -sum(weights.EXPRESSION.get(f, 0) * v for f, v in receiver[2].items()))
     guesses = 0
-    for text, expression, features in receivers[:_MOST_RECEIVERS]:
+    for text, expression, features in receivers[:_MAX_RECEIVERS]:
         values: Values = around.semantics.evaluate(around.site, expression)
-        if not values and features["above"] + features["below"] > 0.4 and (guesses := guesses + 1) <= _MOST_GUESSED:
+        if not values and features["above"] + features["below"] > 0.4 and (guesses := guesses + 1) <= _MAX_GUESSED:
             values = around.semantics.guess(around.site, expression)[:2]
             features["guessed"] = 1
         for value in values:
@@ -175,7 +175,7 @@ def _usable(semantics: Semantics, value: Value) -> Iterator[BoundMember]:
 
 
 def _namesakes(snapshot: Snapshot, own: Document, name: str) -> list[BoundMember]:
-    if snapshot.namesakes(name) > _MOST_NAMESAKES or own.language is None:
+    if snapshot.namesakes(name) > _MAX_NAMESAKES or own.language is None:
         return []
     family = own.language.family
     return [

@@ -12,7 +12,7 @@ from caretd_index.text.terms import IDENTIFIER
 LINES_ABOVE, LINES_BELOW = 7, 5
 REACH_ABOVE, REACH_BELOW = 20, 16  # how far those are looked for
 
-_MOST_MEMBERS = 120
+_MAX_MEMBERS = 120
 
 # What a line's identifiers count for, beside those of code above the cursor in its function.
 _BELOW, _OUTSIDE_THE_FUNCTION, _IN_A_COMMENT = 0.6, 0.4, 0.4
@@ -74,7 +74,7 @@ def similarity_query(around: NearbyCode) -> SimilarityQuery:
 
 def _at_hand(around: NearbyCode) -> dict[str, float]:
     holder = around.function and around.function.parent
-    members = [member.symbol.name for member in holder.children[:_MOST_MEMBERS]] if holder else []
+    members = [member.symbol.name for member in holder.children[:_MAX_MEMBERS]] if holder else []
     imported = [statement.alias for statement in around.document.facts.imports]
     weights = dict.fromkeys(imported, 0.3) | dict.fromkeys(members, 0.6)
     for distances in (around.below, around.above):

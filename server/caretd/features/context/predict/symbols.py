@@ -13,10 +13,10 @@ import numpy as np
 
 from caretd.features.context.predict.company import company_of
 from caretd.features.context.predict.continuations import Continuations
-from caretd.features.context.predict.kin import Kin
 from caretd.features.context.predict.model import Column, FeatureTable
 from caretd.features.context.predict.nearby import NearbyCode
 from caretd.features.context.predict.pool import AccessPath, SymbolPool
+from caretd.features.context.predict.related_files import RelatedFiles
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.purposes import is_test
 from caretd_index.text.terms import IDENTIFIER, Field, parts_of
@@ -56,7 +56,7 @@ def weigh(
 
     table = pool.table(uses / namesakes)
     table.columns.update(company_of(snapshot, own.path, names, references, similar.lookalikes))
-    table.columns.update(_of_homes(pool.definitions, around, similar.lookalikes.kin))
+    table.columns.update(_of_homes(pool.definitions, around, similar.lookalikes.related))
     table.columns.update(_of_words(names, around))
     table.columns.update(
         bias=np.ones(table.size),
@@ -86,7 +86,7 @@ def weigh(
     return Evidence(ranked, pool.strongest_paths(weights), chances, table)
 
 
-def _of_homes(definitions: list[Definition], around: NearbyCode, kin: Kin) -> dict[str, Column]:
+def _of_homes(definitions: list[Definition], around: NearbyCode, related: RelatedFiles) -> dict[str, Column]:
     numbers: dict[Document, int] = {}
     home = np.array([numbers.setdefault(definition.document, len(numbers)) for definition in definitions], np.intp)
     own, imported, tables = around.document.path, set(around.imported_paths), around.semantics.snapshot.tables
@@ -98,7 +98,7 @@ def _of_homes(definitions: list[Definition], around: NearbyCode, kin: Kin) -> di
         "same_folder": _column([each == folder for each in folders]),
         "in_test": _column([is_test(path) and not in_test for path in paths]),
         "home_imported": _column([path in imported for path in paths]),
-        "home_is_kin": kin.strength_of(np.array(files, np.int64)),
+        "home_is_related": related.strength_of(np.array(files, np.int64)),
     }
     return {feature: column[home] for feature, column in columns.items()}
 

@@ -27,7 +27,7 @@ FOLLOW_UP_SECONDS = 30
 _SURE_ENOUGH = 0.7
 _SURE_ENOUGH_TO_SWITCH = 0.8
 _LIKELY_ENOUGH = 0.4  # of the classifier's six modes
-_MOST_REFERENTS = 3
+_MAX_REFERENTS = 3
 _REFERENT_SECONDS = 600
 _EDGE = 400  # what a long question asks for stands at its start or its end, around what was pasted
 _PLACES: dict[SituationKind, str] = {
@@ -121,7 +121,7 @@ def route(
     refers_back = _refers_back(question, request, names)
     referents = _referents(sessions, request, last if age <= _REFERENT_SECONDS else None) if refers_back else []
     referents = [name for name in referents if name not in names]
-    sessions.note_question(request.session_id, mode, (names + referents)[:_MOST_REFERENTS], request.query)
+    sessions.note_question(request.session_id, mode, (names + referents)[:_MAX_REFERENTS], request.query)
     if referents:
         reason += f"; it refers back to {', '.join(f'`{name}`' for name in referents)}"
     return Route(mode, basis, reason, " ".join([request.query, *referents]), refers_back, understanding.meaning)
@@ -193,7 +193,7 @@ def _referents(sessions: Sessions, request: ContextRequest, last: LastQuestion |
             continue
         if not names and last and last.names and turn.created_at < last.asked_at:
             break
-        names = code_names_in(turn.text)[:_MOST_REFERENTS] + names
+        names = code_names_in(turn.text)[:_MAX_REFERENTS] + names
         if names and turn.role == "user":
             break
-    return list(dict.fromkeys(names or (last.names if last else ())))[:_MOST_REFERENTS]
+    return list(dict.fromkeys(names or (last.names if last else ())))[:_MAX_REFERENTS]

@@ -24,10 +24,10 @@ from caretd_index.references.targets import Certainty
 from caretd_index.references.uses import Use, UseSearch
 from caretd_parsers.model.facts import CALLABLE_KINDS, Kind
 
-_MOST_EXAMPLES = 8
+_MAX_EXAMPLES = 8
 _LIKELY = 0.02  # enough to be shown with the lines that lead to it
-_MOST_CALLERS = 12
-_LONGEST_CALLER = 30
+_MAX_CALLERS = 12
+_MAX_CALLER_LENGTH = 30
 
 
 def offer_callers(prediction: Prediction, *, is_editing: bool) -> Iterator[Candidate]:
@@ -36,7 +36,7 @@ def offer_callers(prediction: Prediction, *, is_editing: bool) -> Iterator[Candi
         called = function.parent if function.symbol.kind is Kind.CONSTRUCTOR and function.parent else function
         name = called.symbol.name
         for rank, use in enumerate(
-            example_uses(prediction.semantics, called, _MOST_CALLERS, prediction.situation.document)
+            example_uses(prediction.semantics, called, _MAX_CALLERS, prediction.situation.document)
         ):
             if is_test(use.document.path):
                 yield from use_excerpt(use, f"tests `{name}`, which is being edited", weights.TEST / (1 + rank / 4))
@@ -57,7 +57,7 @@ def _examples(prediction: Prediction) -> Iterator[Excerpt]:
         call = best.setdefault(calls[at].call, calls[at])
         scores[call.call] += chances[at] + (call.definition not in shown) * weights.CALL_SITE * of_symbols[at]
         shown.add(call.definition)
-    for text in nlargest(_MOST_EXAMPLES, scores, key=scores.__getitem__):
+    for text in nlargest(_MAX_EXAMPLES, scores, key=scores.__getitem__):
         score = min(1.0, float(scores[text])) * (weights.NEXT_SYMBOL[kind] if kind != "call" else 1)
         if score >= weights.LEAST_CHANCE:
             yield from _example(prediction, best[text], score)
@@ -103,7 +103,7 @@ def use_excerpt(use: Use, reason: str, score: float, *, is_body_wanted: bool = T
         symbol = caller.symbol
         headers = (*headers_over(caller), (symbol.signature_start, symbol.signature_end))
         sizes.append(Size("signature", (*headers, statement), 0.8))
-        if is_body_wanted and symbol.end - symbol.start <= _LONGEST_CALLER:
+        if is_body_wanted and symbol.end - symbol.start <= _MAX_CALLER_LENGTH:
             sizes.append(Size("full", (*headers_over(caller), (symbol.start, symbol.end))))
     focus = Focus(line, use.column, use.column + use.length, caller.symbol.qualified_name if caller else "")
     yield Excerpt("caller", reason, score, document, tuple(sizes), focus)

@@ -15,7 +15,7 @@ from caretd_index.indexing.document import Document
 
 # Lines above, lines below, and the worth of seeing that much.
 _WINDOWS = ((3, 1, 0.5), (8, 2, 0.68), (16, 4, 0.8), (28, 6, 0.88), (48, 12, 0.94), (96, 24, 0.98), (240, 60, 1.0))
-_MOST_BELOW_WHILE_TYPING = 5  # what follows the cursor can never be reused from a prefix cache
+_MAX_BELOW_WHILE_TYPING = 5  # what follows the cursor can never be reused from a prefix cache
 _WHOLE_FUNCTION_UP_TO = 12  # lines more than the window
 _STRIDE = 4
 _SIZES_OF_A_PLACE = 3
@@ -37,7 +37,7 @@ def offer_cursor(situation: Situation, selection: Range | None, *, is_typing: bo
     sizes = [Size("signature", (_grown(document, line, line + 1),), 0.2)]
     sizes.append(Size("signature", (*headers, _grown(document, first, last)), 0.35))
     for above, below, worth in _WINDOWS:
-        below = min(below, _MOST_BELOW_WHILE_TYPING) if is_typing else below
+        below = min(below, _MAX_BELOW_WHILE_TYPING) if is_typing else below
         # The top edge moves in strides, so that it mostly stays put while lines are added.
         start, end = min(first, max(0, (first - above) // _STRIDE * _STRIDE)), min(last + below, document.line_count)
         if 0 < start - whole[0] <= _WHOLE_FUNCTION_UP_TO:

@@ -23,11 +23,11 @@ from caretd_parsers.model.occurrences import Role
 from caretd_parsers.syntax.unfinished import read_expression
 
 _CHAIN = re.compile(r"(?<![\w.$])[^\W\d][\w$]*(?:(?:\(\))?[?!]?(?:\.|->|::)[\w$]+)*")
-_MOST_PREDICTED = 150
-_MOST_IMPORT_LINES, _WORTH_IMPORTING = 3, 0.05
-_MOST_CHAINS = 8
-_MOST_NEARBY_CHAINS = 4
-_MOST_OUTLINED = 24
+_MAX_PREDICTED = 150
+_MAX_IMPORT_LINES, _WORTH_IMPORTING = 3, 0.05
+_MAX_CHAINS = 8
+_MAX_NEARBY_CHAINS = 4
+_MAX_OUTLINED = 24
 _SHORTEST_PARTIAL = 3
 _NEARBY_LINES = 5
 _DOC_WORTH, _BODY_WORTH = 0.04, 0.04
@@ -36,7 +36,7 @@ _DOC_WORTH, _BODY_WORTH = 0.04, 0.04
 def offer_definitions(prediction: Prediction, selection: Range | None) -> Iterator[Candidate]:
     scale = weights.NEXT_SYMBOL[prediction.situation.kind]
     predicted = [
-        likely for likely in prediction.next_symbols[:_MOST_PREDICTED] if scale * likely.chance >= weights.LEAST_CHANCE
+        likely for likely in prediction.next_symbols[:_MAX_PREDICTED] if scale * likely.chance >= weights.LEAST_CHANCE
     ]
     found = [
         *_called(prediction),
@@ -62,7 +62,7 @@ def _excerpts_of(prediction: Prediction, found: Iterable[Likely]) -> Iterator[Ca
         if definition != prediction.situation.enclosing:
             sizes, focus = definition_sizes(definition, chance), focus_on_name(definition)
             yield prediction.restored(Excerpt("definition", reason, chance, definition.document, sizes, focus))
-    yield from _import_lines(prediction, nlargest(_MOST_IMPORT_LINES, best.values(), key=lambda likely: likely.chance))
+    yield from _import_lines(prediction, nlargest(_MAX_IMPORT_LINES, best.values(), key=lambda likely: likely.chance))
 
 
 def _import_lines(prediction: Prediction, likeliest: list[Likely]) -> Iterator[Note]:
@@ -87,9 +87,9 @@ def definition_sizes(definition: Definition, chance: float) -> tuple[Size, ...]:
     if symbol.kind not in TYPE_KINDS:
         return sizes_of(definition, doc_worth=_DOC_WORTH, body_worth=_BODY_WORTH)
     sizes = [size._replace(worth=0.7 * size.worth) for size in sizes_of(definition, doc_worth=_DOC_WORTH, body_worth=0)]
-    members = [child.symbol for child in definition.children if not child.symbol.private][:_MOST_OUTLINED]
+    members = [child.symbol for child in definition.children if not child.symbol.private][:_MAX_OUTLINED]
     spans = [(member.signature_start, member.signature_end) for member in members]
-    if all(member.kind not in CALLABLE_KINDS for member in members) and symbol.end - symbol.start <= _MOST_OUTLINED:
+    if all(member.kind not in CALLABLE_KINDS for member in members) and symbol.end - symbol.start <= _MAX_OUTLINED:
         sizes.append(Size("full", (*headers_over(definition), (symbol.start, symbol.end))))
     elif members:
         *before, signature = sizes[-1].spans
@@ -135,7 +135,7 @@ def _already_written(prediction: Prediction, selection: Range | None) -> Iterato
     for at, score in lines.items():
         for chain in _chains_on(document, at) if at >= 0 else ():
             chains[chain] = max(chains.get(chain, (0, 0)), (score, at))
-    most = _MOST_CHAINS if selection else _MOST_NEARBY_CHAINS
+    most = _MAX_CHAINS if selection else _MAX_NEARBY_CHAINS
     for chain, (score, at) in sorted(chains.items(), key=lambda entry: -entry[1][0])[:most]:
         yield from named_in(prediction.around.semantics, chain, Site(document, at), score, "used near the cursor")
 
@@ -170,7 +170,7 @@ def offer_on_cursor_line(prediction: Prediction) -> Iterator[Candidate]:
     situation = prediction.situation
     column, partial = situation.position.column, situation.partial
     found: list[Likely] = []
-    for match in list(_CHAIN.finditer(prediction.typed_line))[:_MOST_CHAINS]:
+    for match in list(_CHAIN.finditer(prediction.typed_line))[:_MAX_CHAINS]:
         score = weights.NAMED_AT_CURSOR / (1 if match.start() <= column <= match.end() else 2)
         found += named_in(prediction.semantics, match[0], situation.site, score, "named on the cursor's line")
     if len(partial) >= _SHORTEST_PARTIAL and situation.kind != "comment":

@@ -12,8 +12,8 @@ from caretd.features.context.situation import Situation
 from caretd_index.indexing.snapshot import Snapshot
 
 _SEVERITIES = {1: "error", 2: "warning", 3: "note", 4: "hint"}
-_MOST_DIAGNOSTICS = 12
-_LONGEST_MESSAGE = 400
+_MAX_DIAGNOSTICS = 12
+_MAX_MESSAGE_LENGTH = 400
 
 
 def offer_diagnostics(
@@ -24,12 +24,12 @@ def offer_diagnostics(
         distance = abs(diagnostic.line - situation.position.line) if situation and is_here else 50
         return weights.DIAGNOSTIC / max(diagnostic.severity, 1) ** 2 / (1 + distance / 15)
 
-    chosen = sorted(diagnostics, key=score, reverse=True)[:_MOST_DIAGNOSTICS]
+    chosen = sorted(diagnostics, key=score, reverse=True)[:_MAX_DIAGNOSTICS]
     for diagnostic in sorted(chosen, key=lambda each: each.line):
         document, line = snapshot.document(diagnostic.path), diagnostic.line
         if document and line < document.line_count:
             severity = _SEVERITIES.get(diagnostic.severity, "note")
-            report = f"{severity} at line {line + 1}: {shorten(diagnostic.message, _LONGEST_MESSAGE)}"
+            report = f"{severity} at line {line + 1}: {shorten(diagnostic.message, _MAX_MESSAGE_LENGTH)}"
             texts = report, f"{report}\n{document.line(line)}"
             yield Note(
                 "diagnostic",

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from caretd.answers.candidate import Candidate, Note
 from caretd.features.context import weights
 from caretd.features.context.situation import Situation
-from caretd_index.git.uncommitted import MOST_EDITS, MOST_FILES
+from caretd_index.git.uncommitted import MAX_EDITS, MAX_FILES
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Edit, Snapshot
 
-_LONGEST_EDIT = 40  # lines
+_MAX_EDIT_LINES = 40
 _START_OF_LONG_EDIT = 12
 _BESIDE_THE_CURSOR = 3
 _FADING = 0.7
@@ -28,7 +28,7 @@ def offer_edits(snapshot: Snapshot, situation: Situation | None, *, is_asked_for
             reason = "the latest edit" if not age else f"edited lately, {age} before the latest edit"
             span = (edit.start, min(max(edit.end, edit.start + 1), document.line_count))
             yield Note("edit", reason, newest * fading**age, texts, document, span)
-    if is_asked_for and (len(edits) >= MOST_EDITS or len({edit.path for edit in edits}) >= MOST_FILES):
+    if is_asked_for and (len(edits) >= MAX_EDITS or len({edit.path for edit in edits}) >= MAX_FILES):
         yield Note("edit", "there may be more edits", 1, ("These are the latest edits; `impact` lists every change.",))
 
 
@@ -41,7 +41,7 @@ def _diff(document: Document, edit: Edit, context: int) -> str:
     above, below = document.lines(edit.start - context, edit.start), document.lines(edit.end, edit.end + context)
     size, within = edit.end - edit.start, document.enclosing(edit.start)
     header = f"@@ -{edit.removed} +{size} lines @@ {within.symbol.qualified_name if within else ''}".rstrip()
-    added = ["+" + line for line in document.lines(edit.start, min(edit.end, edit.start + _LONGEST_EDIT))]
-    if size > _LONGEST_EDIT:
+    added = ["+" + line for line in document.lines(edit.start, min(edit.end, edit.start + _MAX_EDIT_LINES))]
+    if size > _MAX_EDIT_LINES:
         added[_START_OF_LONG_EDIT:] = [f"... {size - _START_OF_LONG_EDIT} more lines, to line {edit.end}"]
     return "\n".join([header, *(" " + line for line in above), *added, *(" " + line for line in below)])

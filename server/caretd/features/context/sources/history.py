@@ -33,11 +33,11 @@ _LAST_TURN = 0.95
 _FADING = 0.85
 _ENTITIES = 0.95
 _ENTITIES_IN_A_LINE = 8
-_MOST_ENTITIES_OFFERED = 160
+_MAX_ENTITIES_OFFERED = 160
 _OTHER_TOPIC = 0.5
 _OTHER_TOPIC_ENTITY = 0.9  # mild, since names are cheap and cannot be guessed again
 _RECALLED = 0.9
-_MOST_RECALLED = 2
+_MAX_RECALLED = 2
 _ABOUT = 0.4  # the part of the question's weight that an older turn must share
 _CLOSE = 0.4  # the cosine from which meaning counts
 _DISTANT = 0.2
@@ -97,7 +97,7 @@ def _entities(entities: Sequence[Entity], topic: int, question: str) -> Iterator
         return _ENTITIES * weight_of(entity) * (1 if entity.topic == topic else _OTHER_TOPIC_ENTITY)
 
     scores = {entity: score(entity) for entity in entities}
-    ranked = sorted(entities, key=lambda entity: -scores[entity])[:_MOST_ENTITIES_OFFERED]
+    ranked = sorted(entities, key=lambda entity: -scores[entity])[:_MAX_ENTITIES_OFFERED]
     for start in range(0, len(ranked), _ENTITIES_IN_A_LINE):
         line = ranked[start : start + _ENTITIES_IN_A_LINE]
         text = "Mentioned: " + ", ".join(entity.text for entity in line)
@@ -119,7 +119,7 @@ def _recalled(older: Sequence[Turn], question: str, meaning: Meaning | None) -> 
     if meaning and asked:
         likeness = _with_meaning(likeness, older, question, meaning)
     chosen: dict[int, float] = {}
-    for at in sorted(likeness, key=lambda at: (-likeness[at], -at))[:_MOST_RECALLED]:
+    for at in sorted(likeness, key=lambda at: (-likeness[at], -at))[:_MAX_RECALLED]:
         if likeness[at] >= _ABOUT:
             chosen[at] = _RECALLED * likeness[at] ** 0.25
             if older[at].role == "user" and at + 1 < len(older) and older[at + 1].role != "user":

@@ -16,9 +16,9 @@ from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.text.terms import parts_of
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS
 
-_MOST_FILES = 6
-_MOST_SYMBOLS = 6
-_MOST_COMPARED = 200
+_MAX_FILES = 6
+_MAX_SYMBOLS = 6
+_MAX_COMPARED = 200
 _OPENING_LINES = 12
 _PIN_STEPS = 24  # to fill a whole budget
 _OUTLINE_SHARE = 0.3  # of the budget
@@ -69,13 +69,13 @@ def offer_open(snapshot: Snapshot, around: NearbyCode | None) -> Iterator[Candid
     own = around.document.path if around else None
     others = [document for document in reversed([*snapshot.buffers.values()]) if document.path != own]
     nearby = around.word_weights if around else {}
-    for age, document in enumerate(others[:_MOST_FILES]):
+    for age, document in enumerate(others[:_MAX_FILES]):
         score = weights.OPEN_FILE / (1 + age / 2)
-        outline = _outline(document)[:_MOST_COMPARED]
-        kinship = {d: sum(nearby.get(part, 0) for part in parts_of(d.symbol.name)) for d in outline}
-        for rank, definition in enumerate(sorted(outline, key=lambda d: -kinship[d])[:_MOST_SYMBOLS]):
+        outline = _outline(document)[:_MAX_COMPARED]
+        relatedness = {d: sum(nearby.get(part, 0) for part in parts_of(d.symbol.name)) for d in outline}
+        for rank, definition in enumerate(sorted(outline, key=lambda d: -relatedness[d])[:_MAX_SYMBOLS]):
             sizes = sizes_of(definition, doc_worth=0.05, body_worth=0.1)
-            chance = min(0.5, score * (1 + 2 * kinship[definition]) / (1 + rank))
+            chance = min(0.5, score * (1 + 2 * relatedness[definition]) / (1 + rank))
             yield Excerpt("open", "its file is open in the editor", chance, document, sizes, focus_on_name(definition))
         if not outline and (span := whole_statements(document, 0, _OPENING_LINES)):
             yield Excerpt("open", "its file is open in the editor", score, document, (Size("full", (span,)),))

@@ -15,7 +15,7 @@ from caretd.features.context import weights
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Snapshot
 
-_MOST_DEPENDENCIES = 12
+_MAX_DEPENDENCIES = 12
 _PACKAGE_NAME = re.compile(r"[\w@][\w@./-]*")
 
 
@@ -46,7 +46,7 @@ def _dependencies(name: str, text: str) -> list[str]:
         matches = [_PACKAGE_NAME.match(entry) for entry in _READERS[name](text)]
     except (ValueError, msgspec.MsgspecError, RecursionError):  # half-edited manifests are ordinary
         return []
-    return list(dict.fromkeys(match[0] for match in matches if match))[:_MOST_DEPENDENCIES]
+    return list(dict.fromkeys(match[0] for match in matches if match))[:_MAX_DEPENDENCIES]
 
 
 class _Manifest(msgspec.Struct):

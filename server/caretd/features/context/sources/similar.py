@@ -10,7 +10,7 @@ from caretd.features.context import weights
 from caretd.features.context.predict.prediction import Prediction
 from caretd_parsers.model.expressions import last_name
 
-_MOST_LINES = 40
+_MAX_LINES = 40
 _LIKELY = 0.02  # enough to be shown with its neighbours
 # Lines above, lines below, and the worth of seeing that much.
 _WINDOWS = ((0, 0, 0.7), (1, 0, 0.88), (3, 1, 0.97), (5, 4, 1.0))
@@ -19,7 +19,7 @@ _WINDOWS = ((0, 0, 0.7), (1, 0, 0.88), (3, 1, 0.97), (5, 4, 1.0))
 def offer_similar(prediction: Prediction) -> Iterator[Candidate]:
     situation = prediction.situation
     typed = last_name(situation.calls[0].callee if situation.kind == "call" else situation.receiver)
-    for line, chance in prediction.continuations.likeliest[:_MOST_LINES]:
+    for line, chance in prediction.continuations.likeliest[:_MAX_LINES]:
         score = chance if typed and typed in line.text else chance * weights.NEXT_LINE[situation.kind]
         if score < weights.LEAST_CHANCE:
             continue

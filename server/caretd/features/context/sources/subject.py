@@ -21,8 +21,8 @@ from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS
 from caretd_parsers.syntax.lexing import Lexical
 
 _PLAIN_LINES = 12  # on each side of a cursor that lies in no symbol
-_LONGEST_BODY = 40  # lines, of a callee that is worth showing whole
-_LONGEST_TEST = 60
+_MAX_BODY_LINES = 40  # lines, of a callee that is worth showing whole
+_MAX_TEST_LENGTH = 60
 _MAX_RAISES = 4
 _LIKELY = 0.3  # below it, a caller is left out where the question may be about something else
 _SCORES = {
@@ -117,7 +117,7 @@ class SubjectCode:
         symbol = definition.symbol
         if symbol.kind in TYPE_KINDS:
             return definition_sizes(definition, score)
-        is_short = symbol.end - symbol.start <= _LONGEST_BODY
+        is_short = symbol.end - symbol.start <= _MAX_BODY_LINES
         is_wanted = self._is_sure and (
             self._task is Task.UNDERSTAND or relation in (Relation.OVERRIDDEN, Relation.READ)
         )
@@ -151,7 +151,7 @@ def _whole(
 ) -> Excerpt:
     """With the file's imports, which show how a test gets at its subject."""
     headers = (*(headers_over(around) if around else ()), *set_up)
-    span = span[0], min(span[1], span[0] + _LONGEST_TEST)
+    span = span[0], min(span[1], span[0] + _MAX_TEST_LENGTH)
     imports = [(each.start, each.end) for each in document.facts.imports if each.end <= span[0]]
     sizes = [
         Size("full", (*headers, span), 0.85),

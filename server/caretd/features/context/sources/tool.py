@@ -16,8 +16,8 @@ _TOOL = 0.6
 _LATEST_RESULT = 0.9
 _LATEST_FAILURE = 0.9
 _FADING = 0.6
-_MOST_RESULTS = 3
-_LONGEST_GIST = 120
+_MAX_RESULTS = 3
+_MAX_GIST_LENGTH = 120
 
 
 def offer_tools(sessions: Sessions | None, request: ContextRequest) -> Iterator[Candidate]:
@@ -26,9 +26,7 @@ def offer_tools(sessions: Sessions | None, request: ContextRequest) -> Iterator[
         shared = len(asked & content_words(f"{tool.name} {tool.description[:1000]}"))
         reason = "a tool that the question is about" if shared else "one of the client's tools"
         yield Note("tool", reason, 1 - (1 - _TOOL) / (1 + shared) ** 2, _sizes_of(tool))
-    results = [turn for turn in session_of(sessions, request, facts=False).turns if turn.role == "tool"][
-        -_MOST_RESULTS:
-    ]
+    results = [turn for turn in session_of(sessions, request, facts=False).turns if turn.role == "tool"][-_MAX_RESULTS:]
     for age, turn in zip(reversed(range(len(results))), results, strict=True):
         reason = "an earlier tool result" if age else "the latest tool result"
         yield Note("tool", reason, _LATEST_RESULT * _FADING**age, sizes_of_text("result", turn.text))
@@ -41,7 +39,7 @@ def offer_tools(sessions: Sessions | None, request: ContextRequest) -> Iterator[
 def _sizes_of(tool: ToolSchema) -> tuple[str, ...]:
     """A schema is shown whole or not at all, since a part of one would invite a wrong call."""
     description = tool.description.strip()
-    gist = description.partition("\n")[0][:_LONGEST_GIST]
+    gist = description.partition("\n")[0][:_MAX_GIST_LENGTH]
     brief, described = (f"{tool.name}: {text}" if text else tool.name for text in (gist, description))
     whole = f"{described}\n{tool.schema}".rstrip()
     example = example_call(tool.name, json.loads(tool.schema)) if tool.schema else ""

@@ -14,13 +14,13 @@ from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.text.terms import Field
 from caretd_parsers import Language
 
-_MOST_NAMES = 1000
-_MOST_POSTINGS = 5000
-_MOST_COMPARED = 60
+_MAX_NAMES = 1000
+_MAX_POSTINGS = 5000
+_MAX_COMPARED = 60
 _SHORT_FILE = 150  # lines; a longer one shares names with every file
 
 
-class Kin:
+class RelatedFiles:
     """The files that are related to the cursor's, each with a strength."""
 
     def __init__(self, snapshot: Snapshot, document: Document) -> None:
@@ -28,13 +28,13 @@ class Kin:
         facts = document.facts
         imported = [statement.alias for statement in facts.imports if statement.alias]
         declared = [symbol.name for symbol in facts.symbols]
-        names = list(dict.fromkeys([*imported, *sorted(document.called_names), *declared]))[:_MOST_NAMES]
-        asked = [names[at] for at in rarest_within(snapshot.counts(Field.MENTION, names), _MOST_POSTINGS)]
+        names = list(dict.fromkeys([*imported, *sorted(document.called_names), *declared]))[:_MAX_NAMES]
+        asked = [names[at] for at in rarest_within(snapshot.counts(Field.MENTION, names), _MAX_POSTINGS)]
         hits = snapshot.find(Field.MENTION, asked, skip=document.path)
         pairs = distinct(hits.files.astype(np.int64) << 16 | hits.which)
         name = pairs & 0xFFFF
         rarity = np.log((len(snapshot.saved.documents) + 2) / np.bincount(name)[name])
-        self._shared = Tally.of(pairs >> 16, rarity**2).best(_MOST_COMPARED)
+        self._shared = Tally.of(pairs >> 16, rarity**2).best(_MAX_COMPARED)
 
     @cached_property
     def _strengths(self) -> Tally:

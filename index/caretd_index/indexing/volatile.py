@@ -9,7 +9,7 @@ from caretd_parsers import language_of
 
 _ONE_SAVE_SECONDS = 0.015  # events this close are one change
 _SETTLED_SECONDS = 1.5
-_CHANGES, _CHANGES_OF_CODE = 8, 40  # in a row, before a file counts as restless
+_CHANGES, _CHANGES_OF_CODE = 8, 40  # in a row, before a file counts as volatile
 
 
 @dataclass
@@ -18,7 +18,7 @@ class _Streak:
     changes_left: int
 
 
-class RestlessFiles:
+class VolatileFiles:
     """The files that have kept changing lately."""
 
     def __init__(self) -> None:
@@ -30,7 +30,7 @@ class RestlessFiles:
         return bool(self._streaks)
 
     def note_change(self, path: str) -> bool:
-        """Whether the file is restless."""
+        """Whether the file is volatile."""
         now, streak = time.monotonic(), self._streaks.get(path)
         if streak is None or now - streak.latest > _SETTLED_SECONDS:
             language = language_of(path, "")
@@ -43,7 +43,7 @@ class RestlessFiles:
         return path in self.paths
 
     def take_settled(self) -> set[str]:
-        """Those that were restless and are no more."""
+        """Those that were volatile and are no more."""
         long_ago = time.monotonic() - _SETTLED_SECONDS
         self._streaks = {path: streak for path, streak in self._streaks.items() if streak.latest > long_ago}
         settled = self.paths - self._streaks.keys()

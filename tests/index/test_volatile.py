@@ -18,7 +18,7 @@ async def growing(workspace, path):
             await asyncio.sleep(0.01)
 
     writer = asyncio.create_task(append())
-    await until(lambda: path in workspace.restless.paths and workspace.is_ready)
+    await until(lambda: path in workspace.volatile.paths and workspace.is_ready)
     yield
     writer.cancel()
 
