@@ -12,9 +12,9 @@ from pathlib import Path
 from benchmarks.figures import positive, print_row
 from benchmarks.lsp_client import Json, LspClient
 from benchmarks.server import Server
-from caretd_index.indexing.jobs import parse_file
+from caretd_index.indexing.loading.jobs import parse_file
 from caretd_index.text.tokens import count_tokens
-from caretd_index.vfs.masking import mask_plain_text
+from caretd_index.vfs.secrets.masking import mask_plain_text
 
 _WORD = re.compile(r"[A-Za-z_]\w{2,}(?:[-.][A-Za-z_]\w*)?")
 _PAGE = 10_000

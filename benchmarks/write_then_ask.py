@@ -19,8 +19,8 @@ from benchmarks.figures import percentile, positive
 from benchmarks.lsp_client import LspClient
 from benchmarks.server import caretd_environment
 from caretd.cli import main as command
-from caretd_index.indexing.workspace import Workspace
-from caretd_index.vfs import watcher
+from caretd_index.indexing.loading.workspace import Workspace
+from caretd_index.vfs.watching import watcher
 
 WATCHERS = ("native", "polling", "tree")  # the last is that of macOS and Windows
 

@@ -20,9 +20,9 @@ from caretd.config.settings import SemanticSettings
 from caretd.features.context.request import ContextRequest
 from caretd.features.context.routing.router import Route
 from caretd.features.context.sources.history import offer_history
-from caretd.memory.meaning import meaning_of
+from caretd.memory.history.meaning import meaning_of
+from caretd.memory.history.topics import topic_of
 from caretd.memory.sessions import Sessions
-from caretd.memory.topics import topic_of
 
 
 async def main() -> None:

@@ -12,11 +12,11 @@ from pathlib import Path
 from benchmarks.conversations.retention import SCRIPTS, Script, missing, read_script
 from benchmarks.figures import positive, print_row
 from caretd.config.settings import HelperSettings
+from caretd.memory.history.summary import summary_of
+from caretd.memory.history.words import content_words, coverage
 from caretd.memory.limits import TURNS_IN_A_FOLD
 from caretd.memory.sessions import Sessions
 from caretd.memory.summariser import Summariser
-from caretd.memory.summary import summary_of
-from caretd.memory.words import content_words, coverage
 
 
 async def main() -> None:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from caretd.memory.errors import StoreError
-from caretd.memory.ownership import MEMORY_NAME, MEMORY_NAMES
+from caretd.memory.storage.ownership import MEMORY_NAME, MEMORY_NAMES
 from caretd.memory.upkeep import count_facts, expire
 from caretd.places import CACHE_LOCK_NAME, cache_home, state_home
 

@@ -1,6 +1,6 @@
 import pytest
 
-from caretd.cli.doctor import check_watcher
+from caretd.cli.commands.doctor import check_watcher
 from tests.support.lsp import caretd
 from tests.support.shop import write_shop
 

@@ -8,7 +8,7 @@ import pytest
 from caretd_index.git.changes import NoChangesError
 from caretd_index.git.repository import Repository
 from caretd_index.git.revisions import commits_to_compare
-from caretd_index.vfs.checkout import Checkout
+from caretd_index.vfs.work_tree.checkout import Checkout
 from tests.support.repositories import git
 
 REVISIONS = """HEAD @ @~1 @^ @^^ @~2^0 HEAD^2 HEAD^2~1 HEAD^3 HEAD~99999999999 HEAD^{commit} v1 v1^{} v1^{commit}~1 v1~0

@@ -3,8 +3,8 @@
 import os
 import signal
 
-from caretd_index.indexing import jobs
-from caretd_index.indexing.saved_document import unpack_text
+from caretd_index.indexing.loading import jobs
+from caretd_index.indexing.loading.saved_document import unpack_text
 
 
 def analyse_texts(texts):

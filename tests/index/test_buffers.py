@@ -2,9 +2,9 @@
 
 import random
 
-from caretd_index.indexing import jobs
-from caretd_index.indexing.buffers import Buffer
 from caretd_index.indexing.document import Document
+from caretd_index.indexing.loading import jobs
+from caretd_index.indexing.loading.buffers import Buffer
 from tests.parsers.test_reparsing import unpacked
 
 STEPS = "".join(

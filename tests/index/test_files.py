@@ -5,7 +5,7 @@ import os
 import pytest
 
 from caretd.reasons import in_words
-from caretd_index.indexing.buffers import Buffer
+from caretd_index.indexing.loading.buffers import Buffer
 from caretd_index.vfs import scan
 from caretd_index.vfs.reading import MAX_FILE_SIZE, MAX_LINE_LENGTH, decode
 from caretd_index.vfs.reasons import Cause, Reason

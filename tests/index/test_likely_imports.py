@@ -1,6 +1,6 @@
 import pytest
 
-from caretd_index.indexing.likely_imports import likely_imports
+from caretd_index.indexing.loading.likely_imports import likely_imports
 from tests.support.workspaces import snapshot_of
 
 

@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from caretd_index.indexing.jobs import parse_file
-from caretd_index.vfs.masking import mask_plain_text
+from caretd_index.indexing.loading.jobs import parse_file
+from caretd_index.vfs.secrets.masking import mask_plain_text
 from caretd_parsers import all_languages
 from tests.support.samples import sample_of
 

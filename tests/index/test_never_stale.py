@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from caretd_index.indexing.buffers import Buffer
+from caretd_index.indexing.loading.buffers import Buffer
 from tests.support.live import answer
 from tests.support.repositories import git, not_ignored_by_git
 from tests.support.workspaces import snapshot_of

@@ -8,8 +8,8 @@ import psutil
 import pytest
 
 from caretd.reasons import in_words
-from caretd_index.indexing import buffers, jobs, loader
-from caretd_index.indexing.buffers import Buffer
+from caretd_index.indexing.loading import buffers, jobs, loader
+from caretd_index.indexing.loading.buffers import Buffer
 from caretd_index.workers.pool import Pool
 from caretd_index.workers.worker import Worker, WorkerError
 from tests.index import faulty

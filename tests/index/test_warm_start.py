@@ -7,7 +7,7 @@ import weakref
 import numpy as np
 import pytest
 
-from caretd_index.indexing import loader, saved_document, workspace
+from caretd_index.indexing.loading import loader, saved_document, workspace
 from caretd_index.storage import mapping
 from caretd_index.text.terms import Field
 from caretd_index.vfs import reading

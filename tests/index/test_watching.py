@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from caretd_index.indexing import workspace as workspaces
-from caretd_index.vfs import watcher
+from caretd_index.indexing.loading import workspace as workspaces
+from caretd_index.vfs.watching import watcher
 from tests.support.live import Live, module, modules, until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these count and mock inotify's watches")
@@ -121,7 +121,7 @@ async def test_moves_and_a_replaced_root_are_followed(project, start, tmp_path, 
 
 
 async def test_on_a_disk_that_may_be_remote_a_request_looks_for_itself(project, start, tmp_path, monkeypatch):
-    monkeypatch.setattr("caretd_index.vfs.inotify._LOCAL_DISKS", frozenset())
+    monkeypatch.setattr("caretd_index.vfs.watching.inotify._LOCAL_DISKS", frozenset())
     root = project({"a.py": "a = 1"})
     os.link(root / "a.py", twin := tmp_path / "twin.py")
     workspace = await start(root)

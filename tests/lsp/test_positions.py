@@ -10,7 +10,7 @@ from caretd.answers.ranges import Point
 from caretd.lsp.positions import Positions
 from caretd.lsp.wire import Position, WireRange
 from caretd.session.editor import Editor, OpenFile
-from caretd_index.indexing.buffers import Buffer
+from caretd_index.indexing.loading.buffers import Buffer
 
 UNITS = {
     "utf-8": lambda text: len(text.encode()),

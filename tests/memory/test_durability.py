@@ -11,8 +11,8 @@ import pytest
 
 from caretd.memory import limits
 from caretd.memory.errors import RefusedError, StoreError
+from caretd.memory.history.summary import summary_of
 from caretd.memory.sessions import Sessions
-from caretd.memory.summary import summary_of
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions or limits")
 

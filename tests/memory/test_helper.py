@@ -7,8 +7,8 @@ import pytest
 
 from caretd.config.files import ConfigError, laid_over
 from caretd.config.settings import Config, HelperSettings
+from caretd.memory.history.summary import summary_of
 from caretd.memory.summariser import Summariser
-from caretd.memory.summary import summary_of
 from tests.support.helper_server import HelperServer, completion
 from tests.support.lsp import caretd, wait_until
 

@@ -3,10 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from caretd.memory import limits
-from caretd.memory.entities import entities_in
 from caretd.memory.errors import RefusedError
-from caretd.memory.summary import summary_of
-from caretd.memory.trimming import trimmed
+from caretd.memory.history.entities import entities_in
+from caretd.memory.history.summary import summary_of
+from caretd.memory.history.trimming import trimmed
 from caretd_index.text.tokens import count_tokens
 
 
@@ -79,7 +79,7 @@ def test_a_question_stays_open_until_it_is_answered(sessions, turns, is_open):
 
 
 def test_entities_and_open_questions_outlive_the_summary_and_the_turns(sessions, monkeypatch):
-    monkeypatch.setattr("caretd.memory.turns.MAX_TURNS", 20)
+    monkeypatch.setattr("caretd.memory.history.turns.MAX_TURNS", 20)
     decisions = (f"We decided that option_{number} gets the value {number * 7}." for number in range(60))
     session = say(sessions, "The bug is in parse_header. TBD: who reviews the patch?", *decisions)
     summary = summary_of(session, 5)

@@ -8,9 +8,9 @@ from contextlib import closing
 import pytest
 
 from caretd import stores
-from caretd.memory import identity
 from caretd.memory.errors import StoreError
 from caretd.memory.sessions import Sessions
+from caretd.memory.storage import identity
 from caretd.places import state_folder
 from tests.support.lsp import caretd, wait_until
 

@@ -7,7 +7,7 @@ import pytest
 from caretd.lsp.connection import Connection
 from caretd.lsp.requests import memory as requests
 from caretd.session.hub import Hub
-from caretd_index.indexing import workspace
+from caretd_index.indexing.loading import workspace
 from tests.support.lsp import LspError, wait_until
 
 FILES = {"limits.py": "def retry_delay(attempt):\n    return 2**attempt\n"}

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from caretd_index.indexing.buffers import Buffer
 from caretd_index.indexing.document import Document
+from caretd_index.indexing.loading.buffers import Buffer
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_parsers import all_languages, parse, reparse
 from tests.support.live import answer

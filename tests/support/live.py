@@ -10,7 +10,7 @@ from caretd.answers.ranges import Point
 from caretd.config.settings import Config
 from caretd.features.context.build import Services, build_context
 from caretd.features.context.request import ContextRequest
-from caretd_index.indexing.workspace import Workspace
+from caretd_index.indexing.loading.workspace import Workspace
 from tests.support.lsp import CARETD
 
 

@@ -9,7 +9,7 @@ from hashlib import file_digest
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from caretd_index.vfs.masking import mask_plain_text
+from caretd_index.vfs.secrets.masking import mask_plain_text
 
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _STATIC_WEIGHTS = "model.safetensors"

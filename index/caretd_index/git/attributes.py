@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from caretd_index.git.diffs import unquoted
-from caretd_index.vfs.checkout import Checkout
-from caretd_index.vfs.git_config import text_of
 from caretd_index.vfs.ignore import IgnoreRules
+from caretd_index.vfs.work_tree.checkout import Checkout
+from caretd_index.vfs.work_tree.git_config import text_of
 
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\n"
 

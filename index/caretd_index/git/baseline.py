@@ -13,10 +13,10 @@ import msgspec
 from caretd_index.git import jobs
 from caretd_index.git.changes import FileChange, NoChangesError, TextChange, TextChanges, real_text
 from caretd_index.indexing.document import Document
-from caretd_index.indexing.jobs import parse_texts, tokenise_texts
-from caretd_index.indexing.loader import groups_of, run_job
+from caretd_index.indexing.loading.jobs import parse_texts, tokenise_texts
+from caretd_index.indexing.loading.loader import groups_of, run_job
+from caretd_index.indexing.loading.workspace import Workspace
 from caretd_index.indexing.snapshot import UNTITLED, Snapshot
-from caretd_index.indexing.workspace import Workspace
 from caretd_index.vfs.reasons import Cause, Reason
 from caretd_index.workers.worker import WorkerError
 from caretd_parsers.model.facts import FileFacts

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Edit, Snapshot
-from caretd_index.vfs.masking import masked
 from caretd_index.vfs.reasons import Cause, Reason
 from caretd_index.vfs.saved_text import read_saved_text
+from caretd_index.vfs.secrets.masking import masked
 from caretd_parsers import language_of
 from caretd_parsers.syntax.linediff import shared_runs
 from caretd_parsers.syntax.tokens import Token

@@ -16,11 +16,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from caretd_index.git.attributes import LFS_POINTER, Attributes, Conversion
 from caretd_index.git.changes import NoChangesError
-from caretd_index.vfs.checkout import Checkout
-from caretd_index.vfs.git_index import IndexEntry, read_index
 from caretd_index.vfs.reading import UnreadableError, check_size, read_bytes
 from caretd_index.vfs.reasons import Cause, Reason
 from caretd_index.vfs.saved_text import text_in
+from caretd_index.vfs.work_tree.checkout import Checkout
+from caretd_index.vfs.work_tree.git_index import IndexEntry, read_index
 
 if TYPE_CHECKING:
     from caretd_index.git.repository import Repository

@@ -14,9 +14,9 @@ from pathlib import Path
 from caretd_index.git.changes import TextChange, TextChanges, real_text
 from caretd_index.git.diffs import Patch, Side, patches_in
 from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.vfs.checkout import Checkout
 from caretd_index.vfs.gate import Gate
 from caretd_index.vfs.reasons import Cause, Reason
+from caretd_index.vfs.work_tree.checkout import Checkout
 
 _MAX_STRIPPED = 20  # folders, from the front of a name
 

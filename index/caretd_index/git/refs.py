@@ -12,8 +12,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from caretd_index.vfs.git_index import read_varint
 from caretd_index.vfs.reading import read_bytes
+from caretd_index.vfs.work_tree.git_index import read_varint
 
 MAX_FILE_BYTES = 256 << 20
 

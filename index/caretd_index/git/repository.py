@@ -17,8 +17,8 @@ from dulwich.repo import BaseRepo, ParentsProvider
 
 from caretd_index.git.changes import NoChangesError
 from caretd_index.git.refs import Refs
-from caretd_index.vfs.checkout import Checkout
-from caretd_index.vfs.git_config import text_of
+from caretd_index.vfs.work_tree.checkout import Checkout
+from caretd_index.vfs.work_tree.git_config import text_of
 
 __all__ = ["Repository", "parse_approxidate"]
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from caretd_index.git.baseline import Baseline
 from caretd_index.git.changes import NoChangesError, TextChange, edits_between
 from caretd_index.indexing.document import Document
-from caretd_index.indexing.saved_document import SavedDocument
+from caretd_index.indexing.loading.saved_document import SavedDocument
+from caretd_index.indexing.loading.workspace import Workspace
 from caretd_index.indexing.snapshot import Edit, Snapshot
-from caretd_index.indexing.workspace import Workspace
-from caretd_index.vfs.checkout import Checkout
 from caretd_index.vfs.reading import metadata_of
+from caretd_index.vfs.work_tree.checkout import Checkout
 from caretd_index.workers.tasks import Tasks
 
 MAX_FILES = 8  # the latest to be written

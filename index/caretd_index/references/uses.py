@@ -14,7 +14,7 @@ from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty, LibraryName, Target, documents_of, name_of
 from caretd_index.references.xrefs import Resolved, Xref
 from caretd_index.semantics.facade import Local
-from caretd_index.semantics.scoping import builtins_of
+from caretd_index.semantics.names.scoping import builtins_of
 from caretd_index.semantics.values import Entity, External, Gap
 from caretd_parsers.model.expressions import Keyword, Member, last_name, named_by
 from caretd_parsers.model.facts import Kind

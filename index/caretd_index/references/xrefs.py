@@ -13,7 +13,7 @@ from caretd_index.indexing.file_cache import CacheReader, FileCache
 from caretd_index.indexing.tables import Tables
 from caretd_index.references.occurrences import occurrences_of, unread_mentions
 from caretd_index.semantics.facade import Resolution, Semantics
-from caretd_index.semantics.scoping import is_super
+from caretd_index.semantics.names.scoping import is_super
 from caretd_index.semantics.values import Gap, Site
 from caretd_index.workers.pacing import Sliced
 from caretd_parsers.model.expressions import Call, Expression, Keyword, Member, last_name, named_by

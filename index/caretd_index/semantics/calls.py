@@ -7,12 +7,13 @@ from functools import partial
 from typing import NamedTuple, Protocol
 
 from caretd_index.indexing.document import Definition
-from caretd_index.semantics import containers
-from caretd_index.semantics.hierarchy import Hierarchy
 from caretd_index.semantics.lookup import Lookup
-from caretd_index.semantics.overloads import choose_overloads, parameters_of, takes, with_type_arguments
-from caretd_index.semantics.scoping import builtins_of, is_super
-from caretd_index.semantics.standard import StandardCallee, StandardLibrary
+from caretd_index.semantics.names.scoping import builtins_of, is_super
+from caretd_index.semantics.types import containers
+from caretd_index.semantics.types.hierarchy import Hierarchy
+from caretd_index.semantics.types.overloads import choose_overloads, parameters_of, takes, with_type_arguments
+from caretd_index.semantics.types.standard import StandardCallee, StandardLibrary
+from caretd_index.semantics.types.written_types import Standard, TypeScope
 from caretd_index.semantics.values import (
     FROM_LIBRARY,
     UNTYPED,
@@ -30,7 +31,6 @@ from caretd_index.semantics.values import (
     is_ours,
     known,
 )
-from caretd_index.semantics.written_types import Standard, TypeScope
 from caretd_parsers.grammar.builtins import Gives
 from caretd_parsers.grammar.resolution import Typing
 from caretd_parsers.model import expressions as form

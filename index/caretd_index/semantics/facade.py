@@ -10,18 +10,18 @@ from weakref import ref
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.semantics.guesses import Guesser
-from caretd_index.semantics.hierarchy import Hierarchy, Mro
 from caretd_index.semantics.inference import Guess, Inference
-from caretd_index.semantics.locals import Locals, in_scope_at
 from caretd_index.semantics.lookup import Lookup
 from caretd_index.semantics.memo import Memo, Reads
-from caretd_index.semantics.modules import Entities, Modules, is_top_level, top_level_of
-from caretd_index.semantics.overloads import takes
+from caretd_index.semantics.names.locals import Locals, in_scope_at
+from caretd_index.semantics.names.modules import Entities, Modules, is_top_level, top_level_of
+from caretd_index.semantics.names.scoping import opened_by
 from caretd_index.semantics.resolution import Local, Resolution, Resolver
-from caretd_index.semantics.scoping import opened_by
 from caretd_index.semantics.symbols import Symbols, used_names
+from caretd_index.semantics.types.hierarchy import Hierarchy, Mro
+from caretd_index.semantics.types.overloads import takes
+from caretd_index.semantics.types.written_types import TypeScope
 from caretd_index.semantics.values import UNTYPED, BoundMember, Instance, Module, Site, Value, Values, known
-from caretd_index.semantics.written_types import TypeScope
 from caretd_parsers.grammar.resolution import Additions
 from caretd_parsers.model.expressions import Call, Expression, Name
 from caretd_parsers.model.facts import Binding, Import, Kind

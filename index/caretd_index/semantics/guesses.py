@@ -8,11 +8,11 @@ from collections.abc import Iterator
 
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.usage import members_after, sample_places
-from caretd_index.semantics.hierarchy import Hierarchy
-from caretd_index.semantics.locals import Locals
-from caretd_index.semantics.modules import Modules
+from caretd_index.semantics.names.locals import Locals
+from caretd_index.semantics.names.modules import Modules
+from caretd_index.semantics.types.hierarchy import Hierarchy
+from caretd_index.semantics.types.written_types import TypeScope
 from caretd_index.semantics.values import Instance, Site, Values
-from caretd_index.semantics.written_types import TypeScope
 from caretd_index.text.terms import Field
 from caretd_parsers.model.expressions import Expression
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS

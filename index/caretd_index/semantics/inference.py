@@ -9,14 +9,15 @@ from weakref import proxy
 
 from caretd_index.indexing.dependencies import body_of, sources_of
 from caretd_index.indexing.document import Definition, Document
-from caretd_index.semantics import containers
 from caretd_index.semantics.calls import Calls
-from caretd_index.semantics.hierarchy import Hierarchy
-from caretd_index.semantics.locals import Locals, always_precedes, site_of
 from caretd_index.semantics.lookup import Lookup
 from caretd_index.semantics.memo import Memo
-from caretd_index.semantics.modules import Entities, Modules
-from caretd_index.semantics.scoping import builtins_of, is_super, modules_named, of_namespace, spelt_in_full
+from caretd_index.semantics.names.locals import Locals, always_precedes, site_of
+from caretd_index.semantics.names.modules import Entities, Modules
+from caretd_index.semantics.names.scoping import builtins_of, is_super, modules_named, of_namespace, spelt_in_full
+from caretd_index.semantics.types import containers
+from caretd_index.semantics.types.hierarchy import Hierarchy
+from caretd_index.semantics.types.written_types import CIRCULAR, TOO_DEEP
 from caretd_index.semantics.values import (
     FROM_LIBRARY,
     UNTYPED,
@@ -36,7 +37,6 @@ from caretd_index.semantics.values import (
     is_ours,
     known,
 )
-from caretd_index.semantics.written_types import CIRCULAR, TOO_DEEP
 from caretd_parsers.grammar.resolution import CallSyntax, Typing
 from caretd_parsers.model import expressions as form
 from caretd_parsers.model.expressions import GUARD, Expression, last_name, path_of

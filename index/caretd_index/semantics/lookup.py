@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from caretd_index.indexing.document import Definition, Document
-from caretd_index.semantics.hierarchy import Hierarchy
-from caretd_index.semantics.locals import Locals, in_scope_at
-from caretd_index.semantics.modules import Entities, Modules
-from caretd_index.semantics.scoping import in_scope, of_namespace
+from caretd_index.semantics.names.locals import Locals, in_scope_at
+from caretd_index.semantics.names.modules import Entities, Modules
+from caretd_index.semantics.names.scoping import in_scope, of_namespace
 from caretd_index.semantics.symbols import Symbols, is_callable, used_names
+from caretd_index.semantics.types.hierarchy import Hierarchy
+from caretd_index.semantics.types.written_types import TypeScope
 from caretd_index.semantics.values import BoundMember, Declared, External, Foreign, Instance, Site, Value
-from caretd_index.semantics.written_types import TypeScope
 from caretd_parsers.grammar.resolution import Additions, MemberScope, Typing
 from caretd_parsers.model.expressions import LIST, Name, chain_of
 from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, TYPE_KINDS, Kind, Origin

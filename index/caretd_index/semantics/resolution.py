@@ -8,12 +8,12 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from caretd_index.indexing.document import Definition, Document
-from caretd_index.semantics.hierarchy import Hierarchy
 from caretd_index.semantics.inference import Inference
-from caretd_index.semantics.locals import Locals
 from caretd_index.semantics.lookup import Lookup
-from caretd_index.semantics.modules import Entities, Modules
-from caretd_index.semantics.scoping import builtins_of, is_super, may_name, modules_named, of_namespace
+from caretd_index.semantics.names.locals import Locals
+from caretd_index.semantics.names.modules import Entities, Modules
+from caretd_index.semantics.names.scoping import builtins_of, is_super, may_name, modules_named, of_namespace
+from caretd_index.semantics.types.hierarchy import Hierarchy
 from caretd_index.semantics.values import (
     BoundMember,
     Declared,

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from posixpath import dirname
 
 from caretd_index.indexing.document import Definition
-from caretd_index.semantics.hierarchy import Hierarchy, are_one, is_in_extension, may_reopen
 from caretd_index.semantics.memo import Memo
-from caretd_index.semantics.modules import Modules
+from caretd_index.semantics.names.modules import Modules
+from caretd_index.semantics.types.hierarchy import Hierarchy, are_one, is_in_extension, may_reopen
+from caretd_index.semantics.types.written_types import TypeScope
 from caretd_index.semantics.values import BoundMember, Instance
-from caretd_index.semantics.written_types import TypeScope
 from caretd_parsers.grammar.resolution import Additions, CallSyntax, Typing
 from caretd_parsers.model.expressions import Expression, Generic, Required, last_name, names_in
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind, Symbol

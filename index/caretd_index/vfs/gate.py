@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from caretd_index.vfs.checkout import Checkout
 from caretd_index.vfs.ignore import IgnoreRules, lines_as_git_reads
 from caretd_index.vfs.opening import is_link
 from caretd_index.vfs.reading import UnreadableError, decode, read_bytes
 from caretd_index.vfs.reasons import Cause, Reason
 from caretd_index.vfs.unwatched import UnwatchedFiles
+from caretd_index.vfs.work_tree.checkout import Checkout
 
 RULE_FILES = (".gitignore", ".caretdignore")
 MAX_RULE_BYTES = 256 << 10

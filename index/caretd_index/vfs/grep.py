@@ -8,10 +8,10 @@ import stat
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from caretd_index.vfs.masking import mask_plain_text
 from caretd_index.vfs.opening import open_for_reading
 from caretd_index.vfs.reading import MAX_LINE_LENGTH, UnreadableError
 from caretd_index.vfs.reasons import Cause, Reason
+from caretd_index.vfs.secrets.masking import mask_plain_text
 
 MAX_FILE_BYTES = 64 << 20
 MAX_BYTES = 512 << 20  # for one search

@@ -7,7 +7,6 @@ import os
 import re
 from typing import NamedTuple
 
-from caretd_index.vfs.assigned_secrets import style_of
 from caretd_index.vfs.manifests import manifest_fault
 from caretd_index.vfs.reading import (
     FileMetadata,
@@ -19,6 +18,7 @@ from caretd_index.vfs.reading import (
     read_bytes,
 )
 from caretd_index.vfs.reasons import Cause, Reason
+from caretd_index.vfs.secrets.assigned_secrets import style_of
 from caretd_parsers import language_of
 from caretd_parsers.syntax.notebooks import NotebookError, is_notebook, saved_cells, script_of
 

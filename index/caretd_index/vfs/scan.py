@@ -16,7 +16,7 @@ from caretd_index.vfs.gate import IGNORED, LINK, Gate
 from caretd_index.vfs.opening import is_link
 from caretd_index.vfs.reading import FileMetadata
 from caretd_index.vfs.reasons import Cause, Reason
-from caretd_index.vfs.watcher import Watcher
+from caretd_index.vfs.watching.watcher import Watcher
 
 MAX_FILES = 500_000
 MAX_FOLDER_DEPTH = 100

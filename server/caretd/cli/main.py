@@ -32,7 +32,7 @@ def main(argv: list[str] | None = None) -> int:
             arguments.root = real_path(arguments.root)
         elif arguments.command != "lsp":
             arguments.root = default_root(getattr(arguments, "place", None))
-        status: int = import_module(f"caretd.cli.{arguments.module}").run(arguments)
+        status: int = import_module(f"caretd.cli.commands.{arguments.module}").run(arguments)
         sys.stdout.flush()
     except (RequestError, DaemonError, OSError) as error:
         if _is_closed_pipe(error):

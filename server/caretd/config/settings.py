@@ -15,7 +15,7 @@ from msgspec import Meta, Struct, field
 
 from caretd.config.modes import Mode
 from caretd.config.templates import CODED_FORMATS, Template
-from caretd_index.vfs.masking import mask_plain_text
+from caretd_index.vfs.secrets.masking import mask_plain_text
 
 MAX_BUDGET = 2_000_000
 MAX_DENIED = 10_000

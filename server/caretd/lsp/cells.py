@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from caretd.lsp.wire import Json
-from caretd_index.indexing.buffers import Buffer
+from caretd_index.indexing.loading.buffers import Buffer
 from caretd_parsers.syntax.notebooks import Cell, cell_starts, script_of
 
 CELL_SCHEME = "vscode-notebook-cell:"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from caretd.memory.errors import RefusedError
 from caretd.memory.limits import MAX_FACTS, MAX_PERMANENT_FACTS, OBSERVATION_LIFE, SIGHTINGS_TO_CONFIRM
 from caretd.memory.records import OBSERVED, Fact
-from caretd.memory.rows import Rows
+from caretd.memory.storage.rows import Rows
 
 
 def put_fact(rows: Rows, new: Fact) -> tuple[bool, str]:

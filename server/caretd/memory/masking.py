@@ -9,7 +9,7 @@ from typing import Any
 
 from caretd.memory.limits import MAX_NAME_LENGTH
 from caretd.places import digest_of
-from caretd_index.vfs.masking import mask_plain_text
+from caretd_index.vfs.secrets.masking import mask_plain_text
 
 MASKED = "the request seems to hold a secret, which was masked in what caretd stores"
 MAX_SECRETS_SOUGHT = 200  # in what may quote them, where each word is compared with all

@@ -12,17 +12,17 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from caretd.memory import limits
-from caretd.memory.database import Database
 from caretd.memory.errors import RefusedError, StoreError
 from caretd.memory.facts import put_fact
+from caretd.memory.history.meaning import Meaning
+from caretd.memory.history.trimming import trimmed
+from caretd.memory.history.turns import append_turn
 from caretd.memory.limits import check_length, check_name, storable
 from caretd.memory.masking import Masker, masked_name
-from caretd.memory.meaning import Meaning
-from caretd.memory.ownership import Ownership
 from caretd.memory.records import OBSERVED, Entity, Fact, Fold, Head, KeyPoint, Receipt, Session, Speaker, Turn
-from caretd.memory.rows import Rows, delete_expired, session_ids
-from caretd.memory.trimming import trimmed
-from caretd.memory.turns import append_turn
+from caretd.memory.storage.database import Database
+from caretd.memory.storage.ownership import Ownership
+from caretd.memory.storage.rows import Rows, delete_expired, session_ids
 
 _Noted = TypeVar("_Noted")
 

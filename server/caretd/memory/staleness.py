@@ -7,7 +7,7 @@ import json
 import re
 from functools import lru_cache
 
-from caretd.memory.entities import entities_in
+from caretd.memory.history.entities import entities_in
 from caretd.memory.records import Fact
 from caretd_index.indexing.document import Definition
 from caretd_index.indexing.snapshot import Snapshot

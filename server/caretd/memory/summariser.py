@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from caretd.config.settings import HelperSettings
 from caretd.memory.errors import HelperBusyError, HelperError, StoreError
-from caretd.memory.folding import INSTRUCTION, material_of, summary_in
 from caretd.memory.helper import Helper, key_of
+from caretd.memory.history.folding import INSTRUCTION, material_of, summary_in
 from caretd.memory.limits import TURNS_IN_A_FOLD
 from caretd.memory.sessions import Sessions
 from caretd_index.workers.tasks import Tasks

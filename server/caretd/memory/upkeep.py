@@ -7,12 +7,12 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from caretd.memory.database import Database
 from caretd.memory.errors import RefusedError
 from caretd.memory.facts import put_fact
 from caretd.memory.limits import SESSION_LIFE
 from caretd.memory.records import Fact, Head
-from caretd.memory.rows import Rows, count_set_facts, delete_expired, session_ids
+from caretd.memory.storage.database import Database
+from caretd.memory.storage.rows import Rows, count_set_facts, delete_expired, session_ids
 
 
 def count_facts(file: Path) -> int:

@@ -14,9 +14,9 @@ from urllib.parse import unquote
 from caretd.answers.ranges import Point, Range
 from caretd.features.context.request import Diagnostic, Pin
 from caretd.session.folder import Folder
-from caretd_index.indexing.buffers import Buffer, lines_of
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.edits import EditHistory
+from caretd_index.indexing.loading.buffers import Buffer, lines_of
 from caretd_index.indexing.snapshot import UNTITLED, Edit, Snapshot
 from caretd_index.vfs.reasons import Cause, Reason
 from caretd_parsers.syntax.linediff import shared_runs

@@ -16,8 +16,8 @@ from caretd.config.live import LiveConfig
 from caretd.config.settings import Config
 from caretd.features.context.build import Services
 from caretd.features.context.routing.classifier import examples
-from caretd.memory.ownership import TRACES_NAME
 from caretd.memory.sessions import Sessions
+from caretd.memory.storage.ownership import TRACES_NAME
 from caretd.memory.summariser import Summariser
 from caretd.places import CONFIG_NAME, cache_folder, make_private, state_folder
 from caretd.session.heap import Trimmer
@@ -27,7 +27,7 @@ from caretd_index.embeddings.embedder import Shortcuts
 from caretd_index.embeddings.service import Embeddings
 from caretd_index.git.baseline import Baseline
 from caretd_index.git.uncommitted import Uncommitted
-from caretd_index.indexing.workspace import Workspace
+from caretd_index.indexing.loading.workspace import Workspace
 from caretd_index.libraries.environment import Environment
 from caretd_index.libraries.variables import own_variables
 from caretd_index.repo_map.graph import warm_up

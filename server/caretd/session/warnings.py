@@ -9,9 +9,9 @@ from caretd.reasons import in_words
 from caretd.session.editor import Editor
 from caretd.session.folder import Folder
 from caretd_index.indexing.document import Document
-from caretd_index.indexing.likely_imports import likely_imports
+from caretd_index.indexing.loading.likely_imports import likely_imports
 from caretd_index.vfs.gate import NESTED
-from caretd_index.vfs.masking import shows_mask
+from caretd_index.vfs.secrets.masking import shows_mask
 
 _MAX_FILES = 3  # of one kind, since a warning takes room in an agent's answer
 

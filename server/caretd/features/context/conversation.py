@@ -5,9 +5,9 @@ from __future__ import annotations
 from caretd.answers.errors import BadRequestError
 from caretd.features.context.request import ContextRequest
 from caretd.memory.errors import RefusedError, StoreError
+from caretd.memory.history.trimming import trimmed
 from caretd.memory.records import Head, Session
 from caretd.memory.sessions import Sessions
-from caretd.memory.trimming import trimmed
 
 _NO_SESSION = Session(Head())
 _SHORTER_LENGTHS = (300, 800, 2400)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from caretd.features.context.request import ContextRequest
 from caretd.features.context.routing import cues
 from caretd.features.context.routing.rules import has_selection
-from caretd.memory.entities import code_names_in
-from caretd.memory.words import content_words
+from caretd.memory.history.entities import code_names_in
+from caretd.memory.history.words import content_words
 from caretd_index.search.query import read_query
 
 _MAX_REMARK = 400  # characters. A longer text is a report or a log, which names its own subject

@@ -10,7 +10,7 @@ from caretd.features.context.request import Diagnostic, Pin
 from caretd.lsp.connection import Connection
 from caretd.lsp.wire import Diagnostics, Pins, Position, TextDocument, Wire, WireRange
 from caretd.session.editor import Cursor, Located, OpenFile
-from caretd_index.indexing.buffers import Buffer
+from caretd_index.indexing.loading.buffers import Buffer
 from caretd_index.vfs.reading import UnreadableError, read_text
 
 

@@ -14,13 +14,13 @@ from caretd.answers.errors import BadRequestError
 from caretd.features.context.routing.router import AUTO, check_mode
 from caretd.lsp.wire import Json, Wire
 from caretd.memory.errors import RefusedError, StoreError
+from caretd.memory.history.meaning import embed_later, meaning_of
+from caretd.memory.history.summary import summary_of
 from caretd.memory.limits import MAX_NAME_LENGTH, MAX_TURNS, MAX_VALUE_LENGTH, VERBATIM_TURNS
 from caretd.memory.masking import MASKED
-from caretd.memory.meaning import embed_later, meaning_of
 from caretd.memory.records import Fact, Receipt, Speaker
 from caretd.memory.sessions import Sessions
 from caretd.memory.staleness import changed_symbols, fingerprints_of
-from caretd.memory.summary import summary_of
 from caretd_index.indexing.snapshot import Snapshot
 
 if TYPE_CHECKING:

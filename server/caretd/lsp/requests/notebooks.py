@@ -9,7 +9,7 @@ from caretd.lsp.connection import Connection
 from caretd.lsp.requests import documents
 from caretd.lsp.requests.documents import ChangeParams, ContentChange, DocumentParams, OpenedDocument, OpenParams
 from caretd.lsp.wire import Natural, TextDocument, Uri, Wire
-from caretd_index.indexing.buffers import Buffer
+from caretd_index.indexing.loading.buffers import Buffer
 from caretd_parsers.syntax.notebooks import PROSE
 
 SYNC = {"notebookSelector": [{"notebook": {"scheme": "file", "pattern": "**/*.ipynb"}}], "save": True}

@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caretd.features.context.request import ContextRequest
-from caretd.memory.entities import code_names_in
-from caretd.memory.meaning import OPENING, Meaning
+from caretd.memory.history.entities import code_names_in
+from caretd.memory.history.meaning import OPENING, Meaning
 from caretd_index.embeddings.sentences import Sentences, UnitVector
 
 # These four were chosen by leaving out one example at a time.

@@ -14,11 +14,11 @@ from caretd.features.context.routing import cues
 from caretd.features.context.routing.classifier import Resemblance, resemblance_of
 from caretd.features.context.routing.rules import Guess, guess_mode, has_selection
 from caretd.features.context.situation import Situation, SituationKind
-from caretd.memory.entities import code_names_in
+from caretd.memory.history.entities import code_names_in
+from caretd.memory.history.meaning import PATIENCE_SECONDS, Meaning, meaning_of
+from caretd.memory.history.trimming import is_filler
 from caretd.memory.limits import VERBATIM_TURNS
-from caretd.memory.meaning import PATIENCE_SECONDS, Meaning, meaning_of
 from caretd.memory.sessions import LastQuestion, Sessions
-from caretd.memory.trimming import is_filler
 from caretd_index.embeddings.service import Embeddings
 
 AUTO = "auto"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from caretd.features.context.request import ContextRequest
 from caretd.features.context.routing import cues
-from caretd.memory.entities import code_names_in
+from caretd.memory.history.entities import code_names_in
 
 
 class Guess(NamedTuple):

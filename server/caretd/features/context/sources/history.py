@@ -9,14 +9,14 @@ from caretd.answers.candidate import Candidate, Note
 from caretd.features.context.conversation import session_of, sizes_of_text
 from caretd.features.context.request import ContextRequest
 from caretd.features.context.routing.router import Route
-from caretd.memory.entities import entities_in, weight_of
+from caretd.memory.history.entities import entities_in, weight_of
+from caretd.memory.history.meaning import OPENING, Meaning, embed_later
+from caretd.memory.history.summary import line_of, summary_points, written_summary
+from caretd.memory.history.topics import topic_of
+from caretd.memory.history.words import content_words
 from caretd.memory.limits import VERBATIM_TURNS
-from caretd.memory.meaning import OPENING, Meaning, embed_later
 from caretd.memory.records import Entity, PointKind, Session, Turn
 from caretd.memory.sessions import Sessions
-from caretd.memory.summary import line_of, summary_points, written_summary
-from caretd.memory.topics import topic_of
-from caretd.memory.words import content_words
 
 # A mode that wants few turns wants little else of the conversation.
 _FEWEST_TURNS_FOR_ENTITIES = 2

@@ -9,11 +9,11 @@ from caretd.features.context.conversation import session_of, sizes_of_text
 from caretd.features.context.request import ContextRequest
 from caretd.features.context.routing.router import Route
 from caretd.features.context.situation import Situation
+from caretd.memory.history.words import content_words
 from caretd.memory.limits import SIGHTINGS_TO_CONFIRM
 from caretd.memory.records import OBSERVED
 from caretd.memory.sessions import Sessions
 from caretd.memory.staleness import changed_symbols, is_about
-from caretd.memory.words import content_words
 from caretd_index.indexing.document import Definition
 from caretd_index.indexing.snapshot import Snapshot
 

@@ -9,8 +9,8 @@ from caretd.answers.candidate import Candidate, Note
 from caretd.features.context.conversation import session_of, sizes_of_text
 from caretd.features.context.request import ContextRequest, ToolSchema
 from caretd.features.tool_calls.examples import example_call
+from caretd.memory.history.words import content_words
 from caretd.memory.sessions import Sessions
-from caretd.memory.words import content_words
 
 _TOOL = 0.6
 _LATEST_RESULT = 0.9

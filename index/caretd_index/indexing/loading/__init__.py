@@ -1,0 +1,1 @@
+"""How saved files, buffers and libraries get into the index."""

@@ -1,0 +1,104 @@
+"""A saved file stays compressed in memory, and is unpacked while requests use it."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Collection
+from functools import cached_property
+from weakref import ref
+
+import msgspec
+
+from caretd_index.indexing.document import Document
+from caretd_index.storage.records import PackedFacts, compress, decompress
+from caretd_index.vfs.roots import WORKSPACE
+from caretd_index.vfs.secrets.masking import masked
+from caretd_parsers.model.facts import FileFacts
+
+# An unpacked line takes about 150 bytes.
+_MAX_LINES = 1_200_000
+_MAX_LINES_AT_REST = 200_000
+_ALWAYS_HELD = frozenset({"path", "root", "summary", "language", "packed", "packed_text", "_cache"})
+
+
+def pack_facts(document: Document) -> PackedFacts:
+    keys = "\0".join(document.filing_keys())
+    return PackedFacts(document.summary, keys, compress(msgspec.msgpack.encode(document.facts)))
+
+
+def pack_text(text: str) -> bytes:
+    return compress(text.encode("utf-8", "surrogatepass"))
+
+
+def unpack_text(packed: bytes) -> str:
+    return decompress(packed).decode("utf-8", "surrogatepass")
+
+
+class SavedDocument(Document):
+    """A document whose text and facts are unpacked on demand."""
+
+    def __init__(self, path: str, packed: PackedFacts, packed_text: bytes | None, cache: UnpackedCache) -> None:
+        """The store holds no text, so after a warm start there is none until the file has been read."""
+        self.path, self.root, self.summary = path, WORKSPACE, packed.summary
+        self.packed, self._cache = packed, cache
+        self.packed_text: bytes | None = None
+        self.take_text(packed_text)
+
+    def take_text(self, packed_text: bytes | None) -> None:
+        """Takes the file's text as it was read. Only its masked form is kept."""
+        if packed_text and not self.packed_text:
+            masks = self.summary.masks
+            self.packed_text = pack_text(masked(unpack_text(packed_text), masks)) if masks else packed_text
+
+    @cached_property
+    def text(self) -> str:  # type: ignore[override]
+        """Blank lines, if the file changed before it was ever read. It then counts as stale, so no answer quotes it."""
+        self._note_unpacking()
+        if not self.packed_text:
+            self.take_text(self._cache.read_text(self))
+        return unpack_text(self.packed_text) if self.packed_text else "\n" * (self.summary.lines - 1)
+
+    @cached_property
+    def facts(self) -> FileFacts:  # type: ignore[override]
+        self._note_unpacking()
+        return self.packed.unpacked()
+
+    def filing_keys(self) -> Collection[str]:
+        return self.packed.filing_keys.split("\0") if self.packed.filing_keys else ()
+
+    def pack(self) -> None:
+        """Drops all that it can derive again."""
+        self.__dict__ = {name: value for name, value in self.__dict__.items() if name in _ALWAYS_HELD}
+
+    def _note_unpacking(self) -> None:
+        if "text" not in self.__dict__ and "facts" not in self.__dict__:
+            self._cache.note_unpacking(self)
+
+
+class UnpackedCache:
+    """The documents that are unpacked, up to a bound on their lines. What was unpacked first is packed first."""
+
+    def __init__(self, read_text: Callable[[SavedDocument], bytes | None]) -> None:
+        self.read_text = read_text
+        self._unpacked: deque[tuple[ref[SavedDocument], int]] = deque()  # weak, so that replaced versions are freed
+        self._lines, self._max_lines = 0, _MAX_LINES_AT_REST
+
+    def note_unpacking(self, document: SavedDocument) -> None:
+        self._make_room()
+        self._unpacked.append((ref(document), document.line_count))
+        self._lines += document.line_count
+
+    def wake(self) -> None:
+        self._max_lines = _MAX_LINES
+
+    def rest(self) -> None:
+        """Background work then keeps within a smaller bound too, since a heap that has grown seldom shrinks."""
+        self._max_lines = _MAX_LINES_AT_REST
+        self._make_room()
+
+    def _make_room(self) -> None:
+        while self._lines > self._max_lines:
+            oldest, lines = self._unpacked.popleft()
+            self._lines -= lines
+            if document := oldest():
+                document.pack()

@@ -1,0 +1,129 @@
+"""From the name of a module to its files, in the workspace or in a library."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
+from os.path import isabs
+from typing import TypeVar
+
+from caretd_index.indexing.dependencies import Query
+from caretd_index.indexing.document import Document
+from caretd_index.indexing.loading.installed import LibraryDocument
+from caretd_index.indexing.snapshot import Search, Snapshot
+from caretd_index.semantics.memo import Memo
+from caretd_index.semantics.values import Module
+from caretd_parsers.grammar.modules import InstalledFiles, ModuleRules
+
+Answer = TypeVar("Answer")
+LocateInstalled = Callable[[InstalledFiles, str, str], Sequence[str]]
+
+
+class Locator:
+    """Asks a language's module rules, and notes each answer as a query."""
+
+    def __init__(self, snapshot: Snapshot, memo: Memo) -> None:
+        self.queries: dict[Hashable, Query] = {}
+        self._snapshot, self._memo = snapshot, memo
+
+    def documents_of(self, module: Module) -> Sequence[Document]:
+        return self._memo.plain(("files", module), partial(self._find, module))
+
+    def paths_of(self, module: Module) -> Sequence[str]:
+        """In the workspace alone."""
+        importer = module.importer
+        if importer.language is None or importer.root.is_library:
+            return ()
+        question = importer.path, module.specifier
+        return self._ask(question, partial(_locate, importer.language.modules, *question))
+
+    def neighbours(self, document: Document) -> Sequence[Document]:
+        """The files whose top-level names it sees without an import."""
+        return self._memo.plain(("neighbours", document), partial(self._find_neighbours, document))
+
+    def sees(self, rules: ModuleRules, user: str, declarer: str) -> bool:
+        """Whether one file sees the global names of another."""
+        return self._ask(("sees", user, declarer), lambda snapshot: rules.sees(snapshot.layout, user, declarer))
+
+    def project_aliases(self, rules: ModuleRules, user: str) -> Mapping[str, str]:
+        return self._ask(("aliases", user), lambda snapshot: rules.project_aliases(snapshot.layout, user))
+
+    def package_of(self, module: Module) -> str:
+        """The name that its files declare."""
+        paths = self.paths_of(module)[:1]
+        return self._ask(("package", *paths), lambda snapshot: "".join(map(snapshot.layout.package_of, paths)))
+
+    def in_standard_library(self, module: Module) -> Sequence[Document] | None:
+        """None while they are being loaded."""
+        language = module.importer.language
+        return self._installed(module, language.modules.locate_standard, is_standard=True) if language else ()
+
+    def _ask(self, question: Hashable, answer: Callable[[Snapshot], Answer]) -> Answer:
+        if question not in self.queries:
+            self.queries[question] = Query(answer, answer(self._snapshot))
+        self._memo.reads.add(query := self.queries[question])
+        given: Answer = query.answer
+        return given
+
+    def _find(self, module: Module) -> Sequence[Document]:
+        return [each for each in map(self._snapshot.document, self.paths_of(module)) if each] or self._in_libraries(
+            module
+        )
+
+    def _find_neighbours(self, document: Document) -> Sequence[Document]:
+        found: Sequence[Document | None] = ()
+        if isinstance(document, LibraryDocument):
+            found = document.companions if document.language and document.language.modules.shares_packages else ()
+        elif document.language:
+            paths = self._ask(document.path, partial(_neighbours, document.language.modules, document.path))
+            found = [self._snapshot.document(path) for path in paths]
+        return [other for other in found if other and other is not document]
+
+    def _in_libraries(self, module: Module) -> Sequence[Document]:
+        language = module.importer.language
+        return (language and self._installed(module, language.modules.locate_installed, is_standard=False)) or ()
+
+    def _installed(self, module: Module, locate: LocateInstalled, *, is_standard: bool) -> Sequence[Document] | None:
+        importer = module.importer
+        if importer.language is None or self._snapshot.installed is None:
+            return ()
+        # Files that get the same answer ask the same question, so that only the first of them waits for it.
+        rules, asker = importer.language.modules, importer.path
+        if is_standard:
+            asker = rules.standard_asker(asker)
+        elif not importer.root.is_library:
+            if rules.is_standard(module.specifier):
+                return ()
+            asker = rules.library_asker(asker)
+        question = locate, asker, module.specifier, self._snapshot.reads_outside
+        search = partial(_search, rules, *question)
+        return self._ask(question, partial(_library_files, question, search, is_standard))
+
+
+def _locate(rules: ModuleRules, importer: str, module: str, snapshot: Snapshot) -> Sequence[str]:
+    layout = snapshot.layout
+    return layout.cached((importer, module), lambda: rules.locate(layout, importer, module))
+
+
+def _neighbours(rules: ModuleRules, path: str, snapshot: Snapshot) -> Sequence[str]:
+    layout = snapshot.layout
+    return layout.cached(path, lambda: rules.neighbours(layout, path))
+
+
+def _library_files(
+    question: Hashable, search: Search, is_standard: bool, snapshot: Snapshot
+) -> Sequence[Document] | None:
+    found = snapshot.installed.documents(question, search, snapshot.document, is_standard) if snapshot.installed else []
+    return found if is_standard else found or []
+
+
+def _search(
+    rules: ModuleRules,
+    locate: LocateInstalled,
+    importer: str,
+    module: str,
+    reads_outside: bool,
+    installed: InstalledFiles,
+) -> tuple[Sequence[str], Sequence[str]]:
+    paths = [path for path in locate(installed, importer, module) if reads_outside or not isabs(path)]
+    return paths, rules.additions(installed, paths)

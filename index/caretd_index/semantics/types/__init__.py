@@ -1,0 +1,1 @@
+"""What a type is, what it inherits, and which values fit it."""

@@ -1,0 +1,1 @@
+"""Finds the secrets in a text, and masks them."""

@@ -1,0 +1,1 @@
+"""File events, from the system or by polling."""

@@ -1,0 +1,1 @@
+"""The memory's file, and the workspace that it belongs to."""
