@@ -6,7 +6,7 @@ from pathlib import Path
 
 import lancedb
 
-from tests.support.live import files_under
+from tests.support.live import contents_under
 from tests.support.lsp import caretd
 
 
@@ -46,7 +46,7 @@ def test_the_tables_hold_the_saved_files_and_nothing_older(project):
     expected = [("bill.py", "gross", 1), ("tax.go", "Rate", 2)]
     assert rows(indexed(root), "symbols", "path", "name", "line") == expected
     assert {path for (path,) in rows(folder, "chunks", "path")} <= {"bill.py", "tax.go", ".caretdignore"}
-    stored = b"".join(file.read_bytes() for file in files_under(folder))
+    stored = b"".join(contents_under(folder).values())
     assert b"canary_of_customers" not in stored
 
     caretd("stop", cwd=root)

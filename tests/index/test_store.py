@@ -10,7 +10,7 @@ import pytest
 
 from caretd_index.storage.records import Checkpoint, FileAnalysis, FileRecord, PackedFacts, Summary
 from caretd_index.storage.store import Store
-from tests.support.live import files_under, until
+from tests.support.live import contents_under, files_under, until
 
 
 class Owner:
@@ -168,7 +168,7 @@ async def test_a_disk_that_takes_no_more_keeps_what_is_stored(tmp_path, owner):
 
 async def test_a_file_that_was_denied_between_runs_is_erased(tmp_path, owner):
     def is_on_disk():
-        return any(content_of("7.py@0")[100:150] in file.read_bytes() for file in files_under(tmp_path))
+        return any(content_of("7.py@0")[100:150] in data for data in contents_under(tmp_path).values())
 
     await (await filled(tmp_path, owner)).close()
     assert is_on_disk()

@@ -11,7 +11,7 @@ from caretd_index.indexing.loading import loader, saved_document, workspace
 from caretd_index.storage import mapping
 from caretd_index.text.terms import Field
 from caretd_index.vfs import reading
-from tests.support.live import files_under, module, modules, until
+from tests.support.live import contents_under, module, modules, until
 from tests.support.repositories import git
 
 FILES = modules(110) | {"a.vue": "<script setup>\nconst a = 1\n</script>\n", "package.json": "{", "logo.png": "\0"}
@@ -135,7 +135,7 @@ async def test_a_file_that_is_denied_between_runs_is_not_restored(project, start
     warm = await start(root, tmp_path / "cache", deny=["unit7.py"])
     assert contents(warm) == contents(await start(root, deny=["unit7.py"]))
     await warm.close()
-    assert not [file for file in files_under(tmp_path / "cache") if b"unit7.py" in file.read_bytes()]
+    assert not [file for file, data in contents_under(tmp_path / "cache").items() if b"unit7.py" in data]
 
 
 async def test_a_new_worktree_parses_only_what_differs(project, start, tmp_path):

@@ -10,6 +10,7 @@ import pytest
 
 from caretd.daemon.client import Client, RequestError
 from caretd.memory.masking import MASKED
+from tests.support.live import contents_under
 from tests.support.lsp import caretd
 
 TOKEN = "ghp_" + "q7Xv2LmZ9" * 4
@@ -30,8 +31,9 @@ def facts(sessions, session_id="s"):
 
 def files_holding(canary):
     homes = (Path(os.environ[f"CARETD_{name}_DIR"]) for name in ("STATE", "CACHE"))
-    files = [file for home in homes for file in home.rglob("*") if file.is_file()]
-    return [file for file in files if canary.lower().encode() in file.read_bytes().lower()]
+    return [
+        file for home in homes for file, data in contents_under(home).items() if canary.lower().encode() in data.lower()
+    ]
 
 
 @pytest.fixture(scope="module", params=[False, True], ids=["default", "trace_text"])

@@ -8,6 +8,7 @@ from caretd.lsp.connection import Connection
 from caretd.lsp.requests import memory as requests
 from caretd.session.hub import Hub
 from caretd_index.indexing.loading import workspace
+from tests.support.live import contents_under
 from tests.support.lsp import LspError, wait_until
 
 FILES = {"limits.py": "def retry_delay(attempt):\n    return 2**attempt\n"}
@@ -75,9 +76,9 @@ def test_forget_leaves_nothing_in_the_state_folder_or_the_traces(project, connec
     result = client.request("caretd/context", {"sessionId": "s", "query": "who wrote it?"})
     assert "zanzibar" in result["text"]
     assert memory(client, "forget") == {"version": 2, "forgotten": True}
-    files = [file for file in Path(os.environ["CARETD_STATE_DIR"]).rglob("*") if file.is_file()]
+    files = contents_under(Path(os.environ["CARETD_STATE_DIR"]))
     assert files
-    assert not [file for file in files if b"zanzibar" in file.read_bytes()]
+    assert not [file for file, data in files.items() if b"zanzibar" in data]
     with pytest.raises(LspError):
         client.request("caretd/trace", {"requestId": result["requestId"]})
     assert "zanzibar" not in str(client.request("caretd/context", {"sessionId": "s", "query": "who wrote it?"}))

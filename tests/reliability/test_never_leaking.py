@@ -14,7 +14,7 @@ from caretd.places import cache_folder
 from caretd_index.storage.database import open_to_read
 from caretd_index.storage.records import zstd
 from tests.search.models import static_model
-from tests.support.live import files_under, modules
+from tests.support.live import contents_under, modules
 from tests.support.lsp import LspError, wait_until
 from tests.support.repositories import git
 
@@ -47,12 +47,14 @@ def settle(client):
 
 
 def holders(home):
-    return [file for file in files_under(home) if any(CANARY.encode() in data for data in contents_of(file))]
+    return [
+        file for file, data in contents_under(home).items() if any(CANARY.encode() in part for part in parts_of(data))
+    ]
 
 
-def contents_of(file):
-    """Its bytes, and all that is compressed in them, also in pages that a database has freed."""
-    yield (data := file.read_bytes())
+def parts_of(data):
+    """A file's bytes, and all that is compressed in them, also in pages that a database has freed."""
+    yield data
     for frame in re.finditer(re.escape(zstd.compress(b"")[:4]), data):
         with suppress(zstd.ZstdError):
             yield zstd.ZstdDecompressor().decompress(data[frame.start() :])

@@ -3,6 +3,7 @@
 import asyncio
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 
@@ -70,6 +71,13 @@ def limited(resource, most):
 
 def files_under(folder):
     return [file for file in folder.rglob("*") if file.is_file()]
+
+
+def contents_under(folder):
+    """Each file's bytes. A database's journals come and go, so a pass that loses one starts again."""
+    while True:
+        with suppress(FileNotFoundError):
+            return {file: file.read_bytes() for file in files_under(folder)}
 
 
 def is_running(process):
