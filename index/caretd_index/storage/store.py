@@ -224,5 +224,5 @@ def _format() -> str:
     """Changes with all code that shapes a row, or decides what a file's text is."""
     package = Path(__file__).parent.parent
     names = ("indexing/analysis.py", "indexing/document.py", "text/terms.py")
-    files = [*(package / name for name in names), *package.glob("storage/*.py"), *package.glob("vfs/*.py")]
+    files = [*(package / name for name in names), *package.glob("storage/*.py"), *package.glob("vfs/**/*.py")]
     return hashlib.sha256(fingerprint().encode() + b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()[:12]
