@@ -24,6 +24,7 @@ from caretd_index.indexing.passage import Passage
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.indexing.tables import Tables
 from caretd_index.search.engine import SearchPage
+from caretd_index.search.scope import SearchScope
 from caretd_index.text.terms import IDENTIFIER, words_of
 from caretd_parsers import language_of, parse
 
@@ -76,7 +77,7 @@ async def ask_caretd(suite: Suite, snapshot: Snapshot, semantic: Embeddings | No
 
 async def ask_vectors(suite: Suite, snapshot: Snapshot, semantic: Embeddings) -> list[Answer]:
     async def ask(query: str) -> list[Lines]:
-        nearness = await semantic.nearness(snapshot, query, DEPTH)
+        nearness = await semantic.nearness(snapshot, query, DEPTH, SearchScope())
         return list(map(_lines_of, nearness.nearest)) if nearness else []
 
     return await _timed(suite, ask)

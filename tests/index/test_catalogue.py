@@ -2,12 +2,20 @@
 
 import json
 import shutil
+from datetime import timedelta
 from pathlib import Path
 
 import lancedb
+import numpy as np
 
-from tests.support.live import contents_under
-from tests.support.lsp import caretd
+from caretd_index.indexing.loading.saved_document import pack_facts
+from caretd_index.storage import catalogue
+from caretd_index.storage import catalogue_jobs as jobs
+from caretd_index.storage.catalogue_jobs import RowFilter, SavedFile, VectorSpace
+from caretd_index.storage.database import MIN_INDEXED_ROWS
+from tests.support.live import contents_under, modules, until
+from tests.support.lsp import caretd, wait_until
+from tests.support.workspaces import snapshot_of
 
 
 def indexed(root):
@@ -54,3 +62,73 @@ def test_the_tables_hold_the_saved_files_and_nothing_older(project):
     assert rows(indexed(root), "symbols", "path", "name", "line") == expected[:1]
     shutil.rmtree(folder / "symbols.lance")
     assert rows(indexed(root), "symbols", "path", "name", "line") == expected[:1]
+
+
+def stored(client):
+    store = wait_until(lambda: (store := client.status()["store"])["state"] == "ready" and store)
+    return Path(store["path"])
+
+
+def test_ready_means_that_the_tables_hold_the_last_save_and_only_its_rows_were_written(project, connect):
+    client = connect(root := project(modules(20) | {"a.py": "def first(): ...\n"}))
+    folder = stored(client)
+    for name in ("second", "third"):
+        before = set(folder.glob("symbols.lance/data/*"))
+        project({"a.py": f"def {name}(): ...\n"})
+        assert [row for row in rows(stored(client), "symbols", "path", "name") if "a.py" in row] == [("a.py", name)]
+        assert before & set(folder.glob("symbols.lance/data/*")) == before
+    versions = lancedb.connect(folder).open_table("symbols").list_versions()
+    written = [int(version["metadata"]["total_data_file_rows"]) for version in versions]
+    assert written[-1] == written[-3] + 1
+    assert set(rows(folder, "chunks", "vector")) == {(None,)}
+    (root / "a.py").unlink()
+    assert ("a.py",) not in rows(stored(client), "chunks", "path")
+
+
+async def save_often(live, project, times):
+    for number in range(times):
+        project({"a.py": f"def version_{number}(): ...\n"})
+        await live.freshen(["a.py"])
+        await live.wait_until_ready()
+        await until(lambda: live.loader.store.status()["state"] == "ready")
+
+
+async def test_compaction_keeps_an_open_table_readable_and_later_frees_the_disk(project, start, tmp_path, monkeypatch):
+    monkeypatch.setattr(catalogue, "MAX_COMMITS", 4)
+    live = await start(project(modules(5)), tmp_path / "cache")
+    await live.loader.store.flush()
+    folder = live.loader.store.folder
+    reader = lancedb.connect(folder).open_table("symbols")
+    count, first_files = reader.count_rows(), set(folder.glob("symbols.lance/data/*"))
+    await save_often(live, project, 8)
+    await until(lambda: any(each["metadata"]["total_fragments"] == "1" for each in reader.list_versions()[3:]))
+    assert len(reader.to_arrow()) == count
+
+    monkeypatch.setattr(catalogue, "GRACE", timedelta(seconds=0.1))
+    await save_often(live, project, 4)
+    await until(lambda: not first_files & set(folder.glob("symbols.lance/data/*")))
+    assert ("a.py", "version_3") in rows(folder, "symbols", "path", "name")
+
+
+def test_the_index_of_vectors_finds_the_nearest_and_sees_later_writes(tmp_path):
+    vectors = np.random.default_rng(0).integers(-127, 128, (MIN_INDEXED_ROWS + 1, 16), np.int8)
+    vectors[:50] = 0  # of text with no word that the model knows
+    file = SavedFile("key", pack_facts(snapshot_of({"a.py": "x = 1\n"}).document("a.py")))
+
+    def write(numbers):
+        keyed = {f"{number}.py": [(number, vectors[number].tobytes())] for number in numbers}
+        jobs.replace_files(tmp_path, "chunks", dict.fromkeys([*keyed, "unembedded.py"], file), keyed)
+
+    def nearest(number, *wanted):
+        return jobs.nearest(tmp_path, vectors[number].tobytes(), 1, RowFilter(*wanted))[0]
+
+    jobs.list_files(tmp_path, "chunks", VectorSpace("model", 16))
+    write(range(MIN_INDEXED_ROWS))
+    for count in (MIN_INDEXED_ROWS, 2 * MIN_INDEXED_ROWS):
+        jobs.index_vectors(tmp_path, count)
+    assert len(lancedb.connect(tmp_path).open_table("chunks").list_indices()) == 1
+    write([MIN_INDEXED_ROWS])
+    for number in (70, MIN_INDEXED_ROWS):
+        assert nearest(number) == {number: vectors[number].tobytes()}
+    assert list(nearest(70, (), ["99.py", "x' OR '1'='1"], True)) == [99]
+    assert nearest(70, (), ["unembedded.py"], True) == nearest(70, ["go"]) == {}

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from caretd.places import cache_folder
-from caretd_index.storage.database import open_to_read
 from caretd_index.storage.records import zstd
+from caretd_index.storage.sqlite_cache import read_only
 from tests.search.models import static_model
 from tests.support.live import contents_under, modules
 from tests.support.lsp import LspError, wait_until
@@ -61,8 +61,9 @@ def parts_of(data):
 
 
 def stored_vectors(root):
-    (table,) = (cache_folder(root) / "vectors").rglob("vectors.lance")
-    return open_to_read(table.parent, "vectors").count_rows()
+    (file,) = (cache_folder(root) / "vectors").rglob("database")
+    with read_only(file) as database:
+        return database.execute("SELECT count(*) FROM vectors").fetchone()[0]
 
 
 def everything_said(client, *paths):

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from caretd.config.settings import Config
-from caretd_index.embeddings import embedder
+from caretd_index.embeddings import embedder, responder
 from caretd_index.embeddings.chunks import Chunks
 from caretd_index.embeddings.content import keys_of
 from caretd_index.embeddings.embedder import Shortcuts
@@ -16,6 +16,7 @@ from caretd_index.indexing.snapshot import Snapshot
 from tests.search.asking import paths
 from tests.search.editing import save
 from tests.search.models import cross_encoder, onnx_encoder, static_model
+from tests.support.live import until
 from tests.support.workspaces import files_of, snapshot_of
 
 FILES = files_of("""
@@ -97,7 +98,7 @@ async def test_vectors_follow_the_content(start):
     assert semantic.embedded == 4
 
     await semantic.close()
-    assert not workers("query") + workers("embedding") + workers("vector search")
+    assert not workers("query") + workers("embedding")
     restarted = start(snapshot)
     await restarted.settled()
     assert await paths(snapshot, "sea", restarted) == ["garage.py"]
@@ -172,7 +173,7 @@ async def test_a_warm_start_reads_only_the_files_that_have_changed(start, monkey
 
 
 def damage(folder):
-    for file in folder.rglob("data/*"):
+    for file in folder.rglob("database"):
         file.write_bytes(b"damaged")
 
 
@@ -183,9 +184,19 @@ async def test_vectors_that_are_lost_while_it_runs_are_made_again(start, tmp_pat
     await semantic.settled()
     lose(tmp_path / "vectors")
     assert await paths(snapshot, "puppy park", semantic) == ["garage.py"]
-    assert semantic.status()["state"] == "failed"
-    await paths(snapshot, "puppy", semantic)
+    semantic.catch_up()
     await semantic.settled()
+    assert semantic.status()["state"] == "ready"
+    assert await paths(snapshot, "puppy", semantic) == ["kennel.py"]
+
+
+async def test_idle_models_end_and_the_next_search_wakes_its_own(start, monkeypatch):
+    for module in (embedder, responder):
+        monkeypatch.setattr(module, "BRIEF_IDLE_SECONDS", 0.01)
+    snapshot = snapshot_of(FILES)
+    semantic = start(snapshot)
+    await semantic.settled()
+    await until(lambda: not workers("query") + workers("embedding"))
     assert semantic.status()["state"] == "ready"
     assert await paths(snapshot, "puppy", semantic) == ["kennel.py"]
 
@@ -199,7 +210,7 @@ async def test_killed_workers_come_back(start):
     asking = asyncio.create_task(paths(snapshot, "puppy park", semantic))
     for _ in range(5):
         await asyncio.sleep(0)
-    for worker in (query, *workers("embedding"), *workers("vector search")):
+    for worker in (query, *workers("embedding")):
         worker.kill()
     assert await asking == ["garage.py"]
     assert "crashed" in semantic.status()["detail"]
@@ -273,7 +284,7 @@ async def test_only_chunks_that_no_store_has_are_a_backlog(start, monkeypatch):
 
         monkeypatch.setattr(embedder.Embedder, name, looking)
 
-    look_before("_ask_the_store")
+    look_before("_ask_the_cache")
     look_before("_embed")
     semantic = start(snapshot)
     await semantic.settled()

@@ -1,1 +1,1 @@
-"""Vectors for chunks: computed and stored by worker processes, and searched in memory."""
+"""Vectors for chunks: made by worker processes, cached by content, and searched in the catalogue."""

@@ -12,7 +12,7 @@ from caretd_index.indexing.passage import Passage
 Key = int  # 64 bits, signed
 
 # Part of the name of all that is stored: raise it when a function here changes.
-CONTENT_VERSION = 2
+CONTENT_VERSION = 3
 
 _MAX_CONTENT_LENGTH = 3000
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")

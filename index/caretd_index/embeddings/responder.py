@@ -1,4 +1,4 @@
-"""A model or its vectors in a process of their own, which a request asks without waiting for it to load or recover."""
+"""A model in a process of its own, which a request asks without waiting for its download or its recovery."""
 
 from __future__ import annotations
 
@@ -8,13 +8,14 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from caretd_index.embeddings.model_files import ModelFiles, anchored, find_model, model_on_disk
-from caretd_index.workers.worker import Worker, WorkerError
+from caretd_index.workers.worker import BRIEF_IDLE_SECONDS, IDLE_SECONDS, Worker, WorkerError
 
 _Answer = TypeVar("_Answer")
 _Other = TypeVar("_Other")
 
 _DOWNLOAD_SECONDS = 1800
 _JOB_SECONDS = 120
+_WAKING_SECONDS = 3.0
 _FIRST_RETRY_SECONDS = 5.0
 _LAST_RETRY_SECONDS = 1800.0
 
@@ -43,7 +44,7 @@ def reason_of(error: WorkerError) -> str:
 
 
 class Responder(Generic[_Answer]):
-    """A worker process that holds a model or a table, and is restarted when it fails."""
+    """A worker process that holds a model. It ends when it is idle, and is restarted when it is asked or has failed."""
 
     def __init__(
         self, role: str, name: str, job: Callable[..., _Answer], trial: tuple[Any, ...], patience: float
@@ -54,16 +55,23 @@ class Responder(Generic[_Answer]):
         self.trial_answer: _Answer | None = None
         self.is_ready = self.is_downloading = False
         self.error = ""
-        self.failures = 0
         self._job, self._trial, self._patience = job, trial, patience
-        self._worker = Worker(role)
+        self._worker = Worker(role, idle_seconds=BRIEF_IDLE_SECONDS)
         self._backoff = Backoff()
         self._loading: asyncio.Task[None] | None = None
         self._calls: set[asyncio.Task[_Answer | None]] = set()
         self._overdue: set[asyncio.Task[_Answer | None]] = set()
 
+    @property
+    def seconds_to_wake(self) -> float:
+        """How much longer than usual the next answer may take, since the model must be loaded again."""
+        return 0 if self._worker.has_answered else _WAKING_SECONDS
+
+    def stay_awake(self) -> None:
+        """A request needs the model, so more are likely to."""
+        self._worker.idle_seconds = IDLE_SECONDS
+
     def start(self) -> None:
-        self.is_ready &= self._worker.is_running
         if not self.is_ready and (self._loading is None or self._loading.done()) and self._backoff.is_over:
             self._loading = asyncio.create_task(self._load())
 
@@ -74,6 +82,7 @@ class Responder(Generic[_Answer]):
 
     async def ask(self, *arguments: Any) -> _Answer | None:
         """None when the model is not ready, fails or is slow. A slow call runs on, and nothing queues behind it."""
+        self.stay_awake()
         self._overdue &= self._calls
         if not self.is_ready or self._overdue:
             self.start()
@@ -81,7 +90,7 @@ class Responder(Generic[_Answer]):
         call = asyncio.create_task(self._call(self._job, arguments))
         self._calls.add(call)
         call.add_done_callback(self._calls.discard)
-        await asyncio.wait([call], timeout=self._patience)
+        await asyncio.wait([call], timeout=self._patience + self.seconds_to_wake)
         if not call.done():
             self._overdue.add(call)
         return call.result() if call.done() and not call.cancelled() else None
@@ -127,6 +136,5 @@ class Responder(Generic[_Answer]):
 
     def _fail(self, error: WorkerError) -> None:
         self.is_ready, self.error = False, reason_of(error)
-        self.failures += 1
         self._backoff.note_failure()
         self._worker.stop()

@@ -20,7 +20,7 @@ _BATCH_CHARACTERS = 400  # a search may have to wait for one batch
 
 
 class Sentences:
-    """It shares the process of search's queries, and never starts the model's loading."""
+    """It shares the process of search's queries, and never starts the model's download."""
 
     def __init__(self, encoder: Responder[bytes]) -> None:
         self._encoder = encoder
@@ -34,6 +34,10 @@ class Sentences:
     def is_ready(self) -> bool:
         return self._encoder.is_ready
 
+    @property
+    def seconds_to_wake(self) -> float:
+        return self._encoder.seconds_to_wake
+
     def has(self, text: str) -> bool:
         return hash(text) in self._vectors
 
@@ -43,6 +47,7 @@ class Sentences:
 
     async def embed(self, text: str, patience: float) -> None:
         """What takes longer than `patience` seconds is finished in the background, and nobody waits behind it."""
+        self._encoder.stay_awake()
         if self._overdue and not self._overdue.done():
             self.embed_later([text])
         elif self.is_ready and self._missing([text]):

@@ -7,7 +7,6 @@ import logging
 import math
 import os
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,20 +14,20 @@ from caretd_index.embeddings import jobs
 from caretd_index.embeddings.content import content_of
 from caretd_index.embeddings.embedder import Embedder, Shortcuts
 from caretd_index.embeddings.model_files import is_on_hub
-from caretd_index.embeddings.nearness import Nearness
+from caretd_index.embeddings.nearness import Nearness, Scope
 from caretd_index.embeddings.purge import order_purge
 from caretd_index.embeddings.responder import Backoff, Responder, reason_of
 from caretd_index.embeddings.sentences import Sentences
 from caretd_index.indexing.passage import Passage
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.indexing.tables import Tables
+from caretd_index.storage.catalogue import Catalogue
 from caretd_index.workers.worker import WorkerError
 
 _log = logging.getLogger(__name__)
 
 _QUERY_SECONDS = 2.0
 _RERANK_SECONDS = 5.0
-_IDLE_SECONDS = 120
 _MAX_RERANK_QUERY_LENGTH = 400
 _MAX_UNREPORTED_CHUNKS = 100  # a few seconds of work
 _STARTED = (
@@ -46,11 +45,18 @@ class Backlog(NamedTuple):
 
 
 class Embeddings:
-    """Queries, vector search, reranking and bulk embedding each have a process, so none waits behind another."""
+    """One workspace's models. Queries, reranking and bulk embedding each have a process, so none waits for another."""
 
     def __init__(
-        self, tables: Tables, folder: Path, model: str | None, reranker: str | None, shortcuts: Shortcuts | None = None
+        self,
+        tables: Tables,
+        folder: Path,
+        model: str | None,
+        reranker: str | None,
+        shortcuts: Shortcuts | None = None,
+        catalogue: Catalogue | None = None,
     ) -> None:
+        self._catalogue = catalogue
         self._tables, self._folder, self._shortcuts = tables, folder.absolute(), shortcuts or Shortcuts()
         self._encoder = Responder("query", model, jobs.embed_query, ("code",), _QUERY_SECONDS) if model else None
         self._reranker = (
@@ -73,8 +79,8 @@ class Embeddings:
 
     @property
     def embedded(self) -> int:
-        """How many chunks the model has been run on, as opposed to read from the store."""
-        return self._embedder.embedded if self._embedder else 0
+        """How many chunks the model has been run on, as opposed to read from the cache."""
+        return self._embedder.count if self._embedder else 0
 
     @property
     def can_rerank(self) -> bool:
@@ -113,7 +119,7 @@ class Embeddings:
             state, notes = "ready", [f"{done} chunks with {self._encoder.name}, {self.embedded} embedded in this run"]
         else:
             state, notes = "embedding", [_progress_of(self._embedder), "the rest are found by words"]
-        if error := self._embedder.vectors.store_error:
+        if error := self._embedder.vectors.error:
             notes.append(f"vectors are not being saved: {error}")
         if self._reranker and self._reranker.error:
             notes.append(f"no reranking: {self._reranker.error}")
@@ -144,7 +150,7 @@ class Embeddings:
             steps.insert(0, f"downloading {model} from Hugging Face{condition}")
         return {f"started {model}": _STARTED.format(", then ".join(steps))}
 
-    async def nearness(self, snapshot: Snapshot, text: str, most: int) -> Nearness | None:
+    async def nearness(self, snapshot: Snapshot, text: str, most: int, scope: Scope) -> Nearness | None:
         """The `most` passages nearest to a text. None while there is no vector to go by."""
         if self._encoder is None or self._is_closed:
             return None
@@ -152,10 +158,13 @@ class Embeddings:
             self.catch_up(self._open_paths)
         if (embedder := self._embedder) is None or not embedder.chunks.all.with_vectors:
             return None
+        if self._catalogue:
+            self._catalogue.wake()
         query = await self._encoder.ask(text)
         if query is None or not any(query):
             return None
-        return await Nearness.find(snapshot, embedder.chunks, embedder.vectors, query, most)
+        await (nearness := Nearness(embedder, query)).find(snapshot, most, scope)
+        return nearness
 
     async def relevance(self, text: str, passages: Sequence[Passage]) -> list[float] | None:
         """The cross-encoder's score for each passage, if it answers."""
@@ -165,6 +174,8 @@ class Embeddings:
 
     async def close(self) -> None:
         self._is_closed = True
+        if self._catalogue:
+            self._catalogue.take_vectors_from(None)
         if self._task:
             self._task.cancel()
             await asyncio.wait([self._task])
@@ -178,7 +189,7 @@ class Embeddings:
 
     def _failure(self) -> str:
         assert self._encoder
-        return self._encoder.error or self._error or (self._embedder.vectors.search_error if self._embedder else "")
+        return self._encoder.error or self._error
 
     async def _keep_up(self, encoder: Responder[bytes]) -> None:
         while True:
@@ -194,7 +205,6 @@ class Embeddings:
                 self._is_first_run = False
                 self._is_idle.set()
                 self.on_idle()
-                await self._rest_when_idle()
 
     async def _work(self, encoder: Responder[bytes]) -> None:
         encoder.start()
@@ -203,21 +213,19 @@ class Embeddings:
             return
         if self._reranker:
             self._reranker.start()
-        destination = jobs.Destination(self._folder, encoder.files, len(encoder.trial_answer))
-        self._embedder = self._embedder or Embedder(self._tables, destination, self._shortcuts)
+        if self._embedder is None:
+            dimensions = len(encoder.trial_answer)
+            self._embedder = Embedder(
+                self._tables, self._folder, encoder.files, dimensions, self._shortcuts, self._catalogue
+            )
+            if self._catalogue:
+                self._catalogue.take_vectors_from(self._embedder)
         self._error = ""
         assert self.sentences
         self.sentences.embed_later(())  # those that were waiting for the model
         await self._embedder.work(self._open_paths, self._has_work.is_set)
         await self.sentences.settled()
         self._backoff.note_success()
-
-    async def _rest_when_idle(self) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_IDLE_SECONDS):
-                await self._has_work.wait()
-        if self._embedder and not self._has_work.is_set():
-            await self._embedder.rest()
 
 
 def _progress_of(embedder: Embedder) -> str:

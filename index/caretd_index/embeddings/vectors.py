@@ -1,113 +1,115 @@
-"""The daemon's way to one model's vectors. One process writes them and another searches them, so neither waits."""
+"""Every vector that one model has made, by content. From here they reach `chunks`, also on other branches."""
 
 from __future__ import annotations
 
 import asyncio
-from array import array
-from collections.abc import Callable, Sequence
+import json
+import os
+import shutil
+import sqlite3
+import time
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from caretd_index.embeddings import jobs
 from caretd_index.embeddings.content import Key
-from caretd_index.embeddings.directions import cosines
-from caretd_index.embeddings.responder import Responder, reason_of
-from caretd_index.workers.worker import Worker, WorkerError
+from caretd_index.storage.sqlite_cache import SqliteCache, read_only
 
-_Result = TypeVar("_Result")
+Result = TypeVar("Result")
 
-JOB_SECONDS = 900  # at the writer's priority, a busy machine leaves it little time
+# Vectors of content that no file has now are kept for other branches: as many as are in use, or this many.
+MIN_SPARE_VECTORS = 5000
 
-_SEARCH_SECONDS = 2.0
-_FEWEST_ROWS_FOR_A_WRITE = 500
-_SHARE_FOR_A_WRITE = 0.01  # of those written so far, since a compaction costs more as the table grows
+_TABLES = "CREATE TABLE IF NOT EXISTS vectors (key INTEGER PRIMARY KEY, written REAL, vector BLOB);"
+_AMONG = "key IN (SELECT value FROM json_each(?))"
 
 
-class Vectors:
-    """The writer and the reader of one model's vectors, as one object."""
+class VectorCache:
+    """One model's vectors in SQLite. What cannot be written there stays in memory, and `error` says why."""
 
-    def __init__(self, destination: jobs.Destination, writer: Worker) -> None:
-        self.is_static = destination.model.is_static
-        self.store_error = ""
-        self._destination, self._writer = destination, writer
-        trial = destination.folder, b"\1" * destination.dimensions, 1, ()
-        self._reader = Responder("vector search", "", jobs.search_vectors, trial, _SEARCH_SECONDS)
-        self._reader.files = destination.model
-        self._unsaved: dict[Key, bytes] = {}  # until the next write, or for as long as the store fails
-        self._written = 0
-        self._has_table = False
-        self._failures_looked_into = 0
+    def __init__(self, folder: Path, dimensions: int) -> None:
+        """The folders beside `folder` are other models'."""
+        self.error = ""
+        self._folder, self._dimensions = folder, dimensions
+        self._database = SqliteCache(folder, "vectors", _TABLES)
+        self._unsaved: dict[Key, bytes] = {}
+        self._turn = asyncio.Lock()
 
-    @property
-    def search_error(self) -> str:
-        return self._reader.error
+    async def read(self, keys: Collection[Key]) -> dict[Key, bytes]:
+        found = await self._run(partial(self._select, keys)) or {}
+        return found | {key: self._unsaved[key] for key in self._unsaved.keys() & keys}
 
-    async def cosines(self, query: bytes, most: int = 0, keys: Sequence[Key] = ()) -> dict[Key, float] | None:
-        """Of the `most` nearest vectors and of those under `keys`, at least. None when LanceDB does not answer."""
-        if self.search_error:
-            return None  # until a round has looked for damage
-        unsaved = self._unsaved.copy() if most else {key: self._unsaved[key] for key in keys if key in self._unsaved}
-        found = await self._reader.ask(self._destination.folder, query, most, keys) if self._has_table else {}
-        if found is not None and unsaved:
-            found.update(zip(unsaved, await asyncio.to_thread(cosines, query, b"".join(unsaved.values())), strict=True))
-        return found
+    async def add(self, vectors: Mapping[Key, bytes]) -> None:
+        self._unsaved |= vectors
+        if self._unsaved and not self.error and await self._run(partial(_insert, dict(self._unsaved))):
+            self._unsaved = {}
 
-    async def begin_round(self) -> None:
-        """A store that failed is tried again. One that could not be searched is checked for damage."""
-        self.store_error = ""
-        if self._failures_looked_into != self._reader.failures:
-            self._failures_looked_into = self._reader.failures
-            await self._writer.close()  # its handle may be of a table that has been deleted
-            await self._use_store(jobs.mend_store)
-            if self.store_error:
-                await self._reader.close()
-                self._has_table, self._reader.error = False, ""
-        await self._start_reader()
+    async def gather(self, keys: Sequence[Key], others: Iterable[Path]) -> set[Key]:
+        """Copies what it lacks from other workspaces' folders. Returns the keys that none of them has."""
+        absent = await self._absent(keys)
+        for folder in others:
+            if absent and (found := await asyncio.to_thread(self._offered, absent, folder / self._folder.name)):
+                await self.add(found)
+                absent -= found.keys()
+        return absent
 
-    async def gather(self, keys: array[Key], others: Sequence[Path]) -> set[Key]:
-        """Those that have no vector, neither here nor in the `others`' folders."""
-        absent = await self._use_store(jobs.gather_vectors, keys, others)
-        await self._start_reader()
-        return {key for key in (keys if absent is None else absent) if key not in self._unsaved}
-
-    async def add(self, vectors: dict[Key, bytes]) -> None:
-        self._unsaved.update(vectors)
-        if len(self._unsaved) >= max(_FEWEST_ROWS_FOR_A_WRITE, _SHARE_FOR_A_WRITE * self._written):
-            await self._save()
-
-    async def settle(self, in_use: array[Key], must_purge: bool) -> bool:
+    async def settle(self, in_use: Sequence[Key], must_purge: bool) -> bool:
         """Saves and prunes. False if vectors that were stored have been lost."""
-        await self._save()
-        is_whole = await self._use_store(jobs.settle_store, in_use, must_purge)
+        self.error = ""
         if self._unsaved:
             self._unsaved = {key: self._unsaved[key] for key in in_use if key in self._unsaved}
-        return is_whole is not False
+        await self.add({})
+        await self._run(partial(self._prune, in_use, must_purge))
+        return not await self._absent(in_use)
 
-    async def close(self) -> None:
-        await self._reader.close()
+    async def _absent(self, keys: Sequence[Key]) -> set[Key]:
+        def lacking(database: sqlite3.Connection) -> set[Key]:
+            query = (
+                "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT key FROM vectors WHERE length(vector) = ?)"
+            )
+            return {key for (key,) in database.execute(query, [_listed(keys), self._dimensions])}
 
-    async def _save(self) -> None:
-        if self._unsaved:
-            await self._use_store(jobs.write_vectors, self._unsaved)
-            await self._start_reader()
-            if not self.store_error:
-                self._written += len(self._unsaved)
-                self._unsaved = {}
+        absent = await self._run(lacking)
+        return (set(keys) if absent is None else absent) - self._unsaved.keys()
 
-    async def _start_reader(self) -> None:
-        if self._has_table:
-            self._reader.start()
-            await self._reader.loaded()
+    def _select(self, keys: Collection[Key], database: sqlite3.Connection) -> dict[Key, bytes]:
+        query = f"SELECT key, vector FROM vectors WHERE {_AMONG} AND typeof(vector) = 'blob' AND length(vector) = ?"
+        return dict(database.execute(query, [_listed(keys), self._dimensions]))
 
-    async def _use_store(self, job: Callable[..., _Result], *arguments: Any) -> _Result | None:
-        """A store that fails, as on a full disk, is left alone for the rest of the round."""
-        if self.store_error:
-            return None
-        try:
-            result = await self._writer.call(job, self._destination, *arguments, timeout=JOB_SECONDS)
-        except WorkerError as error:
-            self.store_error = reason_of(error)
-            await self._writer.close()
-            return None
-        self._has_table = True
-        return result
+    def _offered(self, keys: Collection[Key], folder: Path) -> dict[Key, bytes]:
+        for file in self._database.files_in(folder):
+            with suppress(sqlite3.Error), read_only(file) as theirs:
+                return self._select(keys, theirs)
+        return {}
+
+    def _prune(self, in_use: Sequence[Key], must_purge: bool, database: sqlite3.Connection) -> None:
+        """Once there are too many spare vectors, the oldest go until half of the allowance is free."""
+        allowed = 0 if must_purge else max(MIN_SPARE_VECTORS, len(in_use))
+        spare = database.execute(f"SELECT key FROM vectors WHERE NOT {_AMONG} ORDER BY written", [_listed(in_use)])
+        if len(keys := spare.fetchall()) > allowed:
+            database.executemany("DELETE FROM vectors WHERE key = ?", keys[: len(keys) - allowed // 2])
+        # The latest other model's vectors stay, for whoever tries a model and goes back.
+        os.utime(self._folder)
+        others = [path for path in self._folder.parent.iterdir() if path.is_dir() and path != self._folder]
+        for folder in sorted(others, key=lambda path: -path.stat().st_mtime)[0 if must_purge else 1 :]:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    async def _run(self, operation: Callable[[sqlite3.Connection], Result]) -> Result | None:
+        async with self._turn:
+            try:
+                return await asyncio.to_thread(self._database.run, operation)
+            except (OSError, sqlite3.Error) as error:
+                self.error = str(error)
+                return None
+
+
+def _insert(vectors: Mapping[Key, bytes], database: sqlite3.Connection) -> bool:
+    now = time.time()
+    database.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", ((key, now, each) for key, each in vectors.items()))
+    return True
+
+
+def _listed(keys: Iterable[Key]) -> str:
+    return json.dumps(list(keys))

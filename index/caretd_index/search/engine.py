@@ -75,7 +75,7 @@ async def _by_relevance(
 ) -> _Ranking:
     retrieved = await retrieve(snapshot, query, scope)
     said = query.written_in(Zone.TITLE, Zone.PROSE, Zone.ERROR)[:_MAX_EMBEDDED]
-    nearness = await semantic.nearness(snapshot, said, _NEAREST) if semantic and said else None
+    nearness = await semantic.nearness(snapshot, said, _NEAREST, scope) if semantic and said else None
     pool = CandidatePool(retrieved, nearness.nearest if nearness else ())
     if not pool.passages:
         return _Ranking(iter(()), Counter(), {})

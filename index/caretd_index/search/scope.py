@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from copy import copy
 
 from caretd_index.indexing.document import Document
+from caretd_index.storage.catalogue_jobs import RowFilter
 from caretd_index.vfs.ignore import IgnoreRules
 from caretd_parsers import language_named
 from caretd_parsers.registry import all_languages
@@ -31,6 +32,7 @@ class SearchScope:
         self._languages = _languages_called(language) if language else None
         self._folders = {"": (not self._included, False)}
         self._documents: Container[Document] | None = None
+        self._has_globs = bool(globs)
         self.is_everything = not (globs or language)
 
     def narrowed_to(self, documents: Container[Document]) -> SearchScope:
@@ -46,6 +48,16 @@ class SearchScope:
         if self._languages and document.facts.language not in self._languages:
             return False
         return self._verdict(document.path, is_folder=False) == (True, False)
+
+    def row_filter(self, documents: Collection[Document]) -> RowFilter:
+        """The same choice among these documents, for LanceDB. SQL has no globs, so it lists the fewer paths."""
+        languages = self._languages or ()
+        if not self._has_globs and self._documents is None:
+            return RowFilter(languages)
+        inside = {document.path for document in documents if document in self}
+        if 2 * len(inside) <= len(documents):
+            return RowFilter(languages, inside, is_only=True)
+        return RowFilter(languages, {document.path for document in documents} - inside)
 
     def _verdict(self, path: str, is_folder: bool) -> tuple[bool, bool]:
         """Whether the path, or a folder above it, is included, and whether one is excluded."""

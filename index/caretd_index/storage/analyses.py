@@ -6,28 +6,22 @@ import secrets
 import shutil
 import sqlite3
 import zlib
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import msgspec
 
 from caretd_index.storage.postings import Segment
 from caretd_index.storage.records import Checkpoint, FileAnalysis, FileRecord, PackedFacts
-from caretd_index.storage.table_names import current_name, discard
+from caretd_index.storage.sqlite_cache import DamageError, SqliteCache, read_only
 
-Result = TypeVar("Result")
 Row = tuple[str, FileAnalysis]  # with a path that had this content
-Listing = dict[str, tuple[str, int]]  # each key's path and size, the oldest first
+StoredKeys = dict[str, tuple[str, int]]  # each key's path and size, the oldest first
 
-_NAME, _SUFFIX, _FILE = "analyses", ".sqlite", "database"
-_BUSY_SECONDS = 20  # another worktree may be copying it
-_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-# An erased row is overwritten, and its pages leave the file.
-_SET_UP = """
-PRAGMA page_size = 8192; PRAGMA auto_vacuum = FULL; PRAGMA secure_delete = ON;
+_TABLES = """
 CREATE TABLE IF NOT EXISTS analyses (key TEXT PRIMARY KEY, path TEXT, size INTEGER, facts BLOB, postings BLOB);
 CREATE TABLE IF NOT EXISTS segments (id INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE IF NOT EXISTS checkpoint (id INTEGER PRIMARY KEY, data BLOB);
@@ -44,30 +38,29 @@ class Restored(NamedTuple):
     facts: dict[str, PackedFacts]  # by key
 
 
-class Analyses:
-    """Calls block, come one at a time, and raise `OSError` or `sqlite3.Error`. A damaged database is emptied."""
+class Analyses(SqliteCache):
+    """The stored analyses and checkpoint of one workspace. Calls come one at a time."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        super().__init__(folder, "analyses", _TABLES)
         self._ids: WeakKeyDictionary[Segment, int] = WeakKeyDictionary()
-        self.has_lost_rows = False
 
-    def start(self, siblings: Iterable[Path]) -> Listing:
+    def start(self, siblings: Iterable[Path]) -> StoredKeys:
         """With no database of its own, it begins as a copy of the newest in these folders."""
         for other in self._folder.parent.glob("index-*"):  # written by another version
             if other != self._folder:
                 shutil.rmtree(other, ignore_errors=True)
         if not self._folder.is_dir():
             with suppress(OSError, ValueError, sqlite3.Error):
-                found = (file for folder in siblings for file in folder.glob(f"{_NAME}*{_SUFFIX}/{_FILE}"))
+                found = (file for folder in siblings for file in self.files_in(folder))
                 self._copy(max(found, key=lambda file: file.stat().st_mtime))
-            return self._run(_listing) if self._folder.is_dir() else {}
-        listing = self._run(_listing)
+            return self.run(_listing) if self._folder.is_dir() else {}
+        listing = self.run(_listing)
         self.has_lost_rows |= not listing and any(self._folder.glob("*.lance"))
         return listing
 
     def restore(self) -> Restored | None:
-        return self._run(self._restore)
+        return self.run(self._restore)
 
     def read(self, keys: Iterable[str]) -> dict[str, FileAnalysis]:
         def read(database: sqlite3.Connection) -> dict[str, FileAnalysis]:
@@ -77,12 +70,12 @@ class Analyses:
                     found[key] = FileAnalysis(_FACTS.decode(_checked(row[0])), bytes(_checked(row[1])))
             return found
 
-        return self._run(read)
+        return self.run(read)
 
-    def write(self, rows: Mapping[str, Row], erased: Collection[str], checkpoint: Checkpoint | None) -> Listing:
+    def write(self, rows: Mapping[str, Row], erased: Collection[str], checkpoint: Checkpoint | None) -> StoredKeys:
         """One commit, so that a kill loses all of it or none. Returns what the database holds afterwards."""
 
-        def write(database: sqlite3.Connection) -> Listing:
+        def write(database: sqlite3.Connection) -> StoredKeys:
             database.executemany("DELETE FROM analyses WHERE key = ?", zip(erased))
             for key, (path, analysis) in rows.items():
                 blobs = map(_sealed, (msgspec.msgpack.encode(analysis.facts), analysis.compressed_postings))
@@ -91,11 +84,7 @@ class Analyses:
                 self._write_checkpoint(database, checkpoint)
             return _listing(database)
 
-        return self._run(write)
-
-    def discard(self) -> None:
-        self.has_lost_rows = True
-        discard(self._home())
+        return self.run(write)
 
     def _restore(self, database: sqlite3.Connection) -> Restored | None:
         if not (row := database.execute("SELECT data FROM checkpoint").fetchone()):
@@ -120,41 +109,16 @@ class Analyses:
             database.execute("REPLACE INTO checkpoint VALUES (0, ?)", [data])
 
     def _copy(self, file: Path) -> None:
-        theirs = sqlite3.connect(f"{file.as_uri()}?mode=ro", _BUSY_SECONDS, uri=True)
-        with closing(theirs), closing(self._connect()) as own:
+        with read_only(file) as theirs, closing(self.connect()) as own:
             theirs.backup(own)
 
-    def _run(self, operation: Callable[[sqlite3.Connection], Result], tries: int = 2) -> Result:
-        """Each call connects anew, so that it notices a database that was deleted."""
-        try:
-            with closing(self._connect()) as database, database:
-                database.executescript(_SET_UP)
-                return operation(database)
-        except (sqlite3.DatabaseError, UnicodeError, _DamageError) as error:
-            if tries == 1 or getattr(error, "sqlite_errorcode", _DAMAGED[0]) & 0xFF not in _DAMAGED:
-                raise
-        self.discard()
-        return self._run(operation, tries - 1)
 
-    def _connect(self) -> sqlite3.Connection:
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (home := self._home()).mkdir(mode=0o700, exist_ok=True)
-        return sqlite3.connect(home / _FILE, _BUSY_SECONDS)
-
-    def _home(self) -> Path:
-        return self._folder / (current_name(self._folder, _NAME, _SUFFIX) + _SUFFIX)
-
-
-class _DamageError(sqlite3.Error):
-    """SQLite checks its own structure, but not the bytes of a value."""
-
-
-def _listing(database: sqlite3.Connection) -> Listing:
+def _listing(database: sqlite3.Connection) -> StoredKeys:
     rows = database.execute("SELECT key, path, size FROM analyses ORDER BY rowid").fetchall()
     try:
         return {key: (path, size) for key, path, size in msgspec.convert(rows, list[tuple[str, str, int]])}
     except msgspec.ValidationError:
-        raise _DamageError from None
+        raise DamageError from None
 
 
 def _read_segment(database: sqlite3.Connection, id: int) -> Segment:
@@ -168,8 +132,8 @@ def _sealed(data: bytes) -> bytes:
 
 def _checked(sealed: object) -> memoryview:
     if not isinstance(sealed, bytes):
-        raise _DamageError
+        raise DamageError
     data = memoryview(sealed)[:-_CHECKSUM_BYTES]
     if zlib.crc32(data).to_bytes(_CHECKSUM_BYTES) != sealed[-_CHECKSUM_BYTES:]:
-        raise _DamageError
+        raise DamageError
     return data

@@ -1,17 +1,16 @@
-"""The index on disk, written behind in batches: analyses and a checkpoint for the next start, and the catalogue."""
+"""The index on disk: analyses and a checkpoint for the next start, written behind in batches, and the catalogue."""
 
 from __future__ import annotations
 
 import asyncio
 import hashlib
 import sqlite3
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from caretd_index.storage.analyses import Analyses, Listing, Restored, Row
-from caretd_index.storage.catalogue import Catalogue
-from caretd_index.storage.catalogue_jobs import SavedFile
+from caretd_index.storage.analyses import Analyses, Restored, Row, StoredKeys
+from caretd_index.storage.catalogue import Catalogue, CatalogueOwner
 from caretd_index.storage.records import Checkpoint, FileAnalysis
 from caretd_index.workers.tasks import Tasks
 from caretd_parsers import fingerprint
@@ -19,27 +18,25 @@ from caretd_parsers import fingerprint
 Result = TypeVar("Result")
 
 _PROMPT_SECONDS = 1.0  # before a large batch is written
-_PATIENT_SECONDS = 30  # before a few saves are, since each write wakes LanceDB
+_PATIENT_SECONDS = 30  # before a few saves are, since each write has the whole checkpoint
 _LARGE_BATCH = 1 << 19
 _MAX_BATCH_SIZE = 32 << 20
 _SPARE = 1.5  # old versions are kept up to this multiple of the current ones' size, for switching back
 _REBUILT = "rebuilt, since it was damaged or deleted; it is whole again after the next start"
 
 
-class StoreOwner(Protocol):
+class StoreOwner(CatalogueOwner, Protocol):
     """What the store asks of the workspace that it saves."""
 
     def checkpoint(self) -> Checkpoint | None:
         """None while the index is catching up."""
 
-    def saved_files(self) -> Mapping[str, SavedFile] | None:
-        """None while the index is catching up."""
+    @property
+    def is_ready(self) -> bool:
+        """Whether every known save has been loaded."""
 
     def sibling_caches(self) -> Iterable[Path]:
         """Those of the repository's other worktrees. Runs on a thread."""
-
-    def refused_among(self, paths: Collection[str]) -> set[str]:
-        """The paths that may no longer be read. Runs on a thread."""
 
     def note_refused(self) -> None:
         """Some file that may no longer be read was once indexed."""
@@ -52,9 +49,9 @@ class Store:
         """With no cache folder, nothing is kept."""
         self.folder, self._owner = cache and cache / f"index-{_format()}", owner
         self._analyses = Analyses(self.folder) if self.folder else None
-        self._catalogue = Catalogue(self.folder) if self.folder else None
+        self.catalogue = Catalogue(self.folder, owner) if self.folder else None
         self.on_written: Callable[[], None] = lambda: None
-        self._stored: Listing = {}
+        self._stored: StoredKeys = {}
         self._unwritten: dict[str, Row] = {}
         self._unwritten_bytes = 0
         self._tasks, self._writing, self._calling = Tasks(), asyncio.Lock(), asyncio.Lock()
@@ -66,14 +63,15 @@ class Store:
         self._starting = self._tasks.start(self._start())
 
     def status(self) -> dict[str, str]:
-        if not (self._analyses and self._catalogue):
+        if not (self._analyses and self.catalogue):
             return {"state": "off", "detail": "the cache is not writable, or another process holds it"}
-        if failures := [failure for failure in (self._failure, self._catalogue.failure) if failure]:
+        if failures := [failure for failure in (self._failure, self.catalogue.failure) if failure]:
             return {"state": "failed", "detail": "; ".join([*failures, "answers come from memory"])}
-        status = {"state": "writing" if self._is_write_due or self._writing.locked() else "ready"}
+        is_behind = self._is_write_due or self._writing.locked() or self.catalogue.is_behind or not self._owner.is_ready
+        status = {"state": "writing" if is_behind else "ready"}
         if self._analyses.has_lost_rows:
             status["detail"] = _REBUILT
-        elif not self._catalogue.is_available:
+        elif not self.catalogue.is_available:
             status["detail"] = "LanceDB is not installed, so there are no `symbols` and `chunks` tables"
         return status
 
@@ -104,37 +102,36 @@ class Store:
 
     def note_change(self) -> None:
         """A saved file has come, changed or gone."""
-        self._is_behind = self.folder is not None
+        if self.catalogue:
+            self._is_behind = True
+            self.catalogue.note_change()
 
     def review(self) -> None:
         """The rules have changed, so the next write erases every version of the files that are now refused."""
         self._must_review = self.folder is not None
 
     def write_soon(self) -> None:
+        if self.catalogue:
+            self.catalogue.write_soon()
         if self._unwritten or self._must_review or self._is_behind:
-            is_prompt = self._is_write_due and self.status()["state"] != "failed"
+            is_prompt = self._is_write_due and not self._failure
             self._write_within(_PROMPT_SECONDS if is_prompt else _PATIENT_SECONDS)
 
     async def flush(self) -> None:
-        async with self._writing:
-            holds_refused = await self._write_analyses()
-            if self._catalogue and (files := self._owner.saved_files()) is not None:
-                await self._catalogue.update(files, holds_refused=holds_refused)
-            else:
-                self.note_change()
-        self.on_written()
+        """Writes all that is waiting, and compares the catalogue's tables with the index."""
+        await self._write()
+        if self.catalogue:
+            await self.catalogue.flush(must_check=True)
 
     async def close(self) -> None:
-        """The next start brings the catalogue up to date, unless it holds a file that is now refused."""
         async with self._writing:
-            is_behind = self._unwritten or self._must_review or self._is_behind
-            if is_behind and await self._write_analyses() and self._catalogue:
-                await self._catalogue.update(self._owner.saved_files() or {}, holds_refused=True)
+            if self._unwritten or self._must_review or self._is_behind:
+                await self._write_analyses()
         if self._next_write:
             self._next_write.cancel()
         await self._tasks.cancel()
-        if self._catalogue:
-            await self._catalogue.close()
+        if self.catalogue:
+            await self.catalogue.close()
 
     @property
     def _is_write_due(self) -> bool:
@@ -149,11 +146,15 @@ class Store:
             if self._analyses.has_lost_rows:
                 self._stored = {}
 
-    async def _write_analyses(self) -> bool:
-        """Whether it held a file that is now refused."""
+    async def _write(self) -> None:
+        async with self._writing:
+            await self._write_analyses()
+        self.on_written()
+
+    async def _write_analyses(self) -> None:
         await asyncio.shield(self._starting)
         if self._analyses is None:
-            return False
+            return
         checkpoint = self._owner.checkpoint()
         live = {file.key for file in checkpoint.files} if checkpoint else None
         self._stored = dict(sorted(self._stored.items(), key=lambda row: row[0] in (live or ())))  # last used last
@@ -172,15 +173,16 @@ class Store:
             if refused:  # what cannot be purged must not stay
                 self._analyses.discard()
                 self._stored = {}
-        return bool(refused)
 
-    async def _refused(self, held: Listing, live: Collection[str]) -> set[str]:
+    async def _refused(self, held: StoredKeys, live: Collection[str]) -> set[str]:
         if not self._must_review:
             return set()
         self._must_review = False
         spare = {key: path for key, (path, _) in held.items() if key not in live}
         if paths := await asyncio.to_thread(self._owner.refused_among, set(spare.values())):
             self._owner.note_refused()
+            if self.catalogue:
+                self.catalogue.order_erasure()
         return {key for key, path in spare.items() if path in paths}
 
     async def _call(self, operation: Callable[..., Result], *args: object) -> Result | None:
@@ -199,7 +201,7 @@ class Store:
 
         def write() -> None:
             self._next_write = None
-            self._tasks.start(self.flush())
+            self._tasks.start(self._write())
 
         loop = asyncio.get_running_loop()
         if self._next_write is None or loop.time() + seconds < self._next_write.when():
@@ -214,7 +216,7 @@ def _siblings(owner: StoreOwner, name: str) -> Iterable[Path]:
         yield cache / name
 
 
-def _surplus(held: Listing, live: Collection[str]) -> set[str]:
+def _surplus(held: StoredKeys, live: Collection[str]) -> set[str]:
     """The old versions that were used longest ago, past their allowance."""
     room = _SPARE * sum(size for key, (_, size) in held.items() if key in live)
     return {key for key, (_, size) in reversed(held.items()) if key not in live and (room := room - size) < 0}

@@ -30,9 +30,3 @@ def current_name(folder: Path, name: str, suffix: str = ".lance") -> str:
         if table.stem not in taken:
             return table.stem
     return next(free for number in count() if (free := f"{name}-{number}" if number else name) not in taken)
-
-
-def existing_name(folder: Path, name: str) -> str | None:
-    """For a reader, which must leave the folder as it is."""
-    tables = [*folder.glob(f"{name}-*.lance"), *folder.glob(f"{name}.lance")]
-    return next((table.stem for table in tables if not table.with_suffix(_DISCARDED).exists()), None)

@@ -8,13 +8,12 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from typing import TypeVar
 
-from caretd_index.workers.worker import Worker
+from caretd_index.workers.worker import BRIEF_IDLE_SECONDS, Worker
 
 Result = TypeVar("Result")
 
 _MAX_WORKERS = 8
 _NICENESS = 10
-_IDLE_SECONDS = 8
 
 
 class Pool:
@@ -22,11 +21,10 @@ class Pool:
 
     def __init__(self) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._workers = [Worker("parsing", _NICENESS) for _ in range(min(cores, _MAX_WORKERS))]
+        self._workers = [Worker("parsing", _NICENESS, BRIEF_IDLE_SECONDS) for _ in range(min(cores, _MAX_WORKERS))]
         self._idle = list(self._workers)
         self._places = asyncio.Semaphore(len(self._workers))
         self._queue = asyncio.Lock()  # bulk calls wait here, so that at most one stands ahead of an urgent call
-        self._leaving: asyncio.TimerHandle | None = None
 
     async def call(
         self,
@@ -44,9 +42,6 @@ class Pool:
         finally:
             self._idle.append(worker)
             self._places.release()
-            if self._leaving:
-                self._leaving.cancel()
-            self._leaving = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self.dismiss_idle)
 
     async def close(self) -> None:
         await asyncio.gather(*(worker.retire() for worker in self._workers))

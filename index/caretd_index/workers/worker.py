@@ -20,6 +20,9 @@ from caretd_index.workers.pipes import take_input, take_output
 
 Result = TypeVar("Result")
 
+# A large worker gives its memory back soon after background work, and later if a person or an agent has needed it.
+BRIEF_IDLE_SECONDS, IDLE_SECONDS = 8, 60
+
 _LENGTH_BYTES = 8
 _PIPE_BUFFER = 1 << 24
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000  # so many that garbage is collected between calls, when nobody waits
@@ -41,8 +44,11 @@ class _Call(NamedTuple):
 class Worker:
     """One child process that runs one job at a time."""
 
-    def __init__(self, name: str, niceness: int = 0) -> None:
-        self._name, self._niceness = name, niceness
+    def __init__(self, name: str, niceness: int = 0, idle_seconds: float | None = None) -> None:
+        """The process ends once it has had no call for `idle_seconds`, and the next call starts it again."""
+        self._name, self._niceness, self.idle_seconds = name, niceness, idle_seconds
+        self.has_answered = False  # whether the running process has, so that it has loaded its libraries
+        self._leaving: asyncio.TimerHandle | None = None
         self._process: asyncio.subprocess.Process | None = None
         self._turn = asyncio.Lock()
         self._is_retired = False
@@ -64,6 +70,8 @@ class Worker:
         Unlike `timeout`, `cpu_seconds` cannot be used up by a busy machine.
         """
         await self._turn.acquire()
+        if self._leaving:
+            self._leaving.cancel()
         task = asyncio.create_task(self._exchange(_Call(function, args, timeout, cpu_seconds)))
         self._calls.add(task)
         task.add_done_callback(self._end_turn)
@@ -72,7 +80,7 @@ class Worker:
 
     def stop(self) -> None:
         """The next call starts the process again."""
-        process, self._process = self._process, None
+        process, self._process, self.has_answered = self._process, None, False
         if process and process.stdin:
             process.stdin.close()
             with suppress(ProcessLookupError):
@@ -94,6 +102,8 @@ class Worker:
     def _end_turn(self, task: asyncio.Task[Any]) -> None:
         self._calls.discard(task)
         self._turn.release()
+        if self.idle_seconds is not None:
+            self._leaving = task.get_loop().call_later(self.idle_seconds, self.stop)
         if not task.cancelled():
             task.exception()  # nobody may be waiting for it any more
 
@@ -125,9 +135,11 @@ class Worker:
             failure = f"the {self._name} process took over {call.timeout:g} s"
         if failure:
             raise WorkerError(failure)
+        self.has_answered = True
         return result
 
     async def _start(self) -> asyncio.subprocess.Process:
+        self.has_answered = False
         # -P and the working folder keep a workspace's modules off the import path.
         self._process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", __name__, self._name, str(self._niceness)),

@@ -158,7 +158,14 @@ class Folder:
             lambda path: known.key if (known := workspace.loader.known.get(path)) else "",
             lambda: [cache / _VECTORS for cache in workspace.sibling_caches()],
         )
-        semantic = Embeddings(workspace.tables, cache_folder(self.root) / _VECTORS, model, settings.reranker, shortcuts)
+        semantic = Embeddings(
+            workspace.tables,
+            cache_folder(self.root) / _VECTORS,
+            model,
+            settings.reranker,
+            shortcuts,
+            workspace.loader.store.catalogue,
+        )
         semantic.on_idle = self._trimmer.trim_when_quiet  # it has unpacked the files that it embedded
         if semantic.sentences:
             semantic.sentences.embed_later(examples())

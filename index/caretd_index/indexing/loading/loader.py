@@ -265,7 +265,7 @@ class Loader:
         saved, path = file.saved, file.saved.path
         if self.pending.get(path) is not job:
             return
-        if job.is_awaited and (analysis or (not saved.key and path in self._tables.documents)):
+        if job.is_awaited:  # also if it is unchanged: a volatile file's last version was loaded in passing
             self.store.note_change()
         if analysis:
             self._tables.put(SavedDocument(path, analysis.facts, file.packed_text, self.unpacked), analysis.postings)

@@ -48,7 +48,7 @@ _ANSWERING_SECONDS = 0.05  # the request that comes with a newly opened file goe
 _MAX_PREFERRED = 40
 _FEW_CHANGES = 8
 _MANY_FILES = 500
-_RESTLESS_SECONDS = 1.0  # at least, between two loads of files that never settle
+_VOLATILE_SECONDS = 1.0  # at least, between two loads of files that never settle
 _QUICK_TO_LOAD = 32 << 10  # bytes of such files that a keystroke waits for
 _NOT_MISSING = (Cause.DENIED, Cause.LINK, Cause.NOT_A_FILE)
 _BUILT = (Cause.GENERATED, Cause.MINIFIED)
@@ -297,7 +297,7 @@ class Workspace:
         """They get a twentieth of the time, and a last look once they have settled."""
         load_at = 0.0
         while self.volatile:
-            await asyncio.sleep(_RESTLESS_SECONDS)
+            await asyncio.sleep(_VOLATILE_SECONDS)
             for path in self.volatile.take_settled():
                 self.look_at(path)
             if self.volatile.paths and (started := time.monotonic()) >= load_at:

@@ -24,10 +24,10 @@ class Meaning(NamedTuple):
         return None if other is None else float(self.vector @ other)
 
 
-async def meaning_of(sentences: Sentences | None, text: str, patience: float = PATIENCE_SECONDS) -> Meaning | None:
+async def meaning_of(sentences: Sentences | None, text: str, patience: float | None = None) -> Meaning | None:
     if sentences is None or not (text := _opening(text)):
         return None
-    await sentences.embed(text, patience)
+    await sentences.embed(text, PATIENCE_SECONDS + sentences.seconds_to_wake if patience is None else patience)
     vector = sentences.vector_of(text)
     return None if vector is None else Meaning(vector, sentences)
 

@@ -79,7 +79,7 @@ async def understand(request: ContextRequest, semantic: Embeddings | None) -> Un
     is_undecided = request.mode == AUTO and not _is_confident(guess_mode(_question(request), request))
     if not (is_undecided or request.session_id):
         return _NO_UNDERSTANDING
-    patience = PATIENCE_SECONDS
+    patience = PATIENCE_SECONDS + semantic.sentences.seconds_to_wake
     if request.deadline is not None:
         patience = min(patience, (request.deadline - time.monotonic()) / 4)
     meaning = await meaning_of(semantic.sentences, request.query, patience)
