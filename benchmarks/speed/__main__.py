@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.figures import positive
 from benchmarks.peers.process import add_peer_flags, python_of
-from benchmarks.speed import freshness, latency, navigating, resting, scale, sharing, starting
+from benchmarks.speed import freshness, keystrokes, latency, navigating, resting, scale, sharing, starting
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.report import PEER_NAMES, Figure, describe_machine, print_figure, print_header, write_report
 from benchmarks.speed.soak import REQUESTS_PER_SAVE, measure_soak
@@ -20,13 +20,16 @@ _ROWS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "indexing": latency.while_indexing,
     "embedding": latency.while_embedding,
     "compacting": latency.while_compacting,
-    "keystroke": latency.keystroke,
+    "keystroke": keystrokes.keystroke,
+    "rested": keystrokes.after_a_pause,
     "memory": resting.memory,
     "idle": resting.idle_cpu,
     "references": navigating.references,
     "impact": navigating.impact,
     "growth": navigating.impact_growth,
     "write": freshness.outside_write,
+    "tables": freshness.save_into_tables,
+    "long": keystrokes.in_a_long_file,
     "checkout": freshness.checkout,
     "warm": starting.warm_start,
     "first": starting.first_answer,

@@ -89,6 +89,11 @@ class Bench(ExitStack):
                 self._peers[name] = self._measure_peer(name)
         return {name: self._peers[name] for name in wanted}
 
+    def times_bm25(self, factor: float) -> tuple[float | None, str]:
+        """A limit in ms, and its rule."""
+        peers = self.peers(["bm25"])
+        return factor * peers["bm25"].p95_ms if peers else None, f"{factor:g}x BM25"
+
     def _measure_peer(self, name: str) -> PeerFigures:
         cases = self.workspace.cases[: _AIDER_REQUESTS if name == "aider" else None]
         # Aider leaves a cache in the workspace.
@@ -119,8 +124,8 @@ def store_is_writing(server: Server) -> bool:
     return bool(server.client.status()["store"]["state"] == "writing")
 
 
-def wait_for_store(server: Server) -> None:
-    wait_for(lambda: not store_is_writing(server), "the store", interval=0.25, patience=900)
+def wait_for_store(server: Server, interval: float = 0.25) -> None:
+    wait_for(lambda: not store_is_writing(server), "the store", interval, patience=900)
 
 
 def request_times(system: System, cases: Sequence[Case]) -> list[float]:

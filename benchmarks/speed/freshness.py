@@ -11,8 +11,9 @@ from pathlib import Path
 
 from benchmarks.figures import percentile
 from benchmarks.server import Server
-from benchmarks.speed.bench import Bench, declares, settle, spread, wait_for
+from benchmarks.speed.bench import Bench, declares, settle, spread, wait_for, wait_for_store
 from benchmarks.speed.report import Figure
+from benchmarks.speed.resting import memory_at_rest
 from benchmarks.speed.starting import seconds_to_complete
 from benchmarks.speed.workspace import save, with_function
 
@@ -39,6 +40,26 @@ def outside_write(bench: Bench) -> Iterator[Figure]:
     settle(bench.server)
     label = "A write from outside until it is visible, p95"
     yield Figure("write", label, percentile(times, 95), "ms", 50, details=spread(times))
+
+
+def save_into_tables(bench: Bench) -> Iterator[Figure]:
+    """Until LanceDB's own client finds the new function. The first save has to start the store's process."""
+    import lancedb
+
+    memory_at_rest(bench.server)
+    file, times = bench.workspace.root / bench.workspace.own_paths[0], []
+    original, database = file.read_bytes(), lancedb.connect(bench.server.client.status()["store"]["path"])
+    for number in range(_WRITES):
+        started = time.perf_counter()
+        save(file, with_function(original, name := f"saved_into_tables_{number}"))
+        wait_for_store(bench.server, interval=0.02)
+        if not database.open_table("symbols").count_rows(f"name = '{name}'"):
+            raise RuntimeError("the store is ready, but its table lacks the last save")
+        times.append(time.perf_counter() - started)
+    save(file, original)
+    settle(bench.server)
+    details = spread(times) | {"first": times[0]}
+    yield Figure("tables", "A save until LanceDB's tables hold it, at most", max(times), "s", 2, details=details)
 
 
 def checkout(bench: Bench) -> Iterator[Figure]:

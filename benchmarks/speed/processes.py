@@ -62,9 +62,9 @@ def peak_megabytes(pid: int) -> float:
 
 def cpu_percent(pid: int, seconds: float) -> float:
     """Of one core, over the next `seconds`."""
-    before = _cpu_seconds(pid)
+    before = cpu_seconds(pid)
     time.sleep(seconds)
-    return 100 * (_cpu_seconds(pid) - before) / seconds
+    return 100 * (cpu_seconds(pid) - before) / seconds
 
 
 def wait_until_quiet(pid: int, patience: float = 600) -> None:
@@ -75,7 +75,7 @@ def wait_until_quiet(pid: int, patience: float = 600) -> None:
             raise TimeoutError(f"the server was still busy after {patience} s")
 
 
-def _cpu_seconds(pid: int) -> float:
+def cpu_seconds(pid: int) -> float:
     total = 0.0
     for process in _tree(pid):
         with suppress(psutil.NoSuchProcess):

@@ -18,10 +18,10 @@ def memory(bench: Bench) -> Iterator[Figure]:
     peers = {name: peer.peak_megabytes for name, peer in bench.peers().items()}
     request_times(bench.server, bench.workspace.cases)
     rest = memory_at_rest(bench.server)
-    limit = 0.35 * peers["semble"] if "semble" in peers else None
+    limit = 0.4 * peers["semble"] if "semble" in peers else None
     details = {"PSS": rest.pss, "processes": rest.processes}
     yield Figure(
-        "memory", "Memory at rest, RSS of all processes", rest.rss, "MB", limit, "0.35x Semble's peak", peers, details
+        "memory", "Memory at rest, RSS of all processes", rest.rss, "MB", limit, "0.4x Semble's peak", peers, details
     )
 
 

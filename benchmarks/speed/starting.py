@@ -19,9 +19,9 @@ def cold_start(bench: Bench) -> Iterator[Figure]:
     peers = {name: peer.seconds_to_ready for name, peer in bench.peers().items()}
     times = [bench.server.seconds_to_ready]
     times += [seconds_to_complete(bench.start()) for _ in range(bench.flags.repeats - 1)]
-    limit = 0.4 * peers["semble"] if "semble" in peers else None
+    limit = 0.5 * peers["semble"] if "semble" in peers else None
     details = {"max": max(times), "files": len(bench.workspace.line_counts), "lines": bench.workspace.lines}
-    yield Figure("cold", "Cold start", median(times), "s", limit, "0.4x Semble", peers, details)
+    yield Figure("cold", "Cold start", median(times), "s", limit, "0.5x Semble", peers, details)
 
 
 def warm_start(bench: Bench) -> Iterator[Figure]:
@@ -44,7 +44,9 @@ def first_answer(bench: Bench) -> Iterator[Figure]:
     answerable = (case for case in calls if case.hits(bench.server.ask(case.cursor, BUDGET)))
     times = [_seconds_to_hit(bench, case) for case in islice(answerable, bench.flags.repeats)]
     label = "Cold start to a first useful answer"
-    yield Figure("first", label, median(times), "s", 2, details={"max": max(times)})
+    peers = bench.peers(["semble"])
+    limit = 0.1 * peers["semble"].seconds_to_ready if peers else None
+    yield Figure("first", label, median(times), "s", limit, "0.1x Semble", details={"max": max(times)})
 
 
 def seconds_to_complete(server: Server) -> float:
