@@ -23,6 +23,7 @@ _ROWS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "keystroke": keystrokes.keystroke,
     "rested": keystrokes.after_a_pause,
     "memory": resting.memory,
+    "model": resting.memory_with_the_model,
     "idle": resting.idle_cpu,
     "references": navigating.references,
     "impact": navigating.impact,

@@ -4,25 +4,53 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from functools import partial
 
 from benchmarks.server import Server
-from benchmarks.speed.bench import Bench, request_times, settle
+from benchmarks.speed.bench import Bench, request_times, settle, wait_for
 from benchmarks.speed.processes import Memory, cpu_percent, memory_of
 from benchmarks.speed.report import Figure
 
-_IDLE_SECONDS = 15
+_IDLE_SECONDS, _MINUTE = 15, 60
 
 
 def memory(bench: Bench) -> Iterator[Figure]:
     """After use, so that whatever a request loads or caches is counted."""
     peers = {name: peer.peak_megabytes for name, peer in bench.peers().items()}
     request_times(bench.server, bench.workspace.cases)
-    rest = memory_at_rest(bench.server)
+    soon, rest = memory_at_rest(bench.server), memory_at_rest(bench.server, _MINUTE - _IDLE_SECONDS)
     limit = 0.4 * peers["semble"] if "semble" in peers else None
-    details = {"PSS": rest.pss, "processes": rest.processes}
+    details = {"PSS": rest.pss, "processes": rest.processes, f"after_{_IDLE_SECONDS}_s": soon.rss}
     yield Figure(
-        "memory", "Memory at rest, RSS of all processes", rest.rss, "MB", limit, "0.4x Semble's peak", peers, details
+        "memory",
+        "Memory after a minute at rest, RSS of all processes",
+        rest.rss,
+        "MB",
+        limit,
+        "0.4x Semble's peak",
+        peers,
+        details,
     )
+
+
+def memory_with_the_model(bench: Bench) -> Iterator[Figure]:
+    """In Sphinx alone, which takes minutes to embed. Each server has been searched."""
+    root, sizes = bench.workspace.root / "sphinx", []
+    for semantic in (False, True):
+        with bench.start(root, semantic=semantic) as server:
+            server.wait_until_ready()
+            wait_for(partial(_is_embedded, server), "the vectors", interval=1, patience=1800)
+            server.client.request("caretd/search", {"query": "where is the output written"})
+            sizes.append(memory_at_rest(server, _MINUTE).rss)
+    label, details = (
+        "Memory at rest with the model, as a multiple of that without",
+        {"without": sizes[0], "with": sizes[1]},
+    )
+    yield Figure("model", label, sizes[1] / sizes[0], "x", 1.3, details=details)
+
+
+def _is_embedded(server: Server) -> bool:
+    return server.client.status()["semantic"]["state"] in ("ready", "off")
 
 
 def idle_cpu(bench: Bench) -> Iterator[Figure]:
@@ -31,7 +59,7 @@ def idle_cpu(bench: Bench) -> Iterator[Figure]:
     yield Figure("idle", "Idle CPU, of one core", percent, "%", 0.5, details={"seconds": _IDLE_SECONDS})
 
 
-def memory_at_rest(server: Server) -> Memory:
+def memory_at_rest(server: Server, seconds: float = _IDLE_SECONDS) -> Memory:
     settle(server)
-    time.sleep(_IDLE_SECONDS)  # idle workers leave meanwhile, and one that stays is counted
+    time.sleep(seconds)  # idle workers leave meanwhile, and one that stays is counted
     return memory_of(server.client.process.pid)

@@ -6,7 +6,7 @@ import pytest
 
 from caretd_index.text.tokens import count_tokens
 from tests.support import billing
-from tests.support.lsp import CARETD, caretd
+from tests.support.lsp import CARETD, caretd, wait_until
 from tests.support.platforms import IS_WINDOWS, posix_only
 
 
@@ -20,7 +20,11 @@ def root(tmp_path_factory):
 
 
 def test_stdout_is_exactly_the_counted_text_from_any_folder(root):
-    answer = json.loads(caretd("context", "bill.py:5:17", "--json", cwd=root).stdout)
+    def whole_answer():
+        answer = json.loads(caretd("context", "bill.py:5:17", "--json", cwd=root).stdout)
+        return answer["complete"] and answer
+
+    answer = wait_until(whole_answer)
     assert "def rate(country, day)" in answer["text"]
     assert count_tokens(answer["text"]) == answer["tokens"]
     for place, cwd in (("../bill.py:5:17", root / "deep"), (f"{root}/bill.py:5:17:", root.parent)):

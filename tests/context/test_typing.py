@@ -1,6 +1,7 @@
 """What one keystroke found serves the next, and must never outlive a change anywhere else."""
 
 import gc
+from itertools import product
 
 import pytest
 
@@ -37,11 +38,21 @@ def test_keystrokes_on_one_line_share_their_work():
 
 
 @pytest.mark.parametrize("line", ["found = store.fetch(local(2))", "store = Store().fetch(3)"])
-def test_each_answer_equals_that_of_a_fresh_start(line):
+@pytest.mark.parametrize("asked", [{}, {"budget": 70}, {"budget": 110, "format": "xml"}, {"format": "qwen"}])
+def test_each_answer_equals_that_of_a_fresh_start(line, asked):
     tables = snapshot_of(FILES).tables
     for length in range(len(line) + 1):
-        fresh = context_of(*typed(snapshot_of(FILES).tables, line[:length]))
-        assert context_of(*typed(tables, line[:length])).text == fresh.text
+        fresh = context_of(*typed(snapshot_of(FILES).tables, line[:length]), **asked)
+        assert repr(context_of(*typed(tables, line[:length]), **asked)) == repr(fresh)
+
+
+def test_an_answer_is_reused_only_for_the_same_request():
+    snapshot, path, position = typed(snapshot_of(FILES).tables, "store.fetch(1)")
+    assert context_of(snapshot, path, position).items is context_of(snapshot, path, position).items
+    others = [{"budget": 70}, {"format": "qwen"}, {"exclude_sources": frozenset({"definition"})}, {"most_dropped": 0}]
+    for asked, column in product([{}, *others, {"encoding": "cl100k_base"}], (position.column, position.column - 1)):
+        fresh = context_of(*typed(snapshot_of(FILES).tables, "store.fetch(1)")[:2], Point(4, column), **asked)
+        assert repr(context_of(snapshot, path, Point(4, column), **asked)) == repr(fresh)
 
 
 def test_a_save_between_keystrokes_shows():

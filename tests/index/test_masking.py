@@ -147,3 +147,8 @@ def test_code_names_references_and_placeholders_are_kept(path, source):
 
 def test_a_file_of_nothing_but_tokens_is_masked():
     assert "ghp_" not in mask_plain_text("".join(f"ghp_{number:036}\n" for number in range(45_000)))
+
+
+def test_a_function_that_a_comment_declares_does_not_end_the_comment():
+    text = "<?php\nfunction a() {}\n/**\n * @method int total()\n * DB_PASSWORD=Tr0ub4dor-77x\n */\nclass Bill {}\n"
+    assert "Tr0ub4dor" not in parse_file("bill.php", text)[0]

@@ -8,12 +8,15 @@ import sqlite3
 
 import pytest
 
+from caretd_index.storage import catalogue
 from caretd_index.storage.records import Checkpoint, FileAnalysis, FileRecord, PackedFacts, Summary
 from caretd_index.storage.store import Store
 from tests.support.live import contents_under, files_under, until
 
 
 class Owner:
+    is_ready = True
+
     def __init__(self):
         self.keys, self.refused, self.was_told = {}, set(), False
 
@@ -34,7 +37,8 @@ class Owner:
 
 
 @pytest.fixture
-def owner():
+def owner(monkeypatch):
+    monkeypatch.setattr(catalogue, "find_spec", lambda name: None)  # these tests are of the analyses alone
     return Owner()
 
 
@@ -80,7 +84,8 @@ async def test_two_thousand_saves_leave_it_small(tmp_path, owner):
             await kept.flush()
             assert size_of(tmp_path) < 2.6 * one_index
     assert await found(kept, owner) == 200
-    assert kept.status() == {"state": "ready"}
+    assert kept.status()["state"] == "ready"
+    assert "rebuilt" not in kept.status()["detail"]
 
 
 async def test_thirty_branches_cost_less_than_three_indexes(tmp_path, owner):

@@ -1,5 +1,6 @@
 """Dependencies in a virtual environment or node_modules, from an import to the answer."""
 
+import asyncio
 from base64 import urlsafe_b64encode
 from hashlib import sha256
 
@@ -7,6 +8,7 @@ from caretd.answers.ranges import Point
 from caretd.config.settings import Config
 from caretd.features.context.build import Services, build_context
 from caretd.features.context.request import ContextRequest
+from caretd_index.ide.preloading import preload_imports
 from caretd_index.semantics.facade import Semantics
 from tests.support.live import settled_answer, until
 
@@ -86,3 +88,15 @@ async def test_a_denied_dependency_is_dropped_at_once(project, start):
     assert "express" in await at_the_call(workspace, "app.py")
     workspace.set_deny(["rates.py"])
     assert "express" not in await at_the_call(workspace, "app.py")
+
+
+async def test_preloading_spares_the_first_request_its_wait_and_is_no_gap_meanwhile(project, start):
+    workspace = await start(project(PYTHON))
+    snapshot, installed = workspace.snapshot({}), workspace.installed
+    document = snapshot.document("app.py")
+    preloading = asyncio.create_task(preload_imports(installed, snapshot, document))
+    while not preloading.done():
+        assert not installed.is_loading
+        await asyncio.sleep(0.001)
+    (found,) = Semantics(snapshot).imported(document, document.facts.imports[0])
+    assert found.symbol.signature == "def quote(weight, express=False)"

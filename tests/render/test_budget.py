@@ -19,6 +19,7 @@ from caretd.answers.ranges import Point
 from caretd.config.settings import Config
 from caretd.features.context.build import Services, build_context
 from caretd.features.context.request import ContextRequest, Diagnostic, Pin, ToolSchema
+from caretd_index.text.tokens import count_tokens
 from tests.support.workspaces import snapshot_of
 
 PINNED_BY_TIKTOKEN = {
@@ -120,3 +121,10 @@ def test_a_tokenizer_that_will_not_load_is_named_and_tried_again(tmp_path, byte_
     assert counter_for("cl100k_base", config)[0] == "cl100k_base"
     (tmp_path / "tokenizer.json").symlink_to(byte_tokenizer)
     assert counter_for(None, config)[1]("中") == 3
+
+
+@pytest.mark.parametrize("encoding", PINNED_BY_TIKTOKEN)
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from([*"\n\n\n  \t\r/;}aZ'1é\x85\xa0", "//", "'s", "    x", *AWKWARD]), max_size=14))
+def test_counting_line_by_line_gives_the_count_of_the_whole(encoding, pieces):
+    assert count_tokens("".join(pieces), encoding) == tiktoken_count(encoding)("".join(pieces))

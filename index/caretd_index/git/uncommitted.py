@@ -37,13 +37,16 @@ class Uncommitted:
         if self._first_seen is None:
             self._first_seen = {} if self._git_folder() else dict(self._workspace.tables.documents)
 
-    async def catch_up(self) -> None:
+    async def catch_up(self) -> bool:
+        """False if that would take too long."""
         with suppress(TimeoutError):
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 while self._workspace.is_ready and self._state != (state := self._present_state()):
                     if self._refreshing is None or self._refreshing.done():
                         self._refreshing = self._tasks.start(self._refresh(state))
                     await asyncio.shield(self._refreshing)
+                return True
+        return False
 
     def catch_up_later(self) -> None:
         is_idle = self._refreshing is None or self._refreshing.done()

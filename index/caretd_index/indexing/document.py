@@ -7,6 +7,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +37,7 @@ from caretd_parsers.syntax.lexing import Lexical, Literals
 
 _GENERATED_HEADER = re.compile(r"@generated|do not edit|auto-?generated|automatically generated", re.IGNORECASE)
 _HEADER_LENGTH = 600
+_FEW_CHILDREN = 32
 _NO_RULES = ResolutionRules()
 _FOLDED_KINDS = TYPE_KINDS | CALLABLE_KINDS
 _KINDS_WITH_KEYS = (Kind.KEY, Kind.EXTENSION)
@@ -147,14 +149,15 @@ class Document:
         return self.text[starts[start] : starts[end] - 1].split("\n") if start < end else []
 
     def with_lines(self, start: int, end: int, text: str, facts: FileFacts) -> Document:
-        """These lines have another text, of as many lines. The same symbols stand on the same lines in `facts`."""
+        """These lines have another text, of as many lines. In `facts`, symbols and imports keep their lines."""
         first, last = self.offset(start), self.offset(end) - 1
         changed = Document(self.path, "".join([self.text[:first], text, self.text[last:]]), facts, self.root)
         starts = np.frombuffer(self._line_starts, np.uint32).astype(np.int64)
         starts[end:] += len(text) - (last - first)
         starts[start:end] = line_starts_of(text)[:-1] + first
         changed._line_starts = array("I", starts.astype(np.uint32).tobytes())
-        changed._by_name, changed._by_parent = self._by_name, self._by_parent
+        changed._by_name, changed._by_parent, changed._bounds = self._by_name, self._by_parent, self._bounds
+        changed.top_level_imports = self.top_level_imports
         if first > _HEADER_LENGTH:
             changed.summary = replace(self.summary, chunks=len(facts.chunks), masks=facts.masks)
         return changed
@@ -169,7 +172,9 @@ class Document:
 
     def tokens(self, start: int, end: int) -> int:
         """What these lines cost in the default encoding, to within about one token. Few lines are ever asked for."""
-        return count_lines(self.lines(start, end))
+        if (count := self._token_counts.get((start, end))) is None:
+            count = self._token_counts[start, end] = count_lines(self.lines(start, end))
+        return count
 
     def chunk_start(self, line: int) -> int:
         """The nearest line at or above this one where the parser saw a statement begin."""
@@ -249,7 +254,7 @@ class Document:
         while True:
             # A field that is set inside a method is its sibling, and the method is what holds the line.
             best, longest = NO_PARENT, 0
-            for index in self._by_parent.get(found, ()):
+            for index in self._children_near(found, line):
                 symbol = symbols[index]
                 if symbol.start <= line < symbol.end:
                     size, has_begun = symbol.end - symbol.start, (symbol.line, symbol.column) <= position
@@ -261,9 +266,36 @@ class Document:
             found = best
 
     @cached_property
+    def top_level_imports(self) -> Collection[tuple[int, int]]:
+        """The lines of each import statement that stands in no symbol."""
+        spans = dict.fromkeys((each.start, each.end) for each in self.facts.imports if each.module)
+        return [span for span in spans if not self.enclosing(span[0])]
+
+    @cached_property
     def own_postings(self) -> Segment:
         """For a buffer, which the workspace's postings do not cover. Its file number is 0."""
         return Segment.of({0: postings_of(self.text, self.facts)})
+
+    def _children_near(self, parent: int, line: int) -> Sequence[int]:
+        """All that hold the line, and few others."""
+        children = self._by_parent.get(parent, ())
+        if len(children) <= _FEW_CHILDREN:
+            return children
+        if parent not in self._bounds:
+            symbols = [self.facts.symbols[index] for index in children]
+            starts = list(accumulate((symbol.start for symbol in reversed(symbols)), min))[::-1]
+            self._bounds[parent] = starts, list(accumulate((symbol.end for symbol in symbols), max))
+        starts, ends = self._bounds[parent]
+        return children[bisect_right(ends, line) : bisect_right(starts, line)]
+
+    @cached_property
+    def _bounds(self) -> dict[int, tuple[list[int], list[int]]]:
+        """For each child of a parent, the first line of those from it on, and the last end of those up to it."""
+        return {}
+
+    @cached_property
+    def _token_counts(self) -> dict[tuple[int, int], int]:
+        return {}
 
     @cached_property
     def _literals(self) -> dict[int, Literals]:

@@ -105,6 +105,9 @@ class Catalogue:
 
     def order_erasure(self) -> None:
         """The tables have held a file that is now refused."""
+        if not self.is_available:
+            self._discard()
+            return
         self._must_erase = True
         with suppress(OSError):
             (self._folder / _ERASURE_NOTE).touch(0o600)

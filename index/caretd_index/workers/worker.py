@@ -48,6 +48,7 @@ class Worker:
         """The process ends once it has had no call for `idle_seconds`, and the next call starts it again."""
         self._name, self._niceness, self.idle_seconds = name, niceness, idle_seconds
         self.has_answered = False  # whether the running process has, so that it has loaded its libraries
+        self.is_needed: Callable[[], bool] = lambda: False  # whether it should stay, though it is idle
         self._leaving: asyncio.TimerHandle | None = None
         self._process: asyncio.subprocess.Process | None = None
         self._turn = asyncio.Lock()
@@ -102,10 +103,15 @@ class Worker:
     def _end_turn(self, task: asyncio.Task[Any]) -> None:
         self._calls.discard(task)
         self._turn.release()
-        if self.idle_seconds is not None:
-            self._leaving = task.get_loop().call_later(self.idle_seconds, self.stop)
+        self._leave_later(task.get_loop())
         if not task.cancelled():
             task.exception()  # nobody may be waiting for it any more
+
+    def _leave_later(self, loop: asyncio.AbstractEventLoop) -> None:
+        if self.idle_seconds is not None and self.is_running:
+            self._leaving = loop.call_later(
+                self.idle_seconds, lambda: self._leave_later(loop) if self.is_needed() else self.stop()
+            )
 
     async def _exchange(self, call: _Call) -> Any:
         if self._is_retired:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import NamedTuple
 
 from caretd.answers.candidate import Candidate, Excerpt, Note
 from caretd.answers.costs import ELISION_TOKENS, Costs
 from caretd.answers.counting import Count
 from caretd.answers.render import Renderer
-from caretd.answers.result import Cause, Dropped, Item, Packed
+from caretd.answers.result import Cause, Dropped, Focus, Item, Packed
 from caretd.answers.selection import Group, Selection, item_of
 from caretd.config.modes import Mode, Source, SourceRule
 from caretd_index.indexing.document import Document
@@ -41,12 +41,21 @@ class Step(NamedTuple):
     size: int
 
 
+@dataclass
+class PackingMemo:
+    """What was chosen before on one typed line, with the same mode, budget and format."""
+
+    steady: dict[Hashable, tuple[Selection, list[Candidate]]] = field(default_factory=dict)  # each with its candidates
+    last: tuple[object, Packed] | None = None
+
+
 class TypedLine(NamedTuple):
     """The line being typed, and the candidates that change with each keystroke on it."""
 
     document: Document
     line: int
     candidates: Sequence[Candidate]
+    memo: PackingMemo
 
 
 def pack(
@@ -77,37 +86,70 @@ def packing(
     typing = typing if mode.headroom else None
     costs = Costs(renderer, count, (typing.document, typing.line) if typing else None)
     late = set(typing.candidates) if typing else set()
-    eligible = [candidate for candidate in offered if candidate.score >= mode.threshold]
-    steps = _steps([candidate for candidate in eligible if candidate not in late], mode, costs)
-    yield
-    late_steps = _steps([candidate for candidate in eligible if candidate in late], mode, costs)
-    shares = {source: rule.share for source, rule in mode.sources.items() if rule.share}
-    reserved = sorted((step for step in steps if step.candidate.source in shares), key=partial(_priority, mode))
+    memo = typing.memo if typing else PackingMemo()
+    chosen_from = tuple(_essence(candidate, typing.document) for candidate in candidates) if typing else ()
+    question = (
+        chosen_from,
+        renderer.scene,
+        [*map(_essence, typing.candidates if typing else ())],
+        [*map(_focus, offered)],
+    )
+    if memo.last and memo.last[0] == question:
+        return memo.last[1]
+    late_steps = _steps([each for each in offered if each in late and each.score >= mode.threshold], mode, costs)
+    steady = [candidate for candidate in offered if candidate not in late]
+    steps = cache(lambda: _steps([each for each in steady if each.score >= mode.threshold], mode, costs))
 
     def choose(selection: Selection) -> Sliced[list[Group]]:
         allowance = selection.room
         headroom = int(mode.headroom * allowance) if typing else 0
-        selection.room -= headroom
-        for _, candidate, size in reserved:
-            share = int(shares[candidate.source] * allowance)
-            # A source's first item may pass its share, or a small budget would leave the cursor itself out.
-            is_first = candidate.source not in selection.spent
-            selection.take(
-                candidate, size, None if is_first and not size else share - selection.spent[candidate.source]
-            )
-        for _, candidate, size in steps:
-            selection.take(candidate, size)
-            yield
-        steady = set(selection.groups.values())
+        if earlier := memo.steady.get((chosen_from, allowance)):
+            selection.copy_from(earlier[0], dict(zip(earlier[1], steady, strict=True)))
+        else:
+            selection.room -= headroom
+            yield from _fill(selection, steps(), mode, allowance)
+            if typing:
+                (kept := Selection(0, costs, key)).copy_from(selection, dict(zip(steady, steady, strict=True)))
+                memo.steady[chosen_from, allowance] = kept, steady
+        first = set(selection.groups.values())
         selection.room += headroom - (costs.of_typed_line if "cursor" in selection.spent else 0)
         for _, candidate, size in late_steps:
             selection.take(candidate, size)
-        return sorted(selection.groups.values(), key=lambda g: (_ORDER.index(g.source), g not in steady, g.score))
+        return sorted(selection.groups.values(), key=lambda g: (_ORDER.index(g.source), g not in first, g.score))
 
     def key(candidate: Candidate) -> Hashable:
         return _item_for(candidate), candidate in late
 
-    return (yield from Packer(offered, budget, renderer, costs, mode.threshold).fit(choose, key, most_dropped))
+    packed = yield from Packer(offered, budget, renderer, costs, mode.threshold).fit(choose, key, most_dropped)
+    memo.last = question, packed
+    return packed
+
+
+def _fill(selection: Selection, steps: Sequence[Step], mode: Mode, allowance: int) -> Sliced[None]:
+    shares = {source: rule.share for source, rule in mode.sources.items() if rule.share}
+    reserved = sorted((step for step in steps if step.candidate.source in shares), key=partial(_priority, mode))
+    yield
+    for _, candidate, size in reserved:
+        share = int(shares[candidate.source] * allowance)
+        # A source's first item may pass its share, or a small budget would leave the cursor itself out.
+        is_first = candidate.source not in selection.spent
+        selection.take(candidate, size, None if is_first and not size else share - selection.spent[candidate.source])
+    for _, candidate, size in steps:
+        selection.take(candidate, size)
+        yield
+
+
+def _essence(candidate: Candidate, typed_in: Document | None = None) -> Hashable:
+    """All that choosing goes by. The versions of `typed_in` differ only in the typed line, so they count as one."""
+    document = candidate.document is typed_in or candidate.document
+    shape = (
+        (candidate.sizes, candidate.fills_gaps) if isinstance(candidate, Excerpt) else (candidate.texts, candidate.span)
+    )
+    return candidate.source, candidate.reason, candidate.score, document, shape
+
+
+def _focus(candidate: Candidate) -> Focus | None:
+    return candidate.focus if isinstance(candidate, Excerpt) else None
 
 
 class Packer:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from caretd.answers.candidate import Candidate, Excerpt, Note, focus_on_line, headers_over
@@ -23,6 +23,7 @@ class Group:
 
     source: Source
     document: Document | None
+    founder: Candidate  # whose key it is filed under
     sizes: dict[Candidate, int] = field(default_factory=dict)
     lines: set[int] = field(default_factory=set)
 
@@ -47,6 +48,21 @@ class Selection:
 
     def __contains__(self, candidate: Candidate) -> bool:
         return candidate in self._group_of
+
+    def copy_from(self, other: Selection, counterparts: Mapping[Candidate, Candidate]) -> None:
+        """Takes, in an empty selection, the counterparts of what `other` has taken. They cost the same."""
+        self.room, self.spent = other.room, other.spent.copy()
+        self.repeats = {counterparts[candidate] for candidate in other.repeats}
+        copies: dict[Group, Group] = {}
+        for group in other.groups.values():
+            founder, sizes = counterparts[group.founder], {counterparts[c]: size for c, size in group.sizes.items()}
+            copy = copies[group] = Group(group.source, founder.document, founder, sizes, group.lines.copy())
+            self.groups[self._key(founder)] = copy
+            self._group_of |= dict.fromkeys(sizes, copy)
+        documents = {old.document: new.document for old, new in counterparts.items() if old.document and new.document}
+        for document, shown in other._shown.items():
+            self._shown[documents[document]] = {line: copies.get(group, group) for line, group in shown.items()}
+        self._headers = {documents[document]: lines.copy() for document, lines in other._headers.items()}
 
     def take(self, candidate: Candidate, size: int, limit: int | None = None) -> bool:
         """Add a candidate, or grow it to this size, if that costs no more than `limit` and the room left."""
@@ -124,7 +140,7 @@ class Selection:
         if cost > limit:
             return None
         if group is None:
-            group = self.groups[self._key(candidate)] = Group(candidate.source, candidate.document)
+            group = self.groups[self._key(candidate)] = Group(candidate.source, candidate.document, candidate)
         group.sizes[candidate] = size
         self._group_of[candidate] = group
         self.room -= cost

@@ -11,6 +11,7 @@ from pathlib import Path
 from caretd.answers.errors import BadRequestError, MissingPlaceError
 from caretd.lsp.cells import Notebooks
 from caretd.lsp.positions import Positions
+from caretd.lsp.prefetch import Prefetch
 from caretd.lsp.progress import Peer, Progress
 from caretd.paths import path_of_uri, real_path
 from caretd.session.editor import Cursor, Editor, Located, Overlay
@@ -33,6 +34,7 @@ class Connection:
         self.folders: dict[Folder, Path] = {}  # each as the client spells it, perhaps through a link
         self.notebooks = Notebooks()
         self.progress = Progress(peer, hub.tasks)
+        self.prefetch = Prefetch(hub)
         self.is_initialized = self.is_shut_down = self.has_exited = self.offers_navigation = False
         self.variables: dict[str, str] = {}  # with `interpreter`, what the client says of the user's tools
         self.interpreter: str | None = None
@@ -75,6 +77,7 @@ class Connection:
             self._held_warnings.append(message)
 
     def close(self) -> None:
+        self.prefetch.cancel()
         self.progress.stop()
         self.hub.editors.remove(self.editor)
         for folder in list(self.folders):

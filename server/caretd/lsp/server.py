@@ -8,7 +8,7 @@ import json
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pkgutil import iter_modules
 from types import SimpleNamespace
@@ -26,6 +26,7 @@ from caretd.lsp.connection import Connection
 from caretd.lsp.framing import UnreadableMessageError, read_message
 from caretd.lsp.progress import REFUSED
 from caretd.lsp.recording import is_recorded, recorded
+from caretd.lsp.requests.context import prefetch
 from caretd.lsp.requests.documents import note_lost_change
 from caretd.lsp.validation import validated
 from caretd.memory.errors import StoreError
@@ -44,6 +45,7 @@ METHODS: dict[str, Callable[..., Any]] = {
 }
 _BEFORE_INITIALIZE = ("initialize", "exit", "caretd/_attach", "caretd/stop")
 _CHANGING_TEXT = ("textDocument/didOpen", "textDocument/didChange")
+_MOVING_THE_CURSOR = (*_CHANGING_TEXT, "caretd/didMoveCursor")
 _LAST_REPLIES_SECONDS = 5
 _VERSION = JsonRPCProtocol.VERSION
 _ERROR = 1  # LSP's MessageType
@@ -132,6 +134,8 @@ class _Dispatcher:
         elif method in METHODS and not self._objection_to(method):
             try:
                 self._handler_of(method)(params)
+                if method in _MOVING_THE_CURSOR:
+                    self.connection.prefetch.schedule(partial(prefetch, self.connection))
             except JsonRpcException as error:  # there is no reply to put it in
                 self._protocol.notify("window/logMessage", {"type": _ERROR, "message": f"{method}: {error.message}"})
                 if method in _CHANGING_TEXT:

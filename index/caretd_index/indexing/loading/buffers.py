@@ -62,6 +62,7 @@ class Buffer:
     def parsed(self, workspace: Workspace) -> asyncio.Task[Document]:
         """Of the text as it stands at this call."""
         if self._parsing is None:
+            workspace.loader.buffers.add(self)
             lines = self.lines.copy()
             lines[0] = lines[0].removeprefix("\ufeff")  # the editor's positions count the mark, so the buffer keeps it
             self._parsing = asyncio.create_task(self._parse(workspace, lines, self._edited_line))

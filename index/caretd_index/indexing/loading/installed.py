@@ -20,6 +20,7 @@ from caretd_index.libraries.environment import Environment
 from caretd_index.libraries.files import LibraryFile, LibraryFiles
 from caretd_index.vfs.gate import Gate
 from caretd_index.vfs.reading import FileMetadata, metadata_of
+from caretd_index.workers.pacing import step_aside
 from caretd_index.workers.pool import Pool
 from caretd_index.workers.tasks import Tasks
 from caretd_index.workers.worker import Worker, WorkerError
@@ -108,6 +109,25 @@ class InstalledModules:
             await asyncio.wait(set(self._loading.values()), timeout=patience)
         return self.generation != before
 
+    async def preload(self, looks: Iterable[Callable[[], object]]) -> bool:
+        """Loads what these would ask for, but no request counts as waiting for that. False if there is nothing."""
+        wanted: dict[Hashable, Search] = {}
+        for look in looks:
+            own, self._wanted, self._missing = (self._wanted, self._missing), wanted, {}
+            try:
+                look()
+            finally:
+                self._wanted, self._missing = own
+            await step_aside()
+        if not (wanted := {question: search for question, search in wanted.items() if question not in self._found}):
+            return False
+        before, answers = self.generation, await self._search(wanted)
+        files = (file for found in answers.values() for file in (*found.files, *found.companions))
+        await self._parse(files, is_awaited=False)
+        if self.generation == before:
+            self._found = answers | self._found
+        return True
+
     async def file(self, path: str) -> Document | None:
         question = "the file", path
         for _ in range(2):
@@ -171,11 +191,11 @@ class InstalledModules:
                 if files is self._files:  # or the rules have changed meanwhile
                     return answers
 
-    async def _parse(self, files: Iterable[LibraryFile]) -> None:
+    async def _parse(self, files: Iterable[LibraryFile], *, is_awaited: bool = True) -> None:
         unparsed = self._unparsed(files)
         new = [(file, metadata) for file, metadata in unparsed.items() if file.real not in self._parsing]
         sizes = {file: metadata.size if metadata else 0 for file, metadata in new}
-        is_quick = not self._parsing and sum(sizes.values()) <= _QUICK_TO_PARSE
+        is_quick = is_awaited and not self._parsing and sum(sizes.values()) <= _QUICK_TO_PARSE
         for group in groups_of(new, lambda each: sizes[each[0]]):
             task = self._tasks.start(
                 self._parse_group(self._loader.live if is_quick else self._loader.pool, dict(group))

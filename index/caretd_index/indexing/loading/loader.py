@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
+from weakref import WeakSet
 
 from caretd_index.indexing.loading import jobs
 from caretd_index.indexing.loading.jobs import ReadFile
@@ -24,7 +25,7 @@ from caretd_index.vfs.saved_text import SavedText
 from caretd_index.workers.pacing import finish
 from caretd_index.workers.pool import Pool
 from caretd_index.workers.tasks import Tasks
-from caretd_index.workers.worker import Worker, WorkerError
+from caretd_index.workers.worker import IDLE_SECONDS, Worker, WorkerError
 
 File = TypeVar("File")
 Result = TypeVar("Result")
@@ -63,7 +64,9 @@ class Loader:
     ) -> None:
         self._on_stale = on_stale
         self._root, self._tables, self.store, self._on_progress = str(root), tables, store, on_progress
-        self.live, self.pool = Worker("live parsing"), Pool()
+        self.live, self.pool = Worker("live parsing", idle_seconds=IDLE_SECONDS), Pool()
+        self.buffers: WeakSet[object] = WeakSet()  # while one is open, a keystroke may come at any time
+        self.live.is_needed = lambda: bool(self.buffers)
         self.known: dict[str, Known] = {}
         self.refusals: dict[str, Reason] = {}
         self.doubts: dict[str, Reason] = {}

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import accumulate
 
 from msgspec.structs import replace
 
 from caretd_index.vfs.secrets.assigned_secrets import FileStyle, assigned_secrets, style_of
 from caretd_index.vfs.secrets.token_shapes import shaped_secrets
 from caretd_parsers import language_named
-from caretd_parsers.model.facts import FileFacts
+from caretd_parsers.model.facts import CALLABLE_KINDS, FileFacts
 from caretd_parsers.syntax.lexing import Lexical, Literals
 
 Mask = tuple[int, int]  # a start and an end offset, within one line
@@ -55,6 +57,7 @@ class _Code:
         # In a shell script, as in settings, a bare word is a string.
         self._language = language if language and language.is_program and language.family != "bash" else None
         self._offset = self._line = 0
+        self._literals: dict[int, Literals] = {}
 
     def has_name_in(self, start: int, end: int) -> bool:
         """Spans must come in the order of the text."""
@@ -68,16 +71,28 @@ class _Code:
     def is_text(self, offset: int) -> bool:
         if self._facts.regions and not self._is_in_region(offset):
             return True
-        return self._literals is None or self._literals.at(offset) is not Lexical.CODE
+        language = language_named(self._facts.regions[0].language) if self._facts.regions else self._language
+        if language is None:
+            return True
+        at = bisect_right(self._borders, offset)
+        start, end = self._borders[at - 1 : at + 1]
+        if start not in self._literals:
+            self._literals[start] = Literals(language, self._text[start:end])
+        return self._literals[start].at(offset - start) is not Lexical.CODE
 
     def _is_in_region(self, offset: int) -> bool:
         column = offset - self._text.rfind("\n", 0, offset) - 1
         return self._facts.region_at(self._text.count("\n", 0, offset), column) is not None
 
     @cached_property
-    def _literals(self) -> Literals | None:
-        language = language_named(self._facts.regions[0].language) if self._facts.regions else self._language
-        return Literals(language, self._text) if language else None
+    def _borders(self) -> list[int]:
+        """Offsets that lie in no literal, so that only the text between two is read: where functions begin."""
+        starts, facts = [0, *accumulate(len(line) + 1 for line in self._text.split("\n"))], self._facts
+        symbols = () if facts.regions or facts.has_errors else facts.symbols
+        functions = (each for each in symbols if each.kind in CALLABLE_KINDS and not each.local)
+        names = ((starts[each.line], starts[each.line] + each.column) for each in functions)
+        # A doc comment may declare a function too, but not at the start of its line.
+        return sorted({0, starts[-1], *(name for line, name in names if self._text[line:name].lstrip()[:1].isalpha())})
 
     @cached_property
     def _declared(self) -> dict[int, list[tuple[int, int]]]:

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from caretd.answers.candidate import Candidate
-from caretd.answers.counting import counter_for
+from caretd.answers.counting import OWN_TOKENIZER, counter_for
 from caretd.answers.errors import BadRequestError
-from caretd.answers.pack import TypedLine, packing
+from caretd.answers.pack import PackingMemo, TypedLine, packing
 from caretd.answers.ranges import Point
 from caretd.answers.render import Renderer, Scene, renderer_for
 from caretd.answers.result import ContextResult, Dropped
@@ -67,7 +67,6 @@ async def build_context(snapshot: Snapshot, request: ContextRequest, services: S
     waiting = [source for source in wanted if source in _WAITING]
     for source in waiting:
         await _gather(given, [source], offers, stage_ms)
-        await step_aside()
     installed, waits_until = snapshot.installed, _end_of_patience(request, is_indexing=not snapshot.complete)
     for _ in range(_ROUNDS_OF_DEPENDENCIES):
         seen = installed and installed.generation
@@ -94,7 +93,18 @@ async def build_context(snapshot: Snapshot, request: ContextRequest, services: S
             candidates += offer_pins(snapshot, request.pins, budget)
         if document and not renderer.shows_own_file:
             candidates, on_line = ([c for c in each if c.document is not document] for each in (candidates, on_line))
-        typing = TypedLine(situation.document, situation.position.line, on_line) if situation else None
+        settings = (
+            config,
+            chosen.mode,
+            encoding,
+            request.format,
+            budget,
+            request.most_dropped,
+            request.query,
+            scene.prefix,
+        )
+        memo = prediction.packing_memo(settings) if prediction and encoding != OWN_TOKENIZER else PackingMemo()
+        typing = TypedLine(situation.document, situation.position.line, on_line, memo) if situation else None
         room = budget if mode.sources else 0
         packed = await with_pauses(packing(candidates, mode, room, renderer, count, typing, request.most_dropped))
     packed = replace(packed, dropped=(*dropped, *packed.dropped))
@@ -126,6 +136,7 @@ async def _gather(
                     offers[source] = list(await offered_by(source, given))
             except TimeoutError:
                 continue
+        await step_aside()
 
 
 def _end_of_patience(request: ContextRequest, *, is_indexing: bool) -> float:

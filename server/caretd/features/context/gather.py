@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, assert_never
 
 from caretd.answers.candidate import Candidate
+from caretd.answers.ranges import Range
 from caretd.config.modes import Mode, Source
 from caretd.config.settings import Config
 from caretd.features.context.predict.prediction import Prediction
@@ -32,6 +33,7 @@ from caretd.features.search.candidates import offer_named, offer_search
 from caretd.memory.sessions import Sessions
 from caretd_index.ide import Analysis
 from caretd_index.indexing.snapshot import Snapshot
+from caretd_index.workers.pacing import with_pauses
 
 if TYPE_CHECKING:
     from caretd_index.embeddings.service import Embeddings
@@ -81,13 +83,8 @@ async def offered_by(source: Source, given: SourceInput) -> Iterable[Candidate]:
             return offer_place(situation, request.selection)
         case "cursor":
             return offer_cursor(situation, request.selection, is_typing=intent == "write") if situation else ()
-        case "definition":
-            return offer_definitions(prediction, request.selection) if prediction else ()
-        case "similar":
-            return offer_similar(prediction) if prediction else ()
-        case "caller":
-            is_editing = intent == "change"
-            return map(prediction.restored, offer_callers(prediction, is_editing=is_editing)) if prediction else ()
+        case "definition" | "similar" | "caller":
+            return await _predicted(source, prediction, request.selection, intent == "change") if prediction else ()
         case "edit":
             return offer_edits(snapshot, situation, is_asked_for=bool(cues.RECENT_CHANGES.search(request.query)))
         case "open":
@@ -114,3 +111,15 @@ async def offered_by(source: Source, given: SourceInput) -> Iterable[Candidate]:
             return offer_tools(sessions, request)
         case _:
             assert_never(source)
+
+
+async def _predicted(
+    source: Source, prediction: Prediction, selection: Range | None, is_editing: bool
+) -> list[Candidate]:
+    def offer() -> Iterable[Candidate]:
+        if source == "definition":
+            return offer_definitions(prediction, selection)
+        return offer_similar(prediction) if source == "similar" else offer_callers(prediction, is_editing=is_editing)
+
+    await with_pauses(prediction.preparing())
+    return prediction.offered((source, selection, is_editing), offer)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
-from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
 from caretd.answers.candidate import Candidate
+from caretd.answers.pack import PackingMemo
 from caretd.features.context import weights
 from caretd.features.context.predict.analysis import analysis_at
 from caretd.features.context.predict.continuations import Continuations
@@ -16,6 +16,7 @@ from caretd.features.context.predict.symbols import Evidence
 from caretd.features.context.situation import Situation
 from caretd_index.indexing.document import Definition
 from caretd_index.indexing.snapshot import Edit, Snapshot
+from caretd_index.workers.pacing import Sliced
 
 Answer = TypeVar("Answer")
 
@@ -43,15 +44,37 @@ class Prediction:
             situation.moved_to(analysis.document),
             analysis.around,
         )
-        self.semantics = analysis.semantics
+        self.semantics, self._answers = analysis.semantics, analysis.answers  # both are replaced when a library loads
+        self._others_edits = tuple(edit for edit in snapshot.edits if edit.path != situation.document.path)
         self._edits: dict[str, list[Edit]] = {}
-        for edit in snapshot.edits:
-            if edit.path != situation.document.path:
-                self._edits.setdefault(edit.path, []).append(edit)
+        for edit in self._others_edits:
+            self._edits.setdefault(edit.path, []).append(edit)
 
     def restored(self, candidate: Candidate) -> Candidate:
         """One from the cursor's own file must quote the buffer."""
         return replace(candidate, document=self._buffer) if candidate.document is self._analysis.document else candidate
+
+    def offered(self, question: Hashable, offer: Callable[[], Iterable[Candidate]]) -> list[Candidate]:
+        """A source's candidates, which stay the same while the cursor is in the same kind of place on its line."""
+        situation = self.situation
+        asked = question, situation.kind, situation.receiver, situation.calls, self._others_edits
+        return [self.restored(candidate) for candidate in self.remembered(asked, lambda: list(offer()))]
+
+    def packing_memo(self, settings: object) -> PackingMemo:
+        """That of the last request on this line, if it had equal settings."""
+        memos: list[tuple[object, PackingMemo]] = self.remembered(PackingMemo, list)
+        if not memos or memos[0][0] != settings:
+            memos[:] = [(settings, PackingMemo())]
+        return memos[0][1]
+
+    def preparing(self) -> Sliced[None]:
+        """Does the longest steps one by one, so that other requests can come between them."""
+        continuations = self.continuations
+        yield
+        _ = continuations.next_calls
+        yield
+        _ = self.evidence
+        yield
 
     @property
     def continuations(self) -> Continuations:
@@ -65,15 +88,19 @@ class Prediction:
 
     def remembered(self, question: Hashable, work_out: Callable[[], Answer]) -> Answer:
         """For as long as only the cursor's line changes."""
-        answers = self._analysis.answers
+        answers = self._answers
         if question not in answers:
             answers[question] = work_out()
         answer: Answer = answers[question]
         return answer
 
-    @cached_property
+    @property
     def next_symbols(self) -> list[Likely]:
         """What the code at the cursor will name next, the likeliest first. The word being typed plays no part."""
+        is_member = self.situation.kind == "member"
+        return self.remembered((Likely, is_member, self.situation.receiver, self._others_edits), self._next_symbols)
+
+    def _next_symbols(self) -> list[Likely]:
         paths, chances = self.evidence.paths, self.evidence.chances
         if self.situation.kind == "member":  # a model cannot guess a library's members, so all are worth spare tokens
             members = (each for each in self.evidence.ranked if each.document.root.is_library)

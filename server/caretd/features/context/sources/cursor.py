@@ -53,8 +53,7 @@ def offer_cursor(situation: Situation, selection: Range | None, *, is_typing: bo
     focus = Focus(line, column, column, enclosing.symbol.qualified_name if enclosing else "")
     yield Excerpt("cursor", reason, 1.0, document, tuple(sizes), focus)
 
-    leading = [(s.start, s.end) for s in document.facts.imports if s.module and not document.enclosing(s.start)]
-    if imports := merged(leading):
+    if imports := merged(document.top_level_imports):
         yield Excerpt("cursor", "the file's imports", weights.IMPORTS, document, (Size("full", imports),))
 
 

@@ -9,6 +9,7 @@ from heapq import nlargest
 
 from caretd.answers.candidate import Candidate, Excerpt, Note, Size, focus_on_name, headers_over, sizes_of
 from caretd.answers.ranges import Range
+from caretd.answers.result import Focus
 from caretd.features.context import weights
 from caretd.features.context.predict.callees import callees_of, constructors_of, types_named_by
 from caretd.features.context.predict.prediction import Likely, Prediction
@@ -30,6 +31,7 @@ _MAX_NEARBY_CHAINS = 4
 _MAX_OUTLINED = 24
 _SHORTEST_PARTIAL = 3
 _NEARBY_LINES = 5
+_LIKELY = 0.02  # enough to be shown with more than its signature
 _DOC_WORTH, _BODY_WORTH = 0.04, 0.04
 
 
@@ -40,8 +42,9 @@ def offer_definitions(prediction: Prediction, selection: Range | None) -> Iterat
     ]
     found = [
         *_called(prediction),
-        *_overridden(prediction),
-        *_already_written(prediction, selection),
+        *prediction.remembered(
+            (Range, selection), lambda: [*_overridden(prediction), *_already_written(prediction, selection)]
+        ),
         *(Likely(d, scale * chance, f"`{d.symbol.name}` is {reason}") for d, chance, reason, _ in predicted),
     ]
     return _excerpts_of(prediction, found)
@@ -60,9 +63,13 @@ def _excerpts_of(prediction: Prediction, found: Iterable[Likely]) -> Iterator[Ca
                 best[each.definition] = each
     for definition, chance, reason, _ in best.values():
         if definition != prediction.situation.enclosing:
-            sizes, focus = definition_sizes(definition, chance), focus_on_name(definition)
-            yield prediction.restored(Excerpt("definition", reason, chance, definition.document, sizes, focus))
+            sizes, focus = prediction.remembered((definition, chance < _LIKELY), partial(_shown, definition, chance))
+            yield Excerpt("definition", reason, chance, definition.document, sizes, focus)
     yield from _import_lines(prediction, nlargest(_MAX_IMPORT_LINES, best.values(), key=lambda likely: likely.chance))
+
+
+def _shown(definition: Definition, chance: float) -> tuple[tuple[Size, ...], Focus]:
+    return definition_sizes(definition, chance), focus_on_name(definition)
 
 
 def _import_lines(prediction: Prediction, likeliest: list[Likely]) -> Iterator[Note]:
@@ -82,7 +89,7 @@ def _import_lines(prediction: Prediction, likeliest: list[Likely]) -> Iterator[N
 
 def definition_sizes(definition: Definition, chance: float) -> tuple[Size, ...]:
     symbol = definition.symbol
-    if chance < 0.02:
+    if chance < _LIKELY:
         return sizes_of(definition, doc_worth=0, body_worth=0)
     if symbol.kind not in TYPE_KINDS:
         return sizes_of(definition, doc_worth=_DOC_WORTH, body_worth=_BODY_WORTH)
@@ -178,4 +185,4 @@ def offer_on_cursor_line(prediction: Prediction) -> Iterator[Candidate]:
             found.append(
                 Likely(definition, chance, f"`{definition.symbol.name}` completes `{partial}`, and is {reason}")
             )
-    return _excerpts_of(prediction, found)
+    return map(prediction.restored, _excerpts_of(prediction, found))

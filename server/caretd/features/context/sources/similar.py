@@ -30,4 +30,4 @@ def offer_similar(prediction: Prediction) -> Iterator[Candidate]:
                 sizes.append(Size("full", (span,), worth))
         if sizes:
             reason, focus = "it stands among lines like those around the cursor", focus_on_line(document, number)
-            yield prediction.restored(Excerpt("similar", reason, score, document, tuple(sizes), focus))
+            yield Excerpt("similar", reason, score, document, tuple(sizes), focus)
