@@ -24,7 +24,7 @@ from caretd_parsers.registry import all_languages
 
 _LIBRARIES = ("mcp", "pygls", "tiktoken", "tokenizers", "tree_sitter", "watchdog")
 _NOT_BUILT_EVERYWHERE = {
-    "lancedb": "each start indexes afresh",
+    "lancedb": "there are no `symbols` and `chunks` tables",
     "onnxruntime": "search by meaning needs a Model2Vec model",
 }
 _TO_GET_LIBRARIES = {
