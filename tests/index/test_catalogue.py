@@ -8,6 +8,7 @@ from pathlib import Path
 import lancedb
 import numpy as np
 
+from caretd_index.indexing.loading import volatile
 from caretd_index.indexing.loading.saved_document import pack_facts
 from caretd_index.storage import catalogue
 from caretd_index.storage import catalogue_jobs as jobs
@@ -83,6 +84,17 @@ def test_ready_means_that_the_tables_hold_the_last_save_and_only_its_rows_were_w
     assert set(rows(folder, "chunks", "vector")) == {(None,)}
     (root / "a.py").unlink()
     assert ("a.py",) not in rows(stored(client), "chunks", "path")
+
+
+async def test_a_source_file_that_keeps_changing_still_reaches_the_tables(project, start, tmp_path, monkeypatch):
+    monkeypatch.setattr(volatile, "_SETTLED_SECONDS", 600)
+    monkeypatch.setattr(volatile, "_CHANGES_OF_CODE", 1)
+    live = await start(project({"a.py": ""}), tmp_path / "cache")
+    await until(lambda: project({"a.py": "def early(): ...\n"}) and live.volatile.paths)
+    await live.loader.store.flush()
+    project({"a.py": "def the_last_one(): ...\n"})
+    await until(lambda: live.loader.store.status()["state"] == "ready")
+    assert rows(live.loader.store.folder, "symbols", "name") == [("the_last_one",)]
 
 
 async def save_often(live, project, times):

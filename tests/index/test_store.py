@@ -15,7 +15,7 @@ from tests.support.live import contents_under, files_under, until
 
 
 class Owner:
-    is_ready = True
+    has_every_save = True
 
     def __init__(self):
         self.keys, self.refused, self.was_told = {}, set(), False

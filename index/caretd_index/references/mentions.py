@@ -6,9 +6,10 @@ import asyncio
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from caretd_index.indexing.document import Definition, Document
+from caretd_index.indexing.document import Definition, Document, SymbolId
+from caretd_index.indexing.file_cache import CacheReader
 from caretd_index.indexing.purposes import Purpose, is_prose, purpose_of
 from caretd_index.references.occurrences import lines_holding
 from caretd_index.references.targets import LibraryName, Target, documents_of
@@ -105,6 +106,16 @@ async def find_mentions(
     return Mentions(judge.mentions, judge.namesakes, {**snapshot.coverage.unlisted, **unread})
 
 
+class _Verdicts(NamedTuple):
+    """What each line of one file that holds a word is, unless it turns out to be a use."""
+
+    xrefs: tuple[Xref, ...] | None  # on which they rest
+    declared: Collection[SymbolId]
+    mentions: Sequence[Mention]
+    namesakes: Sequence[Namesake]
+    lines: Sequence[int]
+
+
 class _Judge:
     def __init__(self, xrefs: CrossReferences, targets: Sequence[Target], uses: Collection[Use]) -> None:
         self.mentions: list[Mention] = []
@@ -113,6 +124,8 @@ class _Judge:
         self._families = {each.language.family for each in documents_of(targets) if each.language}
         self._is_of_library = any(isinstance(target, LibraryName) for target in targets)
         self._ids = {xrefs.semantics.canonical(each).id for each in targets if isinstance(each, Definition)}
+        self._has_broken_manifests = self._snapshot.coverage.has_broken_manifests
+        self._declared: set[SymbolId] = set()  # by the lines that are being judged
         self._settled: dict[Document, set[int]] = {}  # the lines that are accounted for
         declared = (_place_of(each) for each in targets if not isinstance(each, LibraryName))
         for document, line in (*((use.document, use.line) for use in uses), *declared):
@@ -120,47 +133,79 @@ class _Judge:
 
     def read(self, word: str) -> Iterator[None]:
         pattern = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
+        reader = yield from self._xrefs.reader()
         for document, lines in lines_holding(self._snapshot, word):
             settled = self._settled.setdefault(document, set())
-            if unsettled := [line for line in lines if line not in settled]:
+            if not settled.issuperset(lines):
                 is_code = document.language and (self._is_of_library or document.language.family in self._families)
                 xrefs = (yield from self._xrefs.of(document, word)) if is_code else None
-                known = None if xrefs is None else {(each.line, each.column): each for each in xrefs}
-                settled.update(line for line in unsettled if self._judge(document, line, pattern, known))
+                verdicts = self._verdicts(reader, document, lines, pattern, xrefs)
+                self.mentions += [each for each in verdicts.mentions if each.line not in settled]
+                self.namesakes += [each for each in verdicts.namesakes if each.line not in settled]
+                settled.update(verdicts.lines)
             yield None
+
+    def _verdicts(
+        self,
+        reader: CacheReader[Any],
+        document: Document,
+        lines: Sequence[int],
+        word: re.Pattern[str],
+        xrefs: tuple[Xref, ...] | None,
+    ) -> _Verdicts:
+        """Those of a file that declares no target are the same for all, so they are kept with its cross-references."""
+        if self._has_broken_manifests:
+            return self._judge_all(document, lines, word, xrefs)
+        question = word, xrefs is None
+        kept: _Verdicts | None = reader.get(document, question)
+        if kept is None or kept.xrefs is not xrefs or not self._ids.isdisjoint(kept.declared):
+            with self._xrefs.semantics.tracking() as reads:
+                kept = self._judge_all(document, lines, word, xrefs)
+            if self._ids.isdisjoint(kept.declared):
+                reader.put(document, question, kept, reads.dependencies())
+        return kept
+
+    def _judge_all(
+        self, document: Document, lines: Sequence[int], word: re.Pattern[str], xrefs: tuple[Xref, ...] | None
+    ) -> _Verdicts:
+        known = None if xrefs is None else {(each.line, each.column): each for each in xrefs}
+        self._declared = set()
+        judged = [each for line in lines if (each := self._judge(document, line, word, known))]
+        mentions = [each for each in judged if isinstance(each, Mention)]
+        namesakes = [each for each in judged if isinstance(each, Namesake)]
+        return _Verdicts(xrefs, tuple(self._declared), mentions, namesakes, [each.line for each in judged])
 
     def _judge(
         self, document: Document, line: int, word: re.Pattern[str], xrefs: Mapping[tuple[int, int], Xref] | None
-    ) -> bool:
-        """Whether the line holds the word."""
+    ) -> Mention | Namesake | None:
+        """None if the line does not hold the word."""
         text, other = document.line(line), None
         for found in word.finditer(text):
             column, length = found.start(), len(found[0])
             if xrefs is None or not self._means_another(document, line, found, xrefs.get((line, column))):
                 kind = Lexical.CODE if xrefs and (line, column) in xrefs else document.lexical_at(line, column)
-                self.mentions.append(
-                    Mention(_relevance(document, kind), document.path, line, column, length, kind, text, document)
-                )
-                return True
+                return Mention(_relevance(document, kind), document.path, line, column, length, kind, text, document)
             other = other or Namesake(document, line, column, length)
-        self.namesakes += [other] if other else []
-        return other is not None
+        return other
+
+    def _declares_another(self, symbol: SymbolId | None) -> bool:
+        """A further declaration of a target is worth seeing."""
+        self._declared.update([symbol] if symbol else ())
+        return symbol not in self._ids
 
     def _means_another(self, document: Document, line: int, found: re.Match[str], xref: Xref | None) -> bool:
         column, name = found.start(), found[0]
         if xref is None:
-            if declared := document.declared_at(
-                line, column, name
-            ):  # a further declaration of a target is worth seeing
-                return self._xrefs.semantics.canonical(declared).id not in self._ids
+            if declared := document.declared_at(line, column, name):
+                return self._declares_another(self._xrefs.semantics.canonical(declared).id)
             is_variable = found.string[column - 1 : column] == "$" and document.lexical_at(line, column) is Lexical.CODE
             return is_variable or any(
                 (b.line, b.column) == (line, column) for b in document.facts.bindings_by_name()[name]
             )
         resolved, named = xref.resolved, named_by(xref.expression)
         if resolved.symbols or resolved.is_local:
-            return xref.declares not in self._ids
-        if isinstance(named, Keyword) or self._snapshot.coverage.has_broken_manifests:
+            return self._declares_another(xref.declares)
+        if isinstance(named, Keyword) or self._has_broken_manifests:
             return False  # as in an ORM's `Q(isbn=1)`, or after an import that may have been led astray
         return not (isinstance(named, Member) and (resolved.gap or not resolved.external))
 

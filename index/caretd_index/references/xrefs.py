@@ -31,9 +31,7 @@ class Resolved(Struct, frozen=True, cache_hash=True, gc=False):
 
     symbols: tuple[SymbolId, ...] = ()
     guesses: tuple[SymbolId, ...] = ()
-    constructors: tuple[
-        SymbolId, ...
-    ] = ()  # and call operators: those that it may run, where it calls a type or a value
+    constructors: tuple[SymbolId, ...] = ()  # and call operators, which a call of a type or a value may run
     external: tuple[str, ...] = ()
     gap: Gap | None = None
     is_local: bool = False
@@ -72,9 +70,14 @@ class CrossReferences:
         self._cache = cache_of(self._snapshot.tables) if is_shared else FileCache()
         self._reader: CacheReader[Any] | None = None
 
+    def reader(self) -> Sliced[CacheReader[Any]]:
+        """Also for what is derived from a file's cross-references."""
+        self._reader = self._reader or (yield from self._cache.reader(self._snapshot))
+        return self._reader
+
     def of(self, document: Document, name: str) -> Sliced[tuple[Xref, ...]]:
         """In the order of the text."""
-        reader = self._reader = self._reader or (yield from self._cache.reader(self._snapshot))
+        reader = yield from self.reader()
         xrefs: tuple[Xref, ...] | None = reader.get(document, name)
         if xrefs is None:
             found: list[Xref] = []
@@ -89,7 +92,7 @@ class CrossReferences:
 
     def bases(self, document: Document, name: str) -> Sliced[tuple[Base, ...]]:
         """Those that the file's types write with this name."""
-        reader = self._reader = self._reader or (yield from self._cache.reader(self._snapshot))
+        reader = yield from self.reader()
         bases: tuple[Base, ...] | None = reader.get(document, key := extending(name))
         if bases is None:
             with self.semantics.tracking() as reads:

@@ -32,7 +32,7 @@ class StoreOwner(CatalogueOwner, Protocol):
         """None while the index is catching up."""
 
     @property
-    def is_ready(self) -> bool:
+    def has_every_save(self) -> bool:
         """Whether every known save has been loaded."""
 
     def sibling_caches(self) -> Iterable[Path]:
@@ -67,7 +67,9 @@ class Store:
             return {"state": "off", "detail": "the cache is not writable, or another process holds it"}
         if failures := [failure for failure in (self._failure, self.catalogue.failure) if failure]:
             return {"state": "failed", "detail": "; ".join([*failures, "answers come from memory"])}
-        is_behind = self._is_write_due or self._writing.locked() or self.catalogue.is_behind or not self._owner.is_ready
+        is_behind = (
+            self._is_write_due or self._writing.locked() or self.catalogue.is_behind or not self._owner.has_every_save
+        )
         status = {"state": "writing" if is_behind else "ready"}
         if self._analyses.has_lost_rows:
             status["detail"] = _REBUILT

@@ -26,7 +26,7 @@ class Reader:
         self.source = source
         self.imports: dict[str, str] = {}  # the dotted origin of each imported name, where the grammar asks for that
         self.noted: list[Noted] = []
-        self._rules, self._contextual = rules, contextual
+        self._rules, self.contextual = rules, contextual
         self._declared: Collection[int] = ()
         self._expected: dict[int, Expression] = {}
         self._calls: dict[int, Expression] = {}  # by node, since a variable's value is read a second time
@@ -57,7 +57,7 @@ class Reader:
         if node is None:
             return None
         type = node.type
-        if expected and type in self._contextual:
+        if expected and type in self.contextual:
             self._expected[node.id] = expected
         if not self.is_noting and role is READ and (call := self._calls.get(node.id)):
             return call
@@ -101,7 +101,7 @@ class Reader:
         return node.start_byte in self._declared
 
     def is_contextual(self, node: Node) -> bool:
-        return node.type in self._contextual
+        return node.type in self.contextual
 
     def expect(self, node: Node, expected: Expression) -> None:
         """For a node that another rule is about to read."""
@@ -132,5 +132,7 @@ class Reader:
 
     def callee_noted_since(self, count: int) -> int | None:
         """Where in `noted` the name of the callee stands that was just read."""
-        noted = self.noted
-        return next((at for at in range(len(noted) - 1, count - 1, -1) if noted[at][2] is not TYPE), None)
+        at = len(self.noted) - 1
+        while at >= count and self.noted[at][2] is TYPE:
+            at -= 1
+        return at if at >= count else None

@@ -448,11 +448,11 @@ def enum_constant(reader: Reader, node: Node, role: Role) -> None:
 
 def read_call(reader: Reader, count: int, callee: Expression | None, arguments: Sequence[Node]) -> Call:
     """`count` is how many names had been noted before `callee` was read."""
-    head = reader.callee_noted_since(count) if last_name(callee) and not isinstance(callee, Call) else None
-    values = [
-        reader.read(argument, READ, Expected(callee, position) if reader.is_contextual(argument) else None)
-        for position, argument in enumerate(arguments)
-    ]
+    head = reader.callee_noted_since(count) if type(callee) is not Call and last_name(callee) else None
+    read, contextual = reader.read, reader.contextual
+    values: list[Expression | None] = []
+    for argument in arguments:
+        values.append(read(argument, READ, Expected(callee, len(values)) if argument.type in contextual else None))
     made = Call(callee, tuple(values))
     if head is not None and reader.noted[head][2] is CALL:
         reader.noted[head] = (*reader.noted[head][:3], made)

@@ -174,6 +174,8 @@ def built_in(name: str, *arguments: Expression | None) -> Generic:
 
 def last_name(expression: Expression | None) -> str:
     """The name that says most about it: `b` in `a.b`, `a.b()`, `a.b[0]` and `a.b<C>`."""
+    if type(expression) is Name or type(expression) is Member:  # most are, and every call is asked about
+        return expression.name
     while isinstance(expression, Call | Index | Generic | Unwrapped):
         if isinstance(expression, Unwrapped):
             expression = expression.value

@@ -15,6 +15,7 @@ from weakref import WeakSet
 from caretd_index.indexing.loading import jobs
 from caretd_index.indexing.loading.jobs import ReadFile
 from caretd_index.indexing.loading.saved_document import SavedDocument, UnpackedCache
+from caretd_index.indexing.loading.volatile import is_code
 from caretd_index.indexing.tables import Tables
 from caretd_index.storage.analyses import Restored
 from caretd_index.storage.records import Checkpoint, FileAnalysis, FileRecord
@@ -268,7 +269,8 @@ class Loader:
         saved, path = file.saved, file.saved.path
         if self.pending.get(path) is not job:
             return
-        if job.is_awaited:  # also if it is unchanged: a volatile file's last version was loaded in passing
+        # A log that never settles would keep LanceDB busy for ever, so it is written when it does, though unchanged.
+        if job.is_awaited or is_code(path):
             self.store.note_change()
         if analysis:
             self._tables.put(SavedDocument(path, analysis.facts, file.packed_text, self.unpacked), analysis.postings)

@@ -16,7 +16,7 @@ from caretd_index.vfs.secrets.masking import masked
 from caretd_parsers.model.facts import FileFacts
 
 # An unpacked line takes about 150 bytes.
-_MAX_LINES = 1_200_000
+_MAX_LINES = 600_000
 _MAX_LINES_AT_REST = 200_000
 _ALWAYS_HELD = frozenset({"path", "root", "summary", "language", "packed", "packed_text", "_cache"})
 

@@ -33,8 +33,7 @@ class VolatileFiles:
         """Whether the file is volatile."""
         now, streak = time.monotonic(), self._streaks.get(path)
         if streak is None or now - streak.latest > _SETTLED_SECONDS:
-            language = language_of(path, "")
-            self._streaks[path] = _Streak(now, _CHANGES_OF_CODE if language and not language.is_data else _CHANGES)
+            self._streaks[path] = _Streak(now, _CHANGES_OF_CODE if is_code(path) else _CHANGES)
             self.paths.discard(path)
         elif now - streak.latest >= _ONE_SAVE_SECONDS:
             streak.latest, streak.changes_left = now, streak.changes_left - 1
@@ -49,3 +48,8 @@ class VolatileFiles:
         settled = self.paths - self._streaks.keys()
         self.paths -= settled
         return settled
+
+
+def is_code(path: str) -> bool:
+    language = language_of(path, "")
+    return language is not None and not language.is_data

@@ -17,7 +17,7 @@ from caretd_index.indexing.loading.installed import InstalledModules
 from caretd_index.indexing.loading.likely_imports import likely_imports
 from caretd_index.indexing.loading.loader import Loader
 from caretd_index.indexing.loading.saved_document import SavedDocument
-from caretd_index.indexing.loading.volatile import VolatileFiles
+from caretd_index.indexing.loading.volatile import VolatileFiles, is_code
 from caretd_index.indexing.purposes import Purpose, purpose_of
 from caretd_index.indexing.snapshot import Coverage, Edit, Snapshot
 from caretd_index.indexing.tables import Tables
@@ -99,6 +99,11 @@ class Workspace:
     def is_ready(self) -> bool:
         """Whether every known change on disk is visible to requests, but for those to files that never settle."""
         return not (self._dirty or self._is_scanning or self.loader.is_busy)
+
+    @property
+    def has_every_save(self) -> bool:
+        """Also those of source files that keep changing, which are loaded about once a second."""
+        return self.is_ready and not any(is_code(path) and self._is_stale(path) for path in self.volatile.paths)
 
     @property
     def skipped(self) -> dict[str, Reason]:
