@@ -43,7 +43,7 @@ def test_index_fails_until_there_is_room_and_then_stores_everything(project):
     assert {path for path, _ in stored.values()} == {"a.py", *modules(5)}
 
 
-@pytest.mark.parametrize(("command", "limit"), [("search", "100,000"), ("impact", "8,000,000")])
+@pytest.mark.parametrize(("command", "limit"), [("search", "10,500,000"), ("impact", "8,000,000")])
 def test_endless_input_is_refused_under_a_memory_cap(project, command, limit):
     with subprocess.Popen(["yes"], stdout=subprocess.PIPE) as endless:
         words = [*limited("RLIMIT_DATA", 1 << 30), command, "-"]
@@ -54,5 +54,5 @@ def test_endless_input_is_refused_under_a_memory_cap(project, command, limit):
 
 def test_a_query_at_the_limit_is_read_whole_in_any_encoding(project):
     root = project({"a.py": "def needle(): ...\n"})
-    query = "needle".rjust(100_000).encode("utf-32")
+    query = "needle".rjust(10_500_000).encode("utf-32")
     assert b"def needle" in subprocess.run([*CARETD, "search", "-"], cwd=root, input=query, capture_output=True).stdout

@@ -25,7 +25,7 @@ from tests.support.lsp import LspError, at
         ({"format": "pdf"}, "format: .*markdown, xml"),
         ({"mode": "chatt"}, "mode: .*completion"),
         ({"excludeSources": ["cursors"]}, r"excludeSources\[0\]: .*cursor, definition"),
-        ({"query": "x" * 100_001}, "query: .*100000"),
+        ({"query": "x" * 10_500_001}, "query: .*10500000"),
         ({"deadlineMs": -5}, "deadlineMs: "),
         ({"config": "budgte = 1"}, "config: budgte: .*`budget`"),
         ({"config": "trace_text = true"}, "config: trace_text: only your own"),

@@ -53,6 +53,10 @@ _REPORT_STOP_WORDS = _STOP_WORDS | _stems(
     "probably problem propose really reproduce result same see seem since something step still suggest sure thanks "
     "think too try ve version very want way while work wrong"
 )
+_LOG_STOP_WORDS = _REPORT_STOP_WORDS | _stems(
+    "assert assertion build elapsed error exit failure panicked passed received run skipped stderr stdout suite test "
+    "thread time"
+)
 
 
 def words_in(text: str) -> list[str]:
@@ -144,6 +148,8 @@ def _best_words(snapshot: Snapshot, query: SearchQuery) -> tuple[list[str], Colu
 
 
 def _stop_words_of(query: SearchQuery) -> frozenset[str]:
+    if query.is_log:
+        return _LOG_STOP_WORDS
     return _REPORT_STOP_WORDS if query.is_report else frozenset() if query.is_name else _STOP_WORDS
 
 

@@ -8,6 +8,7 @@ from posixpath import basename, splitext
 from typing import NamedTuple
 
 from caretd_index.indexing.document import Definition, Document
+from caretd_index.indexing.purposes import Purpose, purpose_of
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.search.frames import StackFrame
 from caretd_index.search.literals import lines_with
@@ -20,6 +21,7 @@ _MAX_FILES_OF_A_NAME = 8
 _MIN_SOURCE = 6
 _DOUBTFUL = 0.4  # only the file's name agrees, not its folder
 _EARLIER_TRACE = 0.7
+_FAILING_TEST = 0.6
 _COMPILED_FROM = {".js": (".ts", ".tsx", ".jsx"), ".mjs": (".mts", ".ts"), ".cjs": (".cts", ".ts")}
 
 
@@ -39,6 +41,8 @@ def match_places(snapshot: Snapshot, query: SearchQuery) -> Iterator[QueryMatch]
         if frame.trace is not None:
             traces[frame.trace].append(place)
     is_asked_for = query.says_little_else
+    if query.is_log:
+        yield from _where_it_failed(placed, traces)
     for frame, (trust, document, line) in placed:
         if frame.trace is None:
             yield QueryMatch(MatchKind.PATH, trust, document, line or 0)
@@ -54,6 +58,17 @@ def match_places(snapshot: Snapshot, query: SearchQuery) -> Iterator[QueryMatch]
             if is_asked_for:
                 lateness = 1 if number == max(traces) else _EARLIER_TRACE
                 yield QueryMatch(MatchKind.PLACE, lateness / (1 + depth), document, line or 0)
+
+
+def _where_it_failed(
+    placed: Sequence[tuple[StackFrame, _Location]], traces: dict[int, list[_Location]]
+) -> Iterator[QueryMatch]:
+    """A log's first failing line of source, and its first failing test. More would crowd out what they call."""
+    mentioned = (place for frame, place in placed if frame.trace is None and frame.line is not None)
+    places = [*(place for trace in sorted(traces) for place in traces[trace]), *mentioned]
+    for purpose, strength in ((Purpose.SOURCE, 1.0), (Purpose.TEST, _FAILING_TEST)):
+        if place := next((each for each in places if purpose_of(each.document) is purpose), None):
+            yield QueryMatch(MatchKind.PLACE, strength * place.trust, place.document, place.line or 0)
 
 
 def _names_for(frame: StackFrame) -> list[str]:

@@ -10,11 +10,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from caretd_index.search.frames import StackFrame, read_frames
+from caretd_index.search.logs import LineKind, kind_of, opens_a_failure, without_decoration
 from caretd_index.text.terms import IDENTIFIER
 
 _MAX_QUESTION = 200  # characters outside quotes
 _MAX_LINE_LENGTH = 2000  # a longer one is read in pieces
 _FEW_WORDS = 8
+_MAX_REMARK_WORDS = 25  # above a log. With more, the words are the report, and the log is its evidence
+_FAILURES_AS_TITLE = 4
+_ROWS_ABOVE_A_FAILURE = 5  # Go prints a test's messages before its verdict
 
 QUALIFIED = re.compile(rf"{IDENTIFIER.pattern}(?:(?:\.|::|#|->){IDENTIFIER.pattern})*")
 _LOOKS_LIKE_CODE = re.compile(r"[_.:#>]|.[A-Z][a-z]|[a-z][A-Z]")
@@ -24,6 +28,7 @@ _TRACED_PATH = re.compile(r'File "[^"\n]{1,500}", line \d')
 _ARTICLE = re.compile(r"\b(?:an?|the) ", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.?!] ")
 _FENCE = re.compile(r"\s*(?:```|~~~)[^`]*$")
+_PATH = re.compile(r"(?<!\S)[^\s/]*+/[^\s:]*")
 _ADDRESS = re.compile(r"\bhttps?://\S+")
 _ERROR = re.compile(r"(?:Error|Exception|Warning|\b(?i:error|warning|panic|fatal)(?:\[\w+\])?): +\S|panicked at ")
 _TRACE_HEADING = re.compile(r"\s*(?:Traceback \(|During handling of|The above exception|goroutine \d|stack backtrace)")
@@ -75,6 +80,7 @@ class SearchQuery:
     phrases: tuple[str, ...]  # quoted in a short query. A report's quotes are its author's, and ask for nothing
     is_name: bool  # one name and nothing else
     is_report: bool
+    is_log: bool = False  # a report that is mostly the output of a failed run
 
     @cached_property
     def form(self) -> Form:
@@ -90,7 +96,7 @@ class SearchQuery:
     def says_little_else(self) -> bool:
         """Then the frame, message or literal that it holds is what is wanted, and not just a clue."""
         words = len(_PLAIN_WORD.findall(self.written_in(Zone.TITLE, Zone.PROSE)))
-        return not self.is_report or words <= _FEW_WORDS
+        return not self.is_report or (words <= _FEW_WORDS and not self.is_log)
 
     @property
     def quotes_within_a_line(self) -> bool:
@@ -102,11 +108,12 @@ class SearchQuery:
 
 def read_query(text: str) -> SearchQuery:
     text = text.encode("utf-8", "replace").decode().strip()
+    if "\n" in text or "\x1b" in text:
+        text = without_decoration(text).strip()
     rows = [row[at : at + _MAX_LINE_LENGTH] for row in text.splitlines() for at in range(0, len(row), _MAX_LINE_LENGTH)]
     frames = tuple(read_frames(rows))
     if len(text.splitlines()) > 1 or len(_PHRASE.sub("", text)) > _MAX_QUESTION:
-        lines = tuple(_with_title(list(_zoned(rows, frames))))
-        return SearchQuery(text, lines, _names_in(lines), frames, (), is_name=False, is_report=True)
+        return _read_report(text, rows, frames)
     bare = _KEYWORD.sub("", text).strip("`").removesuffix("()")
     is_name = QUALIFIED.fullmatch(bare) is not None
     lines = (QueryLine(Zone.TITLE, bare if is_name else text),)
@@ -115,7 +122,34 @@ def read_query(text: str) -> SearchQuery:
     return SearchQuery(text, lines, names, frames, tuple(dict.fromkeys(quoted)), is_name, is_report=False)
 
 
-def _zoned(rows: Sequence[str], frames: Sequence[StackFrame]) -> Iterator[QueryLine]:
+def _read_report(text: str, rows: Sequence[str], frames: Sequence[StackFrame]) -> SearchQuery:
+    """A log has no title of its own, so its first failures stand for one."""
+    kinds = list(map(kind_of, rows))
+    frames = tuple(frame for frame in frames if kinds[frame.row] is not LineKind.PROGRESS)
+    start = next(
+        (at for at, row in enumerate(rows) if kinds[at] is LineKind.PROGRESS or opens_a_failure(row)), len(rows)
+    )
+    failures = [at for at in range(start, len(rows)) if kinds[at] is LineKind.FAILURE]
+    zoned = {at: line for at, line in _zoned(rows, frames) if kinds[at] is not LineKind.PROGRESS}
+    is_log = bool(failures) and len(_PLAIN_WORD.findall(" ".join(rows[:start]))) <= _MAX_REMARK_WORDS
+    if is_log:
+        lines = list(_with_title([line for at, line in zoned.items() if at < start]))
+        headings = list(dict.fromkeys(rows[at][:_MAX_QUESTION] for at in failures))[:_FAILURES_AS_TITLE]
+        lines += (QueryLine(Zone.TITLE, _PATH.sub("", heading)) for heading in headings)
+        printed = Zone.PROSE if any(map(_FENCE.match, rows[:start])) else Zone.LOG  # a fence shows where it ends
+        lines += (
+            QueryLine(Zone.ERROR if kinds[at] is LineKind.FAILURE else printed if zone is Zone.PROSE else zone, row)
+            for at, (zone, row) in zoned.items()
+            if at >= start
+        )
+        frames = tuple(frame for frame in frames if not start <= frame.row < failures[0] - _ROWS_ABOVE_A_FAILURE)
+    else:
+        lines = list(_with_title(list(zoned.values())))
+    return SearchQuery(text, tuple(lines), _names_in(lines), frames, (), is_name=False, is_report=True, is_log=is_log)
+
+
+def _zoned(rows: Sequence[str], frames: Sequence[StackFrame]) -> Iterator[tuple[int, QueryLine]]:
+    """Each with the number of its row."""
     traced = {frame.row: frame for frame in frames if frame.trace is not None}
     quoted_by_frames = {frame.source for frame in traced.values()}
     is_fenced = is_comment = False
@@ -126,11 +160,12 @@ def _zoned(rows: Sequence[str], frames: Sequence[StackFrame]) -> Iterator[QueryL
         elif _FENCE.match(row):
             is_fenced = not is_fenced
         elif frame := traced.get(number):
-            yield QueryLine(Zone.LOG, " ".join([*frame.path[-1:], *frame.function]))
+            yield number, QueryLine(Zone.LOG, " ".join([*frame.path[-1:], *frame.function]))
         elif row.strip() in quoted_by_frames or (number + 1 in traced and not row.strip().count(" ")):
-            yield QueryLine(Zone.LOG, row)
+            yield number, QueryLine(Zone.LOG, row)
         elif not _TRACE_HEADING.match(row):
-            yield QueryLine(_zone_of(row, is_fenced), _ADDRESS.sub(lambda address: address[0].rpartition("/")[2], row))
+            text = _ADDRESS.sub(lambda address: address[0].rpartition("/")[2], row)
+            yield number, QueryLine(_zone_of(row, is_fenced), text)
 
 
 def _zone_of(row: str, is_fenced: bool) -> Zone:

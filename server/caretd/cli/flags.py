@@ -83,7 +83,7 @@ def command_parser() -> argparse.ArgumentParser:
     context = question("context", "context for a cursor, or for the editor's cursor")
     context.add_argument("place", nargs="?", type=parse_position, metavar="FILE:LINE[:COL]", help="counted from 1")
     context.add_argument("--mode", metavar="M", help="auto (the default), completion, edit, chat and others")
-    context.add_argument("--query", metavar="Q", help="the question or instruction")
+    context.add_argument("--query", metavar="Q", help="the question or instruction; - reads standard input")
     context.add_argument("--encoding", metavar="E", help="o200k_base (the default) or cl100k_base")
     context.add_argument("--exclude", action="append", metavar="SOURCE", help="leave a source out; may be repeated")
     context.add_argument("--session", metavar="ID", help="draw on this session's memory")

@@ -24,6 +24,7 @@ from caretd.lsp import requests
 from caretd.lsp.cells import CELL_SCHEME
 from caretd.lsp.connection import Connection
 from caretd.lsp.framing import UnreadableMessageError, read_message
+from caretd.lsp.long_queries import with_condensed_query
 from caretd.lsp.progress import REFUSED
 from caretd.lsp.recording import is_recorded, recorded
 from caretd.lsp.requests.context import prefetch
@@ -159,9 +160,14 @@ class _Dispatcher:
                 task.add_done_callback(self.running.pop)
             with _as_rpc_errors(method), self.connection.hub.precedence.turn():
                 checked = validated(notebooks.from_cells(params), params_type(handler))
+                checked, warnings = await with_condensed_query(method, checked)
                 if is_recorded(method, params):
-                    return notebooks.with_cells(await recorded(self.connection, method, handler, checked))
-                return notebooks.with_cells(await handler(self.connection, checked))
+                    result = await recorded(self.connection, method, handler, checked)
+                else:
+                    result = await handler(self.connection, checked)
+                if warnings:
+                    result["warnings"] = [*warnings, *result["warnings"]]
+                return notebooks.with_cells(result)
 
         return call_and_wait if inspect.iscoroutinefunction(handler) else call
 

@@ -6,12 +6,13 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-MAX_QUERY_CHARACTERS = 100_000
+MAX_QUERY_CHARACTERS = 10_500_000  # a log of 10 MB
 MAX_DIFF_CHARACTERS = 8_000_000
 
 Json = dict[str, Any]
 Natural = Annotated[int, Meta(ge=0)]
 QueryText = Annotated[str, Meta(max_length=MAX_QUERY_CHARACTERS)]
+ShortText = Annotated[str, Meta(max_length=100_000)]
 SymbolName = Annotated[str, Meta(max_length=1000)]
 Uri = Annotated[str, Meta(max_length=16_000)]
 

@@ -55,7 +55,7 @@ def get_context(
 
 def search_code(
     daemon: Daemon,
-    query: Annotated[str, Field(min_length=1, description="A question, names, a traceback or a whole issue.")],
+    query: Annotated[str, Field(min_length=1, description="A question, names, a traceback, an issue or a log.")],
     limit: Annotated[int, Field(ge=1, description="Most snippets; 10 if omitted.")] = 10,
     budget: _Budget = None,
     paths: Annotated[list[str] | None, Field(description='Globs; ! excludes: ["src/**", "!*.md"].')] = None,

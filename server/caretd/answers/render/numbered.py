@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from caretd.answers.excerpts import ELISION, text_of
 from caretd.answers.listing import counted
+from caretd.answers.render.renderer import line_of
 from caretd.answers.render.sections import Markdown
 from caretd.answers.result import Item
 from caretd_index.indexing.document import Document
@@ -20,7 +21,7 @@ class Numbered(Markdown):
     tokens_for_each_line = 3
 
     def label(self, item: Item) -> str:
-        return f"{self.name_of(item)}:{item.spans[0][0] + 1 if item.spans else 1}"
+        return f"{self.name_of(item)}:{line_of(item)}"
 
     def body(self, item: Item) -> str:
         document = item.document

@@ -68,6 +68,13 @@ class Renderer(ABC):
         return list(items), "", ""
 
 
+def line_of(item: Item) -> int:
+    """The line that a header names, from 1: where a search hit matches, or where any other item starts."""
+    if item.source == "search" and item.focus:
+        return item.focus.line + 1
+    return item.spans[0][0] + 1 if item.spans else 1
+
+
 def one_line(name: str) -> str:
     """A file's name may hold anything, line ends too."""
     return name if name.isprintable() else repr(name)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from html import escape
 from itertools import groupby
 
-from caretd.answers.render.renderer import Renderer
+from caretd.answers.render.renderer import Renderer, line_of
 from caretd.answers.result import Item
 from caretd.config.modes import Source
 
@@ -70,6 +70,9 @@ class LocatedSections(Markdown):
     """For agents, which go on to open the file: `path:line` names where each run of lines starts."""
 
     def label(self, item: Item) -> str:
+        if item.source == "search" and item.spans:
+            shown = ", ".join(f"{start + 1}-{end}" if end > start + 1 else str(end) for start, end in item.spans)
+            return f"{self.name_of(item)}:{line_of(item)} (lines {shown})"
         return f"{self.name_of(item)}:{','.join(str(start + 1) for start, _ in item.spans) or 1}"
 
 

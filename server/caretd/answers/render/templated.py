@@ -6,7 +6,7 @@ import re
 import string
 from collections.abc import Sequence
 
-from caretd.answers.render.renderer import Renderer, Scene, one_line
+from caretd.answers.render.renderer import Renderer, Scene, line_of, one_line
 from caretd.answers.result import Item
 from caretd.config.templates import Template, placeholders_of
 
@@ -39,7 +39,7 @@ class Templated(Renderer):
         return self._item.substitute(
             text=self._defused(item.text),
             path=self._defused(self.name_of(item)),
-            line=item.spans[0][0] + 1 if item.spans else "",
+            line=line_of(item) if item.spans else "",
             language=item.document.facts.language if item.document else "",
             source=item.source,
         )

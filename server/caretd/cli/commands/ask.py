@@ -35,7 +35,7 @@ def _question(arguments: argparse.Namespace) -> tuple[str, dict[str, Any]]:
     match arguments.command:
         case "search":
             return "caretd/search", {
-                "query": _piped() if arguments.query == "-" else arguments.query,
+                "query": _query(arguments),
                 "limit": arguments.limit,
                 "offset": arguments.offset,
                 "paths": arguments.paths,
@@ -52,7 +52,7 @@ def _question(arguments: argparse.Namespace) -> tuple[str, dict[str, Any]]:
         place = place_params(arguments.root, file.absolute(), line, column) | {"exactColumn": column is not None}
     return "caretd/context", place | {
         "mode": arguments.mode,
-        "query": arguments.query,
+        "query": _query(arguments),
         "encoding": arguments.encoding,
         "excludeSources": arguments.exclude,
         "sessionId": arguments.session,
@@ -60,7 +60,10 @@ def _question(arguments: argparse.Namespace) -> tuple[str, dict[str, Any]]:
     }
 
 
-def _piped() -> str:
+def _query(arguments: argparse.Namespace) -> str | None:
+    query: str | None = arguments.query
+    if query != "-":
+        return query
     from caretd.cli.piped import piped_query  # slow to import
 
     return piped_query()

@@ -31,6 +31,7 @@ from caretd.lsp.wire import (
     Pins,
     Position,
     QueryText,
+    ShortText,
     TextDocument,
     Wire,
     WireDiagnostic,
@@ -82,7 +83,7 @@ class ContextParams(Wire, omit_defaults=True):
     diagnostics: Diagnostics | None = None
     pins: Pins | None = None
     tools: Annotated[list[Tool], Meta(max_length=1000)] | None = None
-    config: QueryText | None = None  # TOML, laid over the configuration for this request
+    config: ShortText | None = None  # TOML, laid over the configuration for this request
     dropped_limit: Annotated[int, Meta(ge=0, le=10_000)] | None = None
     trace: bool = True
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from msgspec import Meta
 
 from caretd.answers.errors import BadRequestError
-from caretd.lsp.wire import Json, QueryText, Wire
+from caretd.lsp.wire import Json, ShortText, Wire
 from caretd.memory.errors import RefusedError
 from caretd.memory.limits import check_name
 
@@ -25,7 +25,7 @@ class CallableTool(Wire):
 class ToolCallParams(Wire):
     """The parameters of `caretd/toolCall`."""
 
-    text: QueryText
+    text: ShortText
     tools: Annotated[list[CallableTool], Meta(max_length=1000)]
     session_id: str | None = None
 
