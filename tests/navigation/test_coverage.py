@@ -169,3 +169,11 @@ def test_a_broken_manifest_hides_no_use(project, connect):
     assert places(answer["references"] + answer["mentions"]) == [("page.js", 1), ("page.js", 2)]
     assert not answer["complete"]
     assert "libs/kit/package.json" in answer["warnings"][0]
+
+
+def test_the_uses_of_a_guessed_target_are_only_possible(project, connect):
+    source = "class Job:\n    def finish(self): ...\ndef run(job: Job, other):\n    job.finish()\n    other.finish()\n"
+    client = connect(project({"jobs.py": source}))
+    answers = (client.request("caretd/references", client.place("jobs.py", "finish", nth)) for nth in (1, 2))
+    certainties = [[use["certainty"] for use in answer["references"]] for answer in answers]
+    assert certainties == [["exact", "possible"], ["possible", "possible"]]

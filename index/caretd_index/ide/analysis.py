@@ -17,7 +17,7 @@ from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.references.mentions import Mentions, find_mentions
 from caretd_index.references.relatives import Relatives
-from caretd_index.references.targets import LibraryName, documents_of
+from caretd_index.references.targets import Certainty, LibraryName, documents_of
 from caretd_index.references.uses import Use, UseSearch
 from caretd_index.references.walks import Direction, Reached, Walk
 from caretd_index.repo_map.centrality import Ranking, central_definitions
@@ -96,6 +96,8 @@ class Analysis:
     async def references(self, subject: Subject) -> References:
         targets = targets_of(self._semantics, subject)
         uses = await finish(UseSearch(self._relatives, targets.found).uses()) if targets.found else []
+        if targets.gap:  # the target is itself a guess, so no use is surely one of what was asked about
+            uses = [use._replace(certainty=Certainty.POSSIBLE, gap=use.gap or targets.gap) for use in uses]
         return References(targets, uses, await self._mentions(targets, uses))
 
     async def hierarchy(self, subject: Subject, direction: Direction, depth: int) -> HierarchyResult:

@@ -63,13 +63,25 @@ def _follow(layout: Files, importer: str, module: str, crate_named: Callable[[st
     first, *rest = module.split("::")
     if first == "crate":
         files = _crate_roots(layout, importer)
-    elif first == "self":
-        files = [importer]
+    elif first in ("self", "super"):
+        files, rest = [importer], [first] * (first == "super") + rest
     else:
         files = _step(layout, importer, first) or crate_named(first)
+    is_nested = files and len(rest) > 1 and rest[-1] != "super" and not rest[-1].endswith(".rs")
+    if is_nested and (found := _step(layout, _through_folders(layout, files[0], rest[:-1]), rest[-1])):
+        return found
     for name in rest:
         files = _step(layout, files[0], name) if files else []
     return files
+
+
+def _through_folders(layout: Files, path: str, names: Sequence[str]) -> str:
+    """The file that a module would have. One that is written inline has none, but its folder may hold submodules."""
+    for name in names:
+        is_folders = path.endswith("/mod.rs") or _is_root(layout, path)
+        own = folder_of(path) if is_folders else path.removesuffix(".rs")
+        path = join(folder_of(own) if name == "super" else join(own, name.removeprefix("r#")), "mod.rs")
+    return path
 
 
 def _step(layout: Files, path: str, name: str) -> list[str]:
