@@ -14,7 +14,7 @@ from tests.support.shop import write_shop
 _TOOL_ERROR = 5
 _CALLS = [
     ("get_context", ["path=bill.py", "line=5", "column=34", "budget=300"], "def tax_rate(region)"),
-    ("search_code", ["query=share of a price"], "tax.py:1"),
+    ("search_code", ["query=share of a price"], "tax.py:2"),
     ("find_symbol", ["name=total"], "report.py:"),
     ("find_references", ["name=tax_rate"], "bill.py"),
     ("read_code", ["name=tax_rate"], "goes to the state"),

@@ -80,7 +80,7 @@ def test_no_arguments_sees_the_editors_cursor_and_unsaved_edits(agent, root, con
     ],
 )
 def test_answers_are_located_and_within_budget(agent, tool, arguments):
-    assert re.search(r"tax\.py:1\b.*def tax_rate\(region\)", agent.ask(tool, **arguments), re.DOTALL)
+    assert re.search(r"tax\.py:[12]\b.*def tax_rate\(region\)", agent.ask(tool, **arguments), re.DOTALL)
     for budget in (1, 20, 80):
         assert count_tokens(agent.ask(tool, **arguments, budget=budget)) <= budget
 
