@@ -13,7 +13,7 @@ from benchmarks.figures import percentile
 from benchmarks.server import Server
 from benchmarks.speed.bench import Bench, declares, settle, spread, wait_for, wait_for_store
 from benchmarks.speed.report import Figure
-from benchmarks.speed.resting import memory_at_rest
+from benchmarks.speed.resting import MINUTE, memory_at_rest
 from benchmarks.speed.starting import seconds_to_complete
 from benchmarks.speed.workspace import save, with_function
 
@@ -46,7 +46,7 @@ def save_into_tables(bench: Bench) -> Iterator[Figure]:
     """Until LanceDB's own client finds the new function. The first save has to start the store's process."""
     import lancedb
 
-    memory_at_rest(bench.server)
+    memory_at_rest(bench.server, MINUTE)
     file, times = bench.workspace.root / bench.workspace.own_paths[0], []
     original, database = file.read_bytes(), lancedb.connect(bench.server.client.status()["store"]["path"])
     for number in range(_WRITES):

@@ -11,14 +11,14 @@ from benchmarks.speed.bench import Bench, request_times, settle, wait_for
 from benchmarks.speed.processes import Memory, cpu_percent, memory_of
 from benchmarks.speed.report import Figure
 
-_IDLE_SECONDS, _MINUTE = 15, 60
+_IDLE_SECONDS, MINUTE = 15, 60
 
 
 def memory(bench: Bench) -> Iterator[Figure]:
     """After use, so that whatever a request loads or caches is counted."""
     peers = {name: peer.peak_megabytes for name, peer in bench.peers().items()}
     request_times(bench.server, bench.workspace.cases)
-    soon, rest = memory_at_rest(bench.server), memory_at_rest(bench.server, _MINUTE - _IDLE_SECONDS)
+    soon, rest = memory_at_rest(bench.server), memory_at_rest(bench.server, MINUTE - _IDLE_SECONDS)
     limit = 0.4 * peers["semble"] if "semble" in peers else None
     details = {"PSS": rest.pss, "processes": rest.processes, f"after_{_IDLE_SECONDS}_s": soon.rss}
     yield Figure(
@@ -41,7 +41,7 @@ def memory_with_the_model(bench: Bench) -> Iterator[Figure]:
             server.wait_until_ready()
             wait_for(partial(_is_embedded, server), "the vectors", interval=1, patience=1800)
             server.client.request("caretd/search", {"query": "where is the output written"})
-            sizes.append(memory_at_rest(server, _MINUTE).rss)
+            sizes.append(memory_at_rest(server, MINUTE).rss)
     label, details = (
         "Memory at rest with the model, as a multiple of that without",
         {"without": sizes[0], "with": sizes[1]},
