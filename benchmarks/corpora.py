@@ -108,7 +108,7 @@ HELD_OUT = {
     ),
 }
 
-# These have reference cases alone. Of each language, the first is fitted on and the second is held out.
+# These have reference cases alone. The misses in tree-sitter and RE2 have not been studied.
 COMPILED = {
     "bindgen": Corpus(
         "rust",

@@ -23,7 +23,7 @@ _UNRELATED = 0.2
 FETCHED_FOR_EACH = 2
 
 
-class Scope(Protocol):
+class FileScope(Protocol):
     """The files that a search may answer from."""
 
     def __contains__(self, document: Document) -> bool: ...
@@ -41,7 +41,7 @@ class Nearness:
         self._embedder, self._chunks, self._query = embedder, embedder.chunks, query
         self._cosines: dict[Key, float] = {}
 
-    async def find(self, snapshot: Snapshot, most: int, scope: Scope) -> None:
+    async def find(self, snapshot: Snapshot, most: int, scope: FileScope) -> None:
         """LanceDB filters and searches `chunks`. Where it cannot, every cached vector in the scope is compared."""
         fetched, catalogue = FETCHED_FOR_EACH * most, self._embedder.catalogue
         wanted = scope.row_filter(snapshot.saved.documents.values())

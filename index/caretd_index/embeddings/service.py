@@ -14,7 +14,7 @@ from caretd_index.embeddings import jobs
 from caretd_index.embeddings.content import content_of
 from caretd_index.embeddings.embedder import Embedder, Shortcuts
 from caretd_index.embeddings.model_files import is_on_hub
-from caretd_index.embeddings.nearness import Nearness, Scope
+from caretd_index.embeddings.nearness import FileScope, Nearness
 from caretd_index.embeddings.purge import order_purge
 from caretd_index.embeddings.responder import Backoff, Responder, reason_of
 from caretd_index.embeddings.sentences import Sentences
@@ -150,7 +150,7 @@ class Embeddings:
             steps.insert(0, f"downloading {model} from Hugging Face{condition}")
         return {f"started {model}": _STARTED.format(", then ".join(steps))}
 
-    async def nearness(self, snapshot: Snapshot, text: str, most: int, scope: Scope) -> Nearness | None:
+    async def nearness(self, snapshot: Snapshot, text: str, most: int, scope: FileScope) -> Nearness | None:
         """The `most` passages nearest to a text. None while there is no vector to go by."""
         if self._encoder is None or self._is_closed:
             return None
