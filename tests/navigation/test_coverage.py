@@ -177,3 +177,9 @@ def test_the_uses_of_a_guessed_target_are_only_possible(project, connect):
     answers = (client.request("caretd/references", client.place("jobs.py", "finish", nth)) for nth in (1, 2))
     certainties = [[use["certainty"] for use in answer["references"]] for answer in answers]
     assert certainties == [["exact", "possible"], ["possible", "possible"]]
+
+
+def test_a_docstring_is_prose_and_a_later_string_is_not(project, connect):
+    source = 'def load():\n    """Reads.\n\n    The isbn is kept.\n    """\n    return """\n    select isbn"""\n'
+    text = connect(project({"books.py": source})).request("caretd/references", {"name": "isbn"})["text"]
+    assert text.index("select isbn") < text.index("in comments and documents") < text.index("The isbn is kept")

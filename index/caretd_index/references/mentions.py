@@ -184,7 +184,9 @@ class _Judge:
             column, length = found.start(), len(found[0])
             if xrefs is None or not self._means_another(document, line, found, xrefs.get((line, column))):
                 kind = Lexical.CODE if xrefs and (line, column) in xrefs else document.lexical_at(line, column)
-                return Mention(_relevance(document, kind), document.path, line, column, length, kind, text, document)
+                return Mention(
+                    _relevance(document, line, kind), document.path, line, column, length, kind, text, document
+                )
             other = other or Namesake(document, line, column, length)
         return other
 
@@ -214,11 +216,21 @@ def _place_of(target: Definition | Local) -> tuple[Document, int]:
     return target.document, target.symbol.line if isinstance(target, Definition) else target.binding.line
 
 
-def _relevance(document: Document, kind: Lexical) -> Relevance:
+def _relevance(document: Document, line: int, kind: Lexical) -> Relevance:
     purpose = purpose_of(document)
-    if kind is Lexical.COMMENT or purpose in (Purpose.PROSE, Purpose.CHANGELOG):
+    is_remark = kind is Lexical.COMMENT or (kind is Lexical.STRING and _is_in_docstring(document, line))
+    if is_remark or purpose in (Purpose.PROSE, Purpose.CHANGELOG):
         return Relevance.PROSE
     return {Purpose.GENERATED: Relevance.GENERATED, Purpose.TEST: Relevance.TEST}.get(purpose, Relevance.CODE)
+
+
+def _is_in_docstring(document: Document, line: int) -> bool:
+    around = document.enclosing(line)
+    if around is None or not around.symbol.line < around.symbol.doc_line <= line:
+        return False
+    above = "".join(document.lines(around.symbol.signature_end, line))
+    quotes = (above + document.line(line)).lstrip(" \tr")[:3]
+    return quotes in ('"""', "'''") and above.count(quotes) < 2
 
 
 def _is_unparsed_code(mention: Mention) -> bool:
