@@ -53,8 +53,9 @@ def test_text_that_is_no_log_keeps_its_times_and_brackets():
     assert not read_query(text).is_log
 
 
-def test_a_logs_failures_stand_for_its_title():
-    query = read_query(from_ci([*passing(0, 3), *FAILURES["pytest"]]))
+@pytest.mark.parametrize("end", ["", "  "])
+def test_a_logs_failures_stand_for_its_title(end):
+    query = read_query(from_ci([line + end for line in [*passing(0, 3), *FAILURES["pytest"]]]))
     assert "test_total" in query.written_in(Zone.TITLE)
     assert "test_ship" not in query.written_in(*Zone)
 

@@ -124,10 +124,11 @@ def read_query(text: str) -> SearchQuery:
 
 def _read_report(text: str, rows: Sequence[str], frames: Sequence[StackFrame]) -> SearchQuery:
     """A log has no title of its own, so its first failures stand for one."""
-    kinds = list(map(kind_of, rows))
+    kinds = [kind_of(row.rstrip()) for row in rows]
     frames = tuple(frame for frame in frames if kinds[frame.row] is not LineKind.PROGRESS)
     start = next(
-        (at for at, row in enumerate(rows) if kinds[at] is LineKind.PROGRESS or opens_a_failure(row)), len(rows)
+        (at for at, row in enumerate(rows) if kinds[at] is LineKind.PROGRESS or opens_a_failure(row.rstrip())),
+        len(rows),
     )
     failures = [at for at in range(start, len(rows)) if kinds[at] is LineKind.FAILURE]
     zoned = {at: line for at, line in _zoned(rows, frames) if kinds[at] is not LineKind.PROGRESS}
