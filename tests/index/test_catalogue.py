@@ -107,6 +107,7 @@ async def save_often(live, project, times):
 
 async def test_compaction_keeps_an_open_table_readable_and_later_frees_the_disk(project, start, tmp_path, monkeypatch):
     monkeypatch.setattr(catalogue, "MAX_COMMITS", 4)
+    monkeypatch.setattr(catalogue, "_MAX_COMPACTIONS", 3)
     live = await start(project(modules(5)), tmp_path / "cache")
     await live.loader.store.flush()
     folder = live.loader.store.folder

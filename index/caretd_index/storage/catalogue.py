@@ -27,6 +27,7 @@ _TIMEOUT_SECONDS = 300
 _SEARCH_SECONDS, _LOADING_SECONDS = 1.0, 4.0
 _GATHERING_SECONDS = 0.25  # between two writes, so that steady saves share commits
 _RETRY_SECONDS = 30
+_MAX_COMPACTIONS = 6  # before its process is replaced, since LanceDB's memory grows with each commit
 _MAX_VECTORS_IN_A_COMMIT = 20_000
 _NOTHING = Held("", 0)
 _ERASURE_NOTE = "erase"  # a file, so that the order outlasts a kill
@@ -79,7 +80,7 @@ class Catalogue:
         self._source: VectorSource | None = None
         self._held: dict[str, dict[str, Held]] = {}  # by table and path; a table is absent until it has been listed
         self._commits = dict.fromkeys(TABLES, 0)
-        self._indexed_vectors = 0
+        self._indexed_vectors = self._compactions = 0
         self._changes, self._written_changes = 1, 0
         self._must_erase = (folder / _ERASURE_NOTE).exists()
         self._tasks, self._writing, self._is_due = Tasks(), asyncio.Lock(), asyncio.Event()
@@ -239,6 +240,11 @@ class Catalogue:
                     self._commits[name] = 0
                     if await self._call(jobs.compact, name, GRACE) >= MAX_COMMITS:
                         self._clean_later()
+                    self._compactions += 1
+        if self._compactions >= _MAX_COMPACTIONS and not self._worker.is_busy:
+            self._compactions = 0
+            self._worker.stop()
+            self.wake()
 
     def _clean_later(self) -> None:
         """The versions that were kept for readers go once their time is over, even if no save comes."""
