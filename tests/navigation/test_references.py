@@ -108,8 +108,9 @@ def test_a_long_search_lets_a_keystroke_pass_and_can_be_cancelled(project, conne
 
 
 def test_an_answer_says_when_indexing_is_not_finished(project, connect):
-    text = "".join(f"def f{n}(): tick()\n" for n in range(300))
-    result = uses(connect(project({f"m{n}.py": f"{text}# {n}" for n in range(100)}), ready=False), name="tick")
+    """A request would wait for a few hundred files."""
+    text = "".join(f"def f{n}(): tick()\n" for n in range(100))
+    result = uses(connect(project({f"m{n}.py": f"{text}# {n}" for n in range(3000)}), ready=False), name="tick")
     assert not result["complete"]
     assert result["text"].startswith("Indexing is not finished")
 
