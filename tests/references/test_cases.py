@@ -19,16 +19,11 @@ from caretd_index.references.walks import Walk
 from caretd_index.semantics.facade import Semantics
 from caretd_parsers import language_named
 from caretd_parsers.model.occurrences import Role
-from tests.support.workspaces import snapshot_of
+from tests.support.workspaces import sections, snapshot_of
 
 MARK = re.compile(r"«([DUSPIN])(?: ([^»]+))?»")
 NAME = re.compile(r"[$@]?\w+(?:-\w+)*(?:\?(?=\())?")
 LETTERS = {Certainty.EXACT: "U", Certainty.DISPATCH: "S", Certainty.POSSIBLE: "P"}
-
-
-def sections(text, lead):
-    parts = re.split(rf"^{lead} (.+)\n", text, flags=re.MULTILINE)
-    return dict(zip(parts[1::2], parts[2::2], strict=True))
 
 
 def read_marks(files):

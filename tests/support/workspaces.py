@@ -36,3 +36,9 @@ def snapshot_at_cursor(fixture, **fields):
     before, after = files.pop(path).split(CURSOR)
     position = Point(before.count("\n"), len(before.rpartition("\n")[2]))
     return snapshot_of({**files, path: before + after}, {path: before + after}, **fields), path, position
+
+
+def sections(text, lead):
+    """The parts of a text by their titles, each of which follows `lead` on a line of its own."""
+    parts = re.split(rf"^{lead} (.+)\n", text, flags=re.MULTILINE)
+    return dict(zip(parts[1::2], parts[2::2], strict=True))

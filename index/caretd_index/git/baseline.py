@@ -48,6 +48,11 @@ class Baseline:
             raise NoChangesError(f"the repository cannot be read: {error}") from None
 
     async def parsed(self, snapshot: Snapshot, changes: Sequence[TextChange]) -> list[FileChange]:
+        """Without their tokens."""
+        known = await self._documents_of(snapshot, changes)
+        return [FileChange(_version(known, path, old), _version(known, path, new)) for path, old, new in changes]
+
+    async def _documents_of(self, snapshot: Snapshot, changes: Sequence[TextChange]) -> dict[Version, Document]:
         current = (snapshot.document(change.path) for change in changes)
         known = self._documents | {(document.path, document.text): document for document in current if document}
         wanted = [(path, text) for path, *texts in changes for text in texts if text is not None]
@@ -56,6 +61,10 @@ class Baseline:
         fresh = {entry: Document(entry[0], *_PARSED.decode(parsed[entry])) for entry in missing}
         known |= {entry: known.get((each.path, each.text), each) for entry, each in fresh.items()}
         self._documents = {entry: known[entry] for entry in wanted} if len(wanted) <= _MAX_KEPT else {}
+        return known
+
+    async def tokenised(self, snapshot: Snapshot, changes: Sequence[TextChange]) -> list[FileChange]:
+        known = await self._documents_of(snapshot, changes)
         pairs = {path: ((path, old), (path, new)) for path, old, new in changes if old is not None and new is not None}
         for path, pair in pairs.items():  # the real texts show a changed secret, unless one of them is a mask's
             if any(known[each].summary.masks and known[each].text == each[1] for each in pair):
@@ -65,8 +74,8 @@ class Baseline:
         self._tokens = {entry: tokens[entry] for entry in compared} if len(compared) <= _MAX_KEPT else {}
         return [
             FileChange(
-                None if old is None else known[path, old],
-                None if new is None else known[path, new],
+                _version(known, path, old),
+                _version(known, path, new),
                 *(tokens[each] for each in pairs.get(path, ())),
             )
             for path, old, new in changes
@@ -126,3 +135,7 @@ class Baseline:
         if file.new and file.new.is_on_disk:
             return skipped.get(file.path) or self._workspace.gate.refusal(file.path) or Reason(Cause.NOT_INDEXED)
         return self._workspace.gate.refusal(file.path)
+
+
+def _version(known: Mapping[Version, Document], path: str, text: str | None) -> Document | None:
+    return None if text is None else known[path, text]

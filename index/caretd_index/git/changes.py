@@ -37,10 +37,14 @@ class TextChanges(NamedTuple):
     warnings: Sequence[str] = ()
 
     @property
+    def unread_sources(self) -> list[str]:
+        paths = (path for path, why in self.unread.items() if why.cause not in _HARMLESS)
+        return [path for path in paths if (language := language_of(path)) and language.is_program]
+
+    @property
     def is_whole(self) -> bool:
         """Whether all changed source code is compared."""
-        languages = (language_of(path) for path, why in self.unread.items() if why.cause not in _HARMLESS)
-        return not any(language and language.is_program for language in languages)
+        return not self.unread_sources
 
 
 class FileChange(NamedTuple):

@@ -1,5 +1,6 @@
 """The one way in for features: an `Analysis` of a snapshot, and the types of its results."""
 
+from caretd_index.check.problems import Checked, Fault, Problem
 from caretd_index.ide.analysis import Analysis, Declarations, HierarchyResult, References, SymbolResult
 from caretd_index.ide.reading import Body, Readable
 from caretd_index.ide.subjects import Miss, Subject, Targets
@@ -24,10 +25,12 @@ __all__ = [
     "Certainty",
     "Change",
     "Changed",
+    "Checked",
     "Declarations",
     "Definition",
     "Direction",
     "Document",
+    "Fault",
     "FileReport",
     "Gap",
     "HierarchyResult",
@@ -40,6 +43,7 @@ __all__ = [
     "Mentions",
     "Miss",
     "Namesake",
+    "Problem",
     "Reached",
     "Readable",
     "Reason",

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from caretd_index.check.problems import Checked
+from caretd_index.check.report import check
 from caretd_index.git.changes import FileChange
 from caretd_index.ide import naming
 from caretd_index.ide.reading import Readable, readable
@@ -140,6 +142,9 @@ class Analysis:
 
     def similar_paths(self, path: str) -> list[str]:
         return naming.similar_paths(self._snapshot, path)
+
+    async def check(self, files: Sequence[FileChange]) -> Checked:
+        return await check(self._snapshot, files)
 
     async def impact(self, files: Sequence[FileChange], depth: int) -> Impact:
         return await impact_of(self._snapshot, files, depth)

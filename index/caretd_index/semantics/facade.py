@@ -23,7 +23,7 @@ from caretd_index.semantics.types.overloads import takes
 from caretd_index.semantics.types.written_types import TypeScope
 from caretd_index.semantics.values import UNTYPED, BoundMember, Instance, Module, Site, Value, Values, known
 from caretd_parsers.grammar.resolution import Additions
-from caretd_parsers.model.expressions import Call, Expression, Name
+from caretd_parsers.model.expressions import Call, Expression, Keyword, Member, Name
 from caretd_parsers.model.facts import Binding, Import, Kind
 from caretd_parsers.model.occurrences import Occurrence, Role
 
@@ -121,6 +121,13 @@ class Semantics:
         modules = {Module(document, statement.module) for statement in document.facts.imports if statement.module}
         return {path for module in modules for path in self._modules.locator.paths_of(module)}
 
+    def documents_of(self, module: Module) -> Sequence[Document]:
+        return self._modules.documents_of(module)
+
+    def starred(self, document: Document) -> Sequence[Document]:
+        """The files whose names come in through `import *` and the like."""
+        return self._modules.starred(document)
+
     def entities_at(self, importer: Document, path: Sequence[str]) -> Entities:
         """What a dotted path into a module would name in this file."""
         found: Entities = [self._modules.entered(Module(importer, path[0]))]
@@ -133,6 +140,12 @@ class Semantics:
     def evaluate(self, site: Site, expression: Expression | None) -> Values:
         """As far as it is known."""
         return known(self._inference.evaluate(site, expression))
+
+    def holders(self, site: Site, named: Member | Keyword) -> Values:
+        """All the values in which a member or a keyword is looked for, with those that are not known."""
+        if isinstance(named, Keyword):
+            return self._inference.calls.callees(site, named.callee).values
+        return self._inference.receivers(site, named)
 
     def guess(self, site: Site, expression: Expression | None) -> Values:
         return known(self._guessing[0].evaluate(site, expression))
@@ -169,6 +182,14 @@ class Semantics:
 
     def bases(self, instance: Instance) -> Values:
         return known(self._hierarchy.bases(instance))
+
+    def outer_bases(self, instance: Instance) -> list[Value]:
+        """The bases in its MRO that are not ours, or not known."""
+        return self._hierarchy.outer_bases(instance)
+
+    def parts_of(self, type: Definition) -> Sequence[Definition]:
+        """Its declaration, and the blocks that add to it."""
+        return self._hierarchy.parts_of(type)
 
     def mro(self, instance: Instance) -> Mro:
         return self._hierarchy.mro(instance)

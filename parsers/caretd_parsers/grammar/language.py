@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from caretd_parsers.grammar.builtins import Builtins
+from caretd_parsers.grammar.checks import CheckRules
 from caretd_parsers.grammar.grammar import Grammar
 from caretd_parsers.grammar.modules import ModuleRules
 from caretd_parsers.grammar.resolution import ResolutionRules
@@ -36,6 +37,7 @@ class Language:
     member_operators: frozenset[str] = frozenset({".", "?."})  # what stands between a value and its member
     modules: ModuleRules = field(default_factory=ModuleRules)
     builtins: Builtins = field(default_factory=Builtins)
+    checks: CheckRules = field(default_factory=CheckRules)
 
     @property
     def is_program(self) -> bool:

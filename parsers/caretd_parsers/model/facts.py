@@ -58,6 +58,14 @@ class BaseKind(IntEnum):
     CLASS_MIXIN = 4  # for the class itself, and not for its instances: Ruby's `extend`
 
 
+class Passing(IntEnum):
+    """How a caller may give a parameter its argument."""
+
+    EITHER = 0
+    BY_POSITION = 1
+    BY_NAME = 2
+
+
 class Parameter(Struct, frozen=True, array_like=True, gc=False):
     """A parameter of a function, or a type parameter."""
 
@@ -66,6 +74,7 @@ class Parameter(Struct, frozen=True, array_like=True, gc=False):
     optional: bool = False
     variadic: bool = False
     label: str = ""  # what a caller must write before it, where the language has such a rule
+    passing: Passing = Passing.EITHER
 
 
 class Symbol(Struct, frozen=True, array_like=True, gc=False):

@@ -123,6 +123,9 @@ def command_parser() -> argparse.ArgumentParser:
     read = navigation("read", "a symbol whole, a library's too")
     read.add_argument("target", action=_Target, metavar="TARGET", help=target_help)
     read.add_argument("--from-line", type=_natural, metavar="N", help="go on from this line of a long symbol")
+    check = navigation("check", "what your changes break for certain; the exit status is 3 if there is any")
+    check.add_argument("base", nargs="?", metavar="BASE", help="a revision or range (default: HEAD)")
+    check.add_argument("--paths", action="append", metavar="GLOB", help="only problems in these files; may be repeated")
     impact = navigation("impact", "what has changed, what that affects, and the tests to run")
     base_help = "a revision or range (default: HEAD), or - for a unified diff on standard input"
     impact.add_argument("base", nargs="?", metavar="BASE", help=base_help)

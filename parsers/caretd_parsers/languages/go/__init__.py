@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from caretd_parsers.grammar.checks import Arity, CheckRules
 from caretd_parsers.grammar.grammar import Grammar, ImportedName
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.grammar.reader import Reader
@@ -36,6 +37,9 @@ if TYPE_CHECKING:
 _KEYWORDS = """break case chan const continue default defer else fallthrough false for func go goto if import interface
     map nil package range return select struct switch true type var"""
 _TYPE_PARAMETERS_OF_A_METHOD = re.compile(rb"\nfunc \([^()]*\) \w+(\[[^()\n]*\])(?=\()")  # the grammar allows none
+_NEW_OF_A_VALUE = re.compile(
+    rb"""new(?<![\w.]new)(?=\((?:["'`\d!&-]|(?!func|struct|interface|chan)[\w.]+(?:[({]| [-+*/=!<>&|])))"""
+)
 _VERSION = re.compile(r"[/.]v\d+$")
 
 
@@ -46,6 +50,11 @@ def _read_imports(captures: Captures) -> Iterator[ImportedName]:
         yield module, "*", ""
     elif alias != "_":
         yield module, "", alias
+
+
+def _mask(source: bytes) -> bytes:
+    """For valid syntax that the grammar does not read."""
+    return _NEW_OF_A_VALUE.sub(b"NEW", _TYPE_PARAMETERS_OF_A_METHOD.sub(blanked, source))
 
 
 def _likely_name(module: str) -> str:
@@ -108,6 +117,16 @@ LANGUAGE = Language(
     modules=GoModules(),
     rules=GoResolution(typing=Typing.STRUCTURAL),
     builtins=BUILTINS,
+    checks=CheckRules(
+        covers_new_code=True,
+        is_type_checked=True,
+        refuses_missing_fields=True,
+        has_whole_grammar=True,
+        arity=Arity.EXACT,
+        lists_all_builtins=True,
+        global_names=frozenset({"_", "C"}),
+        open_file=r"(?m)^//\s*(?:go:build|\+build) .*\bignore\b",
+    ),
     grammar=Grammar(
         rules=RULES,
         contextual=CONTEXTUAL,
@@ -117,7 +136,7 @@ LANGUAGE = Language(
         tuple_patterns=frozenset({"expression_list"}),
         long_quotes=("`",),
         read_imports=_read_imports,
-        mask=partial(_TYPE_PARAMETERS_OF_A_METHOD.sub, blanked),
+        mask=_mask,
         refine=_refine,
     ),
 )

@@ -25,6 +25,7 @@ from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.grammar.trees import child, parts_of
 from caretd_parsers.languages.java.accessors import accessor_of, property_of
 from caretd_parsers.languages.java.builtins import BUILTINS
+from caretd_parsers.languages.java.checks import CHECKS
 from caretd_parsers.languages.java.modules import JavaModules
 from caretd_parsers.languages.java.rules import CONTEXTUAL, RULES
 from caretd_parsers.model.expressions import Name, Part, Typed, last_name
@@ -102,6 +103,7 @@ LANGUAGE = Language(
     keywords=frozenset(_KEYWORDS.split()),
     modules=JavaModules(),
     builtins=BUILTINS,
+    checks=CHECKS,
     grammar=Grammar(
         rules=RULES,
         contextual=CONTEXTUAL,

@@ -14,6 +14,7 @@ from caretd_parsers.grammar.resolution import Type as Type
 from caretd_parsers.grammar.resolution import Typing as Typing
 from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.languages.javascript.builtins import BUILTINS
+from caretd_parsers.languages.javascript.checks import CHECKS
 from caretd_parsers.languages.javascript.imports import read_imports
 from caretd_parsers.languages.javascript.modules import NodeModules
 from caretd_parsers.languages.javascript.rules import CONTEXTUAL, RULES
@@ -57,6 +58,7 @@ LANGUAGE = Language(
         local_scope=LocalScope.HOISTED, implicit_names=r"\[Symbol\..*|then|toJSON|toString|valueOf"
     ),
     builtins=BUILTINS,
+    checks=CHECKS,
     grammar=Grammar(
         rules=RULES,
         contextual=CONTEXTUAL,

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from caretd_parsers.grammar.reader import Reader
+from caretd_parsers.grammar.trees import field_text, parts_of
 from caretd_parsers.lowering.rules import with_type_arguments
 from caretd_parsers.model.expressions import (
     Either,
@@ -30,6 +33,7 @@ def refine(declaration: Declaration) -> None:
     if kind in CALLABLE_KINDS:
         returns = definition.child_by_field_name("return_type")
         declaration.type = declaration.reader.type(returns)
+        _read_parameters(declaration, definition)
         if declaration.modifiers[-1:] in (("get",), ("set",)):
             declaration.kind = Kind.PROPERTY
             if declaration.parameters:
@@ -44,6 +48,17 @@ def refine(declaration: Declaration) -> None:
         declaration.kind = Kind.CONSTANT
     elif declaration.node.type == "shorthand_property_identifier":
         declaration.value = Name(declaration.name)
+
+
+def _read_parameters(function: Declaration, definition: Node) -> None:
+    """The queries do not tell a typed rest parameter, nor a pattern that may be left out."""
+    listed = definition.child_by_field_name("parameters")
+    parts = [part for part in parts_of(listed) if field_text(part, "pattern") != "this"] if listed else []
+    for at, part in enumerate(parts if len(parts) == len(function.parameters) else ()):
+        if field_text(part, "pattern").startswith("..."):
+            function.parameters[at] = replace(function.parameters[at], variadic=True)
+        elif part.type in ("optional_parameter", "assignment_pattern") or part.child_by_field_name("value"):
+            function.parameters[at] = replace(function.parameters[at], optional=True)
 
 
 def _heritage(reader: Reader, node: Node) -> Iterator[Expression | None]:

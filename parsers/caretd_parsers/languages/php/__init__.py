@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from caretd_parsers.grammar.checks import Arity, CheckRules
 from caretd_parsers.grammar.grammar import Grammar, ImportedName
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.grammar.reader import Reader
@@ -156,6 +157,13 @@ LANGUAGE = Language(
         local_scope=LocalScope.ASSIGNED, implicit_names=r"__\w+|offset(?:Exists|Get|Set|Unset)|getIterator"
     ),
     builtins=BUILTINS,
+    checks=CheckRules(
+        refuses_unused_imports=False,
+        has_whole_grammar=True,
+        arity=Arity.AT_LEAST,
+        open_type=r"function __(?:call|callStatic|get)\b",
+        expecting=r"(?:class|function|method)_exists|expectException",
+    ),
     grammar=Grammar(
         rules=RULES,
         contextual=CONTEXTUAL,

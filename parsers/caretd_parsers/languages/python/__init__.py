@@ -22,8 +22,9 @@ from caretd_parsers.grammar.resolution import (
     linearised,
 )
 from caretd_parsers.grammar.resolution import Typing as Typing
-from caretd_parsers.grammar.trees import child, text_of
+from caretd_parsers.grammar.trees import child, parts_of, text_of
 from caretd_parsers.languages.python.builtins import BUILTINS
+from caretd_parsers.languages.python.checks import CHECKS
 from caretd_parsers.languages.python.known import is_enum, typing_name
 from caretd_parsers.languages.python.modules import PythonModules
 from caretd_parsers.languages.python.rules import CONTEXTUAL, RULES
@@ -36,7 +37,7 @@ from caretd_parsers.model.expressions import (
     Unwrapped,
     last_name,
 )
-from caretd_parsers.model.facts import Binding, Kind, Parameter, Symbol
+from caretd_parsers.model.facts import Binding, Kind, Parameter, Passing, Symbol
 from caretd_parsers.model.occurrences import Role as Role
 from caretd_parsers.syntax.conditionals import blanked
 
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from caretd_parsers.grammar.trees import Captures, Node
 
 _PROPERTY_DECORATORS = ("property", ".setter", ".getter", ".deleter")
+_PARAMETER = re.compile(r"([*/]*)\s*(\w*)")
 _LAZY = re.compile(rb"lazy(?<![^\n]lazy) (import|from)\b")
 _NESTED = rb"\[(?:[^][]|\[[^][]*+\])*+\]"
 _TYPE_PARAMETERS = re.compile(rb"((?:class|def|type) \w+\[)((?:[^][#]|%b)*+\](?=[:(]| =))" % _NESTED)
@@ -103,6 +105,21 @@ def _refine(declaration: Declaration) -> None:
             declaration.kind = Kind.CONSTANT
     if kind in (Kind.CLASS, Kind.FUNCTION, Kind.METHOD):
         _read_type_parameters(declaration)
+    if declaration.parameters and (listed := declaration.node.child_by_field_name("parameters")):
+        _read_passing(declaration, listed)
+
+
+def _read_passing(function: Declaration, listed: Node) -> None:
+    """What stands before `/` is passed by position, and what stands after `*` by name."""
+    if b"*" not in (text := listed.text or b"") and b"/" not in text:
+        return
+    found, rest = dict[str, Passing](), Passing.EITHER
+    for stars, name in (each.groups() for part in parts_of(listed) if (each := _PARAMETER.match(text_of(part)))):
+        if stars == "/":
+            found = dict.fromkeys(found, Passing.BY_POSITION)
+        found[name] = {"*": Passing.BY_POSITION, "**": Passing.BY_NAME}.get(stars, rest)
+        rest = Passing.BY_NAME if stars == "*" else rest
+    function.parameters = [replace(each, passing=found.get(each.name, rest)) for each in function.parameters]
 
 
 def _read_bases(declaration: Declaration) -> None:
@@ -188,6 +205,7 @@ LANGUAGE = Language(
         local_scope=LocalScope.FUNCTION, member_scope=MemberScope.CLASS_BODY, implicit_names=r"__\w+__"
     ),
     builtins=BUILTINS,
+    checks=CHECKS,
     grammar=Grammar(
         rules=RULES,
         contextual=CONTEXTUAL,

@@ -51,7 +51,8 @@ def _attribute(reader: Reader, node: Node, role: Role) -> Expression | None:
 
 def _call(reader: Reader, node: Node, role: Role) -> Expression | None:
     function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
-    count, callee, arguments = len(reader.noted), reader.read(function, CALL), parts_of(listed) if listed else []
+    count, callee = len(reader.noted), reader.read(function, CALL)
+    arguments = [] if listed is None else [listed] if listed.type == "generator_expression" else parts_of(listed)
     if len(arguments) > 1 and reader.imports.get(name := last_name(callee), name).endswith(("cast", "TypeVar")):
         known = typing_name(reader, callee)
         if known == "cast" and len(arguments) == 2:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from caretd_parsers.grammar.checks import CheckRules
 from caretd_parsers.grammar.grammar import Grammar, ImportedName
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.grammar.resolution import (
@@ -84,6 +85,10 @@ LANGUAGE = Language(
     member_operators=frozenset({".", "&.", "::"}),
     modules=RubyModules(),
     builtins=BUILTINS,
+    checks=CheckRules(
+        open_type=r"method_missing|const_missing|const_set|define_(?:singleton_)?method|_eval\b|delegate_missing_to",
+        expecting=r"defined\?|respond_to\?|NameError|NoMethodError",
+    ),
     grammar=Grammar(
         rules=RULES,
         contextual=CONTEXTUAL,

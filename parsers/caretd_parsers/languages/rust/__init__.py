@@ -3,6 +3,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from caretd_parsers.grammar.checks import Arity, CheckRules
 from caretd_parsers.grammar.grammar import Grammar
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.grammar.resolution import Additions, ResolutionRules, Typing
@@ -92,6 +93,7 @@ LANGUAGE = Language(
     modules=RustModules(),
     rules=RustResolution(typing=Typing.NOMINAL, additions=Additions.EXTENSIONS, implicit_names=_IMPLICIT),
     builtins=BUILTINS,
+    checks=CheckRules(is_type_checked=True, refuses_missing_fields=True, arity=Arity.EXACT),
     grammar=Grammar(
         rules=RULES,
         contextual=CONTEXTUAL,

@@ -2,6 +2,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from caretd_parsers.grammar.checks import Arity
 from caretd_parsers.languages import javascript
 from caretd_parsers.languages.typescript.rules import MASKED_IMPORT, RULES
 from caretd_parsers.syntax.conditionals import blanked
@@ -35,6 +36,7 @@ LANGUAGE = replace(
     interpreters=("ts-node", "tsx", "deno", "bun"),
     editor_ids=(),
     keywords=javascript.LANGUAGE.keywords | frozenset(_KEYWORDS.split()),
+    checks=replace(javascript.LANGUAGE.checks, is_type_checked=True, refuses_missing_fields=True, arity=Arity.EXACT),
     grammar=replace(
         javascript.LANGUAGE.grammar,
         module="tree_sitter_typescript",

@@ -1,4 +1,4 @@
-"""`caretd refs`, `outline`, `read` and `impact`."""
+"""`caretd refs`, `outline`, `read`, `check` and `impact`."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from caretd.cli.waiting import wait_until_ready
 from caretd.daemon.client import Client, place_params
 
 _ALL = 10_000  # the budget is what shortens the text
+_HAS_PROBLEMS = 3
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -18,7 +19,7 @@ def run(arguments: argparse.Namespace) -> int:
         wait_until_ready(client)
         answer = client.request(method, params | {"budget": arguments.budget})
     print_answer(arguments, answer)
-    return 0
+    return _HAS_PROBLEMS if arguments.command == "check" and answer["total"] else 0
 
 
 def _question(arguments: argparse.Namespace) -> tuple[str, dict[str, Any]]:
@@ -27,6 +28,8 @@ def _question(arguments: argparse.Namespace) -> tuple[str, dict[str, Any]]:
             "textDocument": {"uri": arguments.file.absolute().as_uri()},
             "offset": arguments.offset,
         }
+    if arguments.command == "check":
+        return "caretd/check", {"base": arguments.base, "paths": arguments.paths, "limit": _ALL}
     if arguments.command == "impact":
         if arguments.base != "-":
             return "caretd/impact", {"base": arguments.base, "depth": arguments.depth}

@@ -1,4 +1,4 @@
-"""`caretd/impact`."""
+"""`caretd/check` and `caretd/impact`."""
 
 from __future__ import annotations
 
@@ -8,19 +8,22 @@ from msgspec import Meta
 
 from caretd.answers.errors import BadRequestError, MissingPlaceError
 from caretd.config.settings import Budget
+from caretd.features.check import ProblemListing, code_of, message_of, not_checked
 from caretd.features.impact import gaps_of, impact_text
 from caretd.features.navigation.hierarchy import HierarchyEntry, in_order
 from caretd.lsp.connection import Connection
-from caretd.lsp.subjects import frame_for, mention_on_wire, symbol_on_wire
+from caretd.lsp.subjects import Limit, file_on_wire, frame_for, mention_on_wire, symbol_on_wire
 from caretd.lsp.wire import MAX_DIFF_CHARACTERS, Json, Uri, Wire
 from caretd.session.folder import Folder
 from caretd_index.git.baseline import MAX_FILES
 from caretd_index.git.changes import NoChangesError, TextChanges
 from caretd_index.git.patches import changes_in
-from caretd_index.ide import Analysis, FileReport
+from caretd_index.ide import Analysis, FileReport, Problem
 from caretd_index.indexing.snapshot import Snapshot
+from caretd_index.search.scope import ScopeError, SearchScope
 
 _DEFAULT_DEPTH = 2
+_DEFAULT_LIMIT = 100
 _MAX_MENTIONS = 100  # of each name
 
 
@@ -34,6 +37,42 @@ class ImpactParams(Wire):
     folder: Uri | None = None
 
 
+class CheckParams(Wire):
+    """The parameters of `caretd/check`."""
+
+    base: Annotated[str, Meta(max_length=1000)] | None = None
+    paths: Annotated[list[Annotated[str, Meta(max_length=4096)]], Meta(max_length=1000)] | None = None
+    limit: Limit | None = None
+    budget: Budget | None = None
+    folder: Uri | None = None
+
+
+async def check(connection: Connection, params: CheckParams) -> Json:
+    try:
+        scope = SearchScope(params.paths or ())
+    except ScopeError as error:
+        raise BadRequestError(str(error)) from None
+    folder = connection.locate_inside(params.folder, "folder").folder if params.folder else connection.folder()
+    snapshot = await connection.snapshot(folder)
+    try:
+        changes = await _changes(folder, snapshot, params.base)
+        files = await folder.baseline.parsed(snapshot, changes.files)
+    except NoChangesError as error:
+        raise MissingPlaceError(f"base: {error}") from None
+    found = await Analysis(snapshot).check(files)
+    problems = [each for each in found.problems if each.document in scope]
+    frame = frame_for(connection, [folder], params.budget, snapshot.complete, found.documents())
+    frame.warnings.extend(changes.warnings)
+    remarks = not_checked(found, snapshot.prefix, changes.unread_sources)
+    listing = ProblemListing(problems, snapshot.prefix, f"against {params.base or 'HEAD'}", remarks)
+    page = listing.page(0, params.limit or _DEFAULT_LIMIT, frame.budget, frame.count, frame.preface)
+    frame = frame._replace(complete=frame.complete and changes.is_whole and not found.is_cut_short)
+    return frame.around(page.text, page.tokens) | {
+        "total": page.total,
+        "problems": [_problem_on_wire(connection, folder, each) for each in page.entries],
+    }
+
+
 async def impact(connection: Connection, params: ImpactParams) -> Json:
     if params.base and params.diff is not None:
         raise BadRequestError("diff: give it or base, not both")
@@ -41,8 +80,8 @@ async def impact(connection: Connection, params: ImpactParams) -> Json:
     overlay = await connection.overlay(folder)
     snapshot = overlay.over(folder)
     try:
-        changes = await _changes(folder, snapshot, params)
-        files = await folder.baseline.parsed(snapshot, changes.files)
+        changes = await _changes(folder, snapshot, params.base, params.diff)
+        files = await folder.baseline.tokenised(snapshot, changes.files)
     except NoChangesError as error:
         problem = BadRequestError if params.diff is not None else MissingPlaceError
         raise problem(f"{'base' if params.diff is None else 'diff'}: {error}") from None
@@ -98,6 +137,15 @@ async def impact(connection: Connection, params: ImpactParams) -> Json:
     }
 
 
+def _problem_on_wire(connection: Connection, folder: Folder, problem: Problem) -> Json:
+    return (
+        file_on_wire(connection, folder, problem.document)
+        | {"range": connection.positions.name_on_wire(*problem[:4])}
+        | {"code": code_of(problem), "message": message_of(problem)}
+        | ({"cause": symbol_on_wire(connection, folder, problem.cause)} if problem.cause else {})
+    )
+
+
 def _file_on_wire(prefix: str, file: FileReport) -> Json:
     return {
         "path": prefix + file.document.path,
@@ -107,11 +155,11 @@ def _file_on_wire(prefix: str, file: FileReport) -> Json:
     }
 
 
-async def _changes(folder: Folder, snapshot: Snapshot, params: ImpactParams) -> TextChanges:
-    if params.diff is None:
-        changes = await folder.baseline.changes(snapshot, params.base or "HEAD")
+async def _changes(folder: Folder, snapshot: Snapshot, base: str | None, diff: str | None = None) -> TextChanges:
+    if diff is None:
+        changes = await folder.baseline.changes(snapshot, base or "HEAD")
     else:
-        changes = changes_in(params.diff, snapshot, folder.workspace.gate, folder.workspace.skipped)
+        changes = changes_in(diff, snapshot, folder.workspace.gate, folder.workspace.skipped)
     if len(changes.files) > MAX_FILES:
         raise NoChangesError(
             f"{len(changes.files):,} files differ, and the limit is {MAX_FILES:,}; choose a nearer base"
@@ -119,4 +167,4 @@ async def _changes(folder: Folder, snapshot: Snapshot, params: ImpactParams) -> 
     return changes
 
 
-METHODS = {"caretd/impact": impact}
+METHODS = {"caretd/check": check, "caretd/impact": impact}
