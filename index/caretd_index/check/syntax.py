@@ -27,7 +27,7 @@ def syntax_problems(versions: Versions, document: Document) -> Iterator[Problem]
     # A grammar that lacks some of its language proves nothing, unless the brackets have ceased to match as well.
     checks = checks_of(document)
     is_sure = checks.has_whole_grammar and not any(
-        finds(checks.grammar_gaps, "".join(document.lines(at, at + 1))) for at in lines
+        finds(checks.grammar_gaps, "".join(document.lines(at - 1, at + 1))) for at in lines
     )
     if is_sure or (old and _is_balanced(old) and not _is_balanced(document)):
         new = [line for line in lines if versions.old_line(document, line) is None]

@@ -1,7 +1,7 @@
 """The one way in for features: an `Analysis` of a snapshot, and the types of its results."""
 
 from caretd_index.check.problems import Checked, Fault, Problem
-from caretd_index.ide.analysis import Analysis, Declarations, HierarchyResult, References, SymbolResult
+from caretd_index.ide.analysis import Analysis, Declarations, HierarchyResult, References, Rename, SymbolResult
 from caretd_index.ide.reading import Body, Readable
 from caretd_index.ide.subjects import Miss, Subject, Targets
 from caretd_index.ide.surroundings import Relation, Surroundings
@@ -13,6 +13,7 @@ from caretd_index.references.mentions import Mention, Mentions, Namesake, Releva
 from caretd_index.references.targets import Certainty, LibraryName, Target, declared_on, name_of
 from caretd_index.references.uses import Use
 from caretd_index.references.walks import Direction, Reached
+from caretd_index.rename.results import Doubt, Objection, Refusal, Review
 from caretd_index.repo_map.centrality import Central
 from caretd_index.semantics.facade import Local
 from caretd_index.semantics.values import Gap
@@ -30,6 +31,7 @@ __all__ = [
     "Definition",
     "Direction",
     "Document",
+    "Doubt",
     "Fault",
     "FileReport",
     "Gap",
@@ -43,13 +45,17 @@ __all__ = [
     "Mentions",
     "Miss",
     "Namesake",
+    "Objection",
     "Problem",
     "Reached",
     "Readable",
     "Reason",
     "References",
+    "Refusal",
     "Relation",
     "Relevance",
+    "Rename",
+    "Review",
     "Subject",
     "Surroundings",
     "SymbolResult",

@@ -22,6 +22,8 @@ from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty, LibraryName, documents_of
 from caretd_index.references.uses import Use, UseSearch
 from caretd_index.references.walks import Direction, Reached, Walk
+from caretd_index.rename.planning import plan_rename
+from caretd_index.rename.results import Doubt, RenamePlan, Review
 from caretd_index.repo_map.centrality import Ranking, central_definitions
 from caretd_index.search.engine import SearchPage, SearchResults, search
 from caretd_index.search.query import SearchQuery
@@ -46,6 +48,16 @@ class References(NamedTuple):
 
     def documents(self) -> set[Document]:
         return {use.document for use in self.uses} | documents_of(self.targets.found) | self.mentions.documents()
+
+
+class Rename(NamedTuple):
+    """A plan, with what its subject was taken to mean."""
+
+    targets: Targets
+    plan: RenamePlan
+
+    def documents(self) -> set[Document]:
+        return {*self.plan.edits, *(each.document for each in self.plan.review)} | self.plan.mentions.documents()
 
 
 class HierarchyResult(NamedTuple):
@@ -101,6 +113,16 @@ class Analysis:
         if targets.gap:  # the target is itself a guess, so no use is surely one of what was asked about
             uses = [use._replace(certainty=Certainty.POSSIBLE, gap=use.gap or targets.gap) for use in uses]
         return References(targets, uses, await self._mentions(targets, uses))
+
+    async def rename(self, subject: Subject, new_name: str) -> Rename:
+        targets = targets_of(self._semantics, subject)
+        if targets.found and not targets.gap:
+            plan = await plan_rename(self._relatives, targets.found, new_name, are_one=targets.place is not None)
+            return Rename(targets, plan)
+        _, uses, mentions = await self.references(subject)  # nothing is sure, so all is for review
+        return Rename(
+            targets, RenamePlan(review=[Review(*u[:4], Doubt.POSSIBLE, u.gap) for u in uses], mentions=mentions)
+        )
 
     async def hierarchy(self, subject: Subject, direction: Direction, depth: int) -> HierarchyResult:
         if direction == "callers":

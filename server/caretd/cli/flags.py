@@ -126,6 +126,10 @@ def command_parser() -> argparse.ArgumentParser:
     check = navigation("check", "what your changes break for certain; the exit status is 3 if there is any")
     check.add_argument("base", nargs="?", metavar="BASE", help="a revision or range (default: HEAD)")
     check.add_argument("--paths", action="append", metavar="GLOB", help="only problems in these files; may be repeated")
+    rename = navigation("rename", "print the diff that renames a symbol, and the places to review; nothing is written")
+    rename.set_defaults(module="rename")
+    rename.add_argument("target", action=_Target, metavar="TARGET", help=target_help)
+    rename.add_argument("new", metavar="NEW", help="the new name")
     impact = navigation("impact", "what has changed, what that affects, and the tests to run")
     base_help = "a revision or range (default: HEAD), or - for a unified diff on standard input"
     impact.add_argument("base", nargs="?", metavar="BASE", help=base_help)

@@ -27,7 +27,7 @@ _MORE_NOTES = "(A warning needs more budget.)\n"
 _NO_FILES = "The workspace is {}, where caretd reads no file. For another, start it as `caretd mcp --root DIR`."
 _ARGUMENTS = {
     "textDocument": "path", "position": "line", "sessionId": "session_id", "ttlSeconds": "ttl_seconds",
-    "fromLine": "from_line", "perFile": "per_file", "direction": "relation",
+    "fromLine": "from_line", "perFile": "per_file", "direction": "relation", "newName": "rename_to",
 }  # fmt: skip
 _FIELD = re.compile(rf"^({'|'.join(_ARGUMENTS)})[\w.]*")
 

@@ -94,12 +94,15 @@ def find_references(
     ] = "uses",
     depth: Annotated[int | None, Field(ge=1, description="Steps of a relation to follow; 1 if omitted.")] = None,
     namesakes: Annotated[bool | None, Field(description="Also list the lines that mean something else.")] = None,
+    rename_to: Annotated[str | None, Field(description="Gives the diff that renames it. Writes nothing.")] = None,
     offset: _Offset = 0,
     budget: _Budget = None,
 ) -> str:
     """List every use of a name, in place of grep: aliases are followed, namesakes left out, and each line that grep
     would find is accounted for, in templates and settings too. A use is exact, by dispatch, or only possible, which you
     should check. Give name, or path and line. Call it before you rename or change a signature."""
+    if rename_to:
+        return daemon.answer("caretd/rename", _target(daemon, name, path, line) | {"newName": rename_to}, budget)
     params = _target(daemon, name, path, line) | {"offset": offset, "limit": _ALL}
     if relation == "uses" and (depth or 1) == 1:
         return daemon.answer("caretd/references", params | {"namesakes": namesakes}, budget)
@@ -130,8 +133,8 @@ def get_impact(
     depth: Annotated[int | None, Field(ge=0, description="Steps of users to list; 2 if omitted.")] = None,
     budget: _Budget = None,
 ) -> str:
-    """After you edit: the symbols that changed since base, the code that uses them, what still uses removed names,
-    the overrides that must follow, and the tests to run."""
+    """After you edit: what you have broken for certain, the symbols that changed since base, the code that uses them,
+    what else must change, and the commands that run the nearest tests."""
     return daemon.answer("caretd/impact", {"base": base or None, "depth": depth}, budget)
 
 

@@ -20,7 +20,8 @@ Use caretd's MCP tools before grep and before reading whole files. Each is also 
 - `search_code` (`caretd search`) finds the place for a task, a traceback or a question.
 - `read_code` (`caretd outline`, `caretd read`) gives a file's outline, or one symbol whole.
 - `find_references` (`caretd refs`) lists every use. Check those that it calls possible.
-- `get_impact` (`caretd impact`) says what your edits affect, and which tests to run.
+- `caretd rename OLD NEW | git apply` renames a symbol, and lists the places to review.
+- `get_impact` (`caretd check`, `caretd impact`) says what your edits break, and which tests to run.
 - `get_context` with no arguments shows what I am looking at.
 <!-- /caretd -->
 """

@@ -22,6 +22,12 @@ def run(arguments: argparse.Namespace) -> int:
     return _HAS_PROBLEMS if arguments.command == "check" and answer["total"] else 0
 
 
+def target_of(arguments: argparse.Namespace) -> dict[str, Any]:
+    if place := arguments.place:
+        return place_params(arguments.root, place.file.absolute(), place.line, place.column)
+    return {"name": arguments.name}
+
+
 def _question(arguments: argparse.Namespace) -> tuple[str, dict[str, Any]]:
     if arguments.command == "outline":
         return "caretd/outline", {
@@ -36,9 +42,7 @@ def _question(arguments: argparse.Namespace) -> tuple[str, dict[str, Any]]:
         from caretd.cli.piped import piped_diff  # slow to import
 
         return "caretd/impact", {"diff": piped_diff(), "depth": arguments.depth}
-    target: dict[str, Any] = {"name": arguments.name}
-    if place := arguments.place:
-        target = place_params(arguments.root, place.file.absolute(), place.line, place.column)
+    target = target_of(arguments)
     if arguments.command == "read":
         return "caretd/read", target | {"fromLine": arguments.from_line and arguments.from_line - 1}
     page = {"offset": arguments.offset, "limit": arguments.limit or _ALL}

@@ -17,7 +17,7 @@ from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
 NAVIGATION = dict.fromkeys(
     (
         "definitionProvider", "referencesProvider", "implementationProvider", "documentSymbolProvider",
-        "callHierarchyProvider", "typeHierarchyProvider",
+        "callHierarchyProvider", "typeHierarchyProvider", "renameProvider",
     ),
     True,
 )  # fmt: skip

@@ -1,0 +1,1 @@
+"""Measures `caretd check` and `caretd rename`."""

@@ -1,0 +1,1 @@
+"""The edits that give a symbol another name, and the places that a person must judge."""

@@ -1,0 +1,143 @@
+"""Plans a rename from the uses of a symbol and of all that must keep the same name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePosixPath
+
+from caretd_index.indexing.document import Definition, Document
+from caretd_index.references.mentions import Mention, Mentions, Relevance, find_mentions
+from caretd_index.references.relatives import Relatives
+from caretd_index.references.targets import LibraryName, Target, name_of
+from caretd_index.references.uses import UseSearch
+from caretd_index.rename.edits import RenameEdits
+from caretd_index.rename.refusals import clashes, refusal_of_name
+from caretd_index.rename.results import Doubt, Objection, Refusal, Renamed, RenamePlan, Replacement, Review
+from caretd_index.rename.spelling import bare
+from caretd_index.semantics.facade import Local, Semantics
+from caretd_index.semantics.values import Foreign, Instance
+from caretd_index.workers.pacing import Sliced, finish, with_pauses
+from caretd_parsers.model.expressions import last_name
+from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
+from caretd_parsers.syntax.lexing import Lexical
+
+
+async def plan_rename(relatives: Relatives, targets: Sequence[Target], new_name: str, *, are_one: bool) -> RenamePlan:
+    """With `are_one`, the targets are what one use means, and so share a name whether or not they are related."""
+    semantics = relatives.xrefs.semantics
+    if refusal := next(filter(None, map(_refusal_of_target, targets)), None):
+        return RenamePlan(refusal=refusal)
+    ours = [_named_by(semantics, each) for each in targets if not isinstance(each, LibraryName)]
+    new = bare(new_name, ours[0].document.language)
+    renamed = await with_pauses(_family_of(relatives, ours if are_one else ours[:1]))
+    if not set(renamed).issuperset(ours):
+        return RenamePlan(refusal=Refusal(Objection.SEVERAL, ours))
+    if refusal := refusal_of_name(ours[0], new):
+        return RenamePlan(refusal=refusal)
+    editor, uses = RenameEdits(semantics, renamed, new), await finish(UseSearch(relatives, renamed).uses())
+    declarations = [each for target in renamed for each in _declarations_of(semantics, target)]
+    await finish(map(editor.declare, declarations))
+    await finish(map(editor.use, uses))
+    if refusals := await finish(clashes(relatives, renamed, edits := editor.edits, new)):
+        return RenamePlan(refusal=refusals[0])
+    old = bare(name_of(ours[0]), ours[0].document.language)
+    mentions = await find_mentions(relatives.xrefs, [old], declarations, uses)
+    if isinstance(ours[0], Local):
+        mentions = _in_scope(mentions, ours[0])
+    mentions = mentions._replace(found=sorted([*mentions.found, *_beside_edits(edits, old)], key=lambda m: m[:3]))
+    doubts = [each for target in renamed if isinstance(target, Definition) for each in _doubts_of(semantics, target)]
+    moved = (PurePosixPath(each.document.path) for each in doubts if each.doubt is Doubt.NAMES_ITS_FILE)
+    moves = {str(path): str(path.with_stem(new)) for path in moved}
+    if taken := next(filter(None, map(semantics.snapshot.document, moves.values())), None):
+        return RenamePlan(refusal=Refusal(Objection.CLASH, (), (taken, 0)))
+    return RenamePlan(renamed, edits, moves, [*doubts, *editor.review], mentions)
+
+
+def _refusal_of_target(target: Target) -> Refusal | None:
+    if isinstance(target, LibraryName) or target.document.root.is_library:
+        return Refusal(Objection.LIBRARY, [target])
+    is_text = isinstance(target, Definition) and target.symbol.kind in (Kind.HEADING, Kind.KEY)
+    return Refusal(Objection.NOT_CODE, [target]) if is_text or target.document.language is None else None
+
+
+def _named_by(semantics: Semantics, target: Renamed) -> Renamed:
+    """A constructor that has its class's name stands for the class."""
+    if isinstance(target, Definition) and target.symbol.kind is Kind.CONSTRUCTOR:
+        holder = semantics.holder_of(target)
+        return semantics.canonical(holder) if holder and holder.symbol.name == target.symbol.name else target
+    return target
+
+
+def _family_of(relatives: Relatives, targets: Sequence[Renamed]) -> Sliced[list[Renamed]]:
+    """With all that they override, and all that overrides any of those."""
+    semantics, family = relatives.xrefs.semantics, list(dict.fromkeys(targets))
+    for member in family:
+        if isinstance(member, Local) or member.symbol.kind in TYPE_KINDS or not semantics.holder_of(member):
+            continue
+        related = list(semantics.overridden(member))
+        for relative in relatives.subtypes(member):
+            related += [relative.definition] if relative else []
+            yield None
+        alike = (semantics.canonical(each) for each in related if each.symbol.name == member.symbol.name)
+        family += (each for each in dict.fromkeys(alike) if each not in family)
+    return family
+
+
+def _declarations_of(semantics: Semantics, target: Renamed) -> list[Renamed]:
+    if isinstance(target, Local):
+        return [target]
+    found, name = semantics.declarations_of(target), target.symbol.name
+    if target.symbol.kind in TYPE_KINDS:
+        members = (each for each in semantics.declared_by(target) if each.symbol.name in (name, f"~{name}"))
+        made = (each for each in members if each.symbol.kind is Kind.CONSTRUCTOR or each.symbol.name != name)
+        found += (each for constructor in made for each in semantics.declarations_of(constructor))
+    return [*found]
+
+
+def _doubts_of(semantics: Semantics, target: Definition) -> Iterator[Review]:
+    document, symbol, holder = target.document, target.symbol, semantics.holder_of(target)
+    place = document, symbol.line, symbol.column, len(symbol.name)
+    assert document.language
+    if symbol.kind is Kind.CONSTRUCTOR or document.rules.is_called_implicitly(symbol):
+        yield Review(*place, Doubt.CALLED_BY_NAME)
+    elif holder and symbol.kind not in TYPE_KINDS and not (symbol.static and document.rules.is_static):
+        checks, is_marked = document.language.checks, "Override" in map(last_name, symbol.decorators)
+        bases = semantics.outer_bases(Instance(holder))
+        is_open = not all(isinstance(each, Foreign) and each.name in checks.plain_bases for each in bases)
+        is_given = symbol.name in checks.plain_members | document.language.builtins.common
+        may_override = symbol.kind in CALLABLE_KINDS or not document.rules.is_static
+        if (is_open and may_override and not symbol.private) or (
+            is_marked and (is_given or not semantics.overridden(target))
+        ):
+            yield Review(*place, Doubt.MAY_OVERRIDE)
+    is_outer_type = symbol.kind in TYPE_KINDS and symbol.parent < 0
+    if is_outer_type and document.path.endswith((".java", ".php")) and PurePosixPath(document.path).stem == symbol.name:
+        yield Review(*place, Doubt.NAMES_ITS_FILE)
+
+
+def _beside_edits(edits: Mapping[Document, Sequence[Replacement]], old: str) -> Iterator[Mention]:
+    """The word in a string on a line that is edited, which counts as a use and so gives no mention."""
+    word = re.compile(rf"(?<!\w){re.escape(old)}(?!\w)")
+    for document, replacements in edits.items():
+        edited = {each[:2] for each in replacements}
+        imports = {line for each in document.facts.imports if each.module for line in range(each.start, each.end)}
+        for line in sorted({each.line for each in replacements} - imports):
+            others = (each.start() for each in word.finditer(document.line(line)) if (line, each.start()) not in edited)
+            strings = [column for column in others if document.lexical_at(line, column) is Lexical.STRING]
+            yield from (
+                Mention(
+                    Relevance.CODE, document.path, line, column, len(old), Lexical.STRING, document.line(line), document
+                )
+                for column in strings[:1]
+            )
+
+
+def _in_scope(mentions: Mentions, local: Local) -> Mentions:
+    """Nothing outside its function and the comment above that can mean a local."""
+    function = local.document.enclosing(local.binding.line, local.binding.column)
+    if function is None:
+        return mentions._replace(found=[each for each in mentions.found if each.document is local.document])
+    symbol = function.symbol
+    start = symbol.start if symbol.doc_line < 0 else min(symbol.start, symbol.doc_line)
+    return Mentions([m for m in mentions.found if m.document is local.document and start <= m.line < symbol.end])
