@@ -52,17 +52,17 @@ def _outcomes(project: Project, server: Server, breaks: list[Break], suite: set[
         file = project.root / path
         lines = (original := file.read_text()).split("\n")
         file.write_text("\n".join([*lines[:line], statement, *lines[line:]]))
-        tests = server.client.request("caretd/impact", {})["tests"]
+        tests = server.client.request("caretd/impact", {"tests": len(project.test_files())})["tests"]
         listed = {
             "caretd": {test["path"] for test in tests},
-            "caretd, by name": {test["path"] for test in tests if "depth" in test},
+            "caretd, first 10": set(list(dict.fromkeys(test["path"] for test in tests))[:10]),
             "caretd, first 3": set(list(dict.fromkeys(test["path"] for test in tests))[:3]),
             "grep": {each for each in suite if re.search(rf"\b{name}\b", (project.root / each).read_text())},
             "importers": project.importing(path),
         }
         outcome = Outcome(project.failing() & suite, {method: files & suite for method, files in listed.items()})
         file.write_text(original)
-        if outcome.failing and not outcome.failing & listed["caretd"]:
+        if outcome.failing and not outcome.failing & listed["caretd, first 10"]:
             print(f"Missed: {name} at {path}:{line}, which {min(outcome.failing)} catches", flush=True)
         yield outcome
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import stat
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import TypeVar
 
@@ -12,13 +13,14 @@ import msgspec
 
 from caretd_index.git import jobs
 from caretd_index.git.changes import FileChange, NoChangesError, TextChange, TextChanges, real_text
+from caretd_index.git.history import PastCommit, read_history
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.loading.jobs import parse_texts, tokenise_texts
 from caretd_index.indexing.loading.loader import groups_of, run_job
 from caretd_index.indexing.loading.workspace import Workspace
 from caretd_index.indexing.snapshot import UNTITLED, Snapshot
 from caretd_index.vfs.reasons import Cause, Reason
-from caretd_index.workers.worker import WorkerError
+from caretd_index.workers.worker import Worker, WorkerError
 from caretd_parsers.model.facts import FileFacts
 from caretd_parsers.syntax.tokens import Token
 
@@ -28,6 +30,7 @@ Version = tuple[str, str]  # a path and a text
 MAX_FILES = 2000
 _MAX_KEPT = 100  # versions, from one request to the next
 
+_READER_IDLE_SECONDS = 180
 _READ_TOGETHER = 200
 _MAX_NAMED = 5
 _PARSED = msgspec.msgpack.Decoder(tuple[str, FileFacts])
@@ -36,8 +39,11 @@ _PARSED = msgspec.msgpack.Decoder(tuple[str, FileFacts])
 class Baseline:
     """Keeps the old versions of the files that differed last time, since the next question is mostly about those."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, *, is_waited_for: bool = False) -> None:
+        """If requests wait for it, it reads git in a process of its own, which stays between an agent's edits."""
         self._workspace = workspace
+        self._reader = Worker("git", idle_seconds=_READER_IDLE_SECONDS) if is_waited_for else workspace.loader.pool
+        self._history: dict[str, PastCommit] = {}
         self._documents: dict[Version, Document] = {}
         self._tokens: dict[Version, list[Token]] = {}
 
@@ -46,6 +52,19 @@ class Baseline:
             return await self._changes(snapshot, base)
         except WorkerError as error:
             raise NoChangesError(f"the repository cannot be read: {error}") from None
+
+    async def history(self) -> list[PastCommit]:
+        """The latest commits, or as many of them as can be read."""
+        known = self._history
+        with suppress(WorkerError):
+            parents = {id: each.parent for id, each in known.items()}
+            found = await run_job(self._reader, read_history, self._workspace.root, parents)
+            self._history = {id: each or known[id] for id, each in found.items()}
+        return list(self._history.values())
+
+    async def close(self) -> None:
+        if isinstance(self._reader, Worker):
+            await self._reader.retire()
 
     async def parsed(self, snapshot: Snapshot, changes: Sequence[TextChange]) -> list[FileChange]:
         """Without their tokens."""
@@ -95,7 +114,7 @@ class Baseline:
         return dict(zip(versions, chain.from_iterable(results), strict=True))
 
     async def _changes(self, snapshot: Snapshot, base: str) -> TextChanges:
-        workspace, pool = self._workspace, self._workspace.loader.pool
+        workspace, pool = self._workspace, self._reader
         root, gate, skipped = workspace.root, workspace.gate, workspace.skipped
         unsaved = {path for path, each in snapshot.buffers.items() if not snapshot.is_saved(each)}
         unsaved = {path for path in unsaved if not path.startswith(UNTITLED)}

@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 from contextlib import closing
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import cast
 
 from dulwich.approxidate import parse_approxidate
+from dulwich.diff_tree import tree_changes
 from dulwich.graph import find_merge_base
 from dulwich.object_format import get_object_format
 from dulwich.object_store import BaseObjectStore, DiskObjectStore, iter_tree_contents, peel_sha
@@ -80,6 +82,12 @@ class Repository:
     def files(self, tree: str) -> dict[str, tuple[int, str]]:
         """The mode and the id of each, by path."""
         return _files_in(self._common, self.hash_name, tree)
+
+    def changed_paths(self, parent: str, commit: str, most: int) -> list[str]:
+        """The first of the files that differ between the two."""
+        old, new = (ObjectID(self.tree(each).encode()) for each in (parent, commit))
+        changes = islice(tree_changes(self.object_store, old, new), most)
+        return [os.fsdecode(entry.path) for each in changes if (entry := each.new or each.old)]
 
     def blob(self, id: str) -> bytes:
         return self.object_store.get_raw(ObjectID(id.encode()))[1]

@@ -1,12 +1,15 @@
 """The one way in for features: an `Analysis` of a snapshot, and the types of its results."""
 
 from caretd_index.check.problems import Checked, Fault, Problem
+from caretd_index.git.history import Companion
 from caretd_index.ide.analysis import Analysis, Declarations, HierarchyResult, References, Rename, SymbolResult
 from caretd_index.ide.reading import Body, Readable
 from caretd_index.ide.subjects import Miss, Subject, Targets
 from caretd_index.ide.surroundings import Relation, Surroundings
 from caretd_index.impact.changed import Change, Changed, FileReport, ImportChange
-from caretd_index.impact.report import Impact, Leftover, TestToRun
+from caretd_index.impact.ranking import TestToRun, Via
+from caretd_index.impact.report import Impact, Leftover
+from caretd_index.impact.siblings import SiblingList
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.purposes import is_test
 from caretd_index.references.mentions import Mention, Mentions, Namesake, Relevance
@@ -27,6 +30,7 @@ __all__ = [
     "Change",
     "Changed",
     "Checked",
+    "Companion",
     "Declarations",
     "Definition",
     "Direction",
@@ -56,6 +60,7 @@ __all__ = [
     "Relevance",
     "Rename",
     "Review",
+    "SiblingList",
     "Subject",
     "Surroundings",
     "SymbolResult",
@@ -63,6 +68,7 @@ __all__ = [
     "Targets",
     "TestToRun",
     "Use",
+    "Via",
     "declared_on",
     "is_test",
     "name_of",

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from caretd_index.check.problems import Checked
 from caretd_index.check.report import check
 from caretd_index.git.changes import FileChange
+from caretd_index.git.history import PastCommit
 from caretd_index.ide import naming
 from caretd_index.ide.reading import Readable, readable
 from caretd_index.ide.subjects import Subject, Targets, targets_of
@@ -168,8 +169,10 @@ class Analysis:
     async def check(self, files: Sequence[FileChange]) -> Checked:
         return await check(self._snapshot, files)
 
-    async def impact(self, files: Sequence[FileChange], depth: int) -> Impact:
-        return await impact_of(self._snapshot, files, depth)
+    async def impact(
+        self, files: Sequence[FileChange], depth: int, test_files: int | None = None, history: Sequence[PastCommit] = ()
+    ) -> Impact:
+        return await impact_of(self._snapshot, files, depth, test_files, history)
 
     async def search(self, query: SearchQuery, page: SearchPage, semantic: Embeddings | None) -> SearchResults:
         return await search(self._snapshot, query, page, semantic)

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from caretd_index.check.problems import Checked
+from caretd_index.check.report import check
 from caretd_index.git.changes import FileChange
+from caretd_index.git.history import Companion, PastCommit, companions_of
 from caretd_index.impact.changed import Change, Changed, FileReport, compare
+from caretd_index.impact.messages import tests_quoting
+from caretd_index.impact.ranking import Reach, TestToRun, Via, ranked
+from caretd_index.impact.runners import commands_for
+from caretd_index.impact.siblings import SiblingList, sibling_lists
 from caretd_index.impact.spread import Spread
 from caretd_index.impact.testing import Test, holds_tests
-from caretd_index.indexing.document import Definition
+from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.purposes import is_test
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.references.mentions import Mention, find_mentions
@@ -24,16 +31,9 @@ from caretd_parsers.model.facts import Kind
 
 MAX_NAMES = 100  # that are looked for in the text
 MAX_GRAPH_SECONDS = 15
+MAX_RELATED = 8  # of each kind
 
 _BREAKING = (Change.REMOVED, Change.SIGNATURE)
-
-
-class TestToRun(NamedTuple):
-    """A test that a change reaches."""
-
-    test: Test
-    depth: int | None  # None where only its file is known to depend on the change
-    certainty: Certainty
 
 
 class Leftover(NamedTuple):
@@ -49,7 +49,12 @@ class Impact(NamedTuple):
 
     files: list[FileReport]
     affected: list[Reached]
-    tests: list[TestToRun]
+    tests: list[TestToRun]  # the best first, file by file
+    further_tests: int  # files that may be reached too
+    commands: list[str]
+    checked: Checked
+    sibling_lists: list[SiblingList]
+    companions: list[Companion]
     leftovers: list[Leftover]
     unsearched: Mapping[str, Reason]
     unfollowed_guesses: int  # possible users whose own users are not listed
@@ -62,7 +67,13 @@ class Impact(NamedTuple):
         return [each for file in self.files for each in file.symbols]
 
 
-async def impact_of(snapshot: Snapshot, changes: Sequence[FileChange], depth: int) -> Impact:
+async def impact_of(
+    snapshot: Snapshot,
+    changes: Sequence[FileChange],
+    depth: int,
+    test_files: int | None,
+    history: Collection[PastCommit],
+) -> Impact:
     files = await finish(map(compare, changes))
     changed, saved = [each for file in files for each in file.symbols], snapshot.without_libraries()
     after = saved.with_versions({file.path: file.new for file in changes})
@@ -78,9 +89,34 @@ async def impact_of(snapshot: Snapshot, changes: Sequence[FileChange], depth: in
         leftovers += [Leftover(name, change, found)] if found else []
         unsearched |= mentions.unsearched
     dependents, is_graph_whole = await dependents_of(saved, spread.unfollowed, MAX_GRAPH_SECONDS)
-    tests = _tests_of(spread, dependents, after)
+    reached = spread.tests
+    for test in await finish(tests_quoting(after, changes)):
+        quoting = Reach(1, Certainty.EXACT, Via.MESSAGE)
+        reached[test] = min(reached.get(test, quoting), quoting, key=lambda each: each.cost)
+    by_file = Reach(None, Certainty.POSSIBLE, Via.FILE)
+    reached |= dict.fromkeys(await finish(_tests_among(dependents, reached, after)), by_file)
+    paths = {file.document.path for file in files if file.change}
+    tests, further = ranked(reached, paths, test_files)
+    companions = [
+        each
+        for each in companions_of(history, paths)
+        if after.document(each.path) and each.path not in {c.path for c in changes}
+    ]
     counts = spread.unfollowed_guesses, spread.cut_off, max(len(names) - MAX_NAMES, 0)
-    return Impact(files, list(spread.affected.values()), tests, leftovers, unsearched, *counts, is_graph_whole)
+    return Impact(
+        files,
+        list(spread.affected.values()),
+        tests,
+        further,
+        commands_for(after, [each.test for each in tests]),
+        await check(snapshot, changes),
+        _best_lists(await finish(sibling_lists(after, files))),
+        companions[:MAX_RELATED],
+        leftovers,
+        unsearched,
+        *counts,
+        is_graph_whole,
+    )
 
 
 def _names_to_seek(files: Sequence[FileReport], unused: set[Definition]) -> dict[str, tuple[Change, list[Definition]]]:
@@ -102,18 +138,16 @@ def _names_to_seek(files: Sequence[FileReport], unused: set[Definition]) -> dict
     return names
 
 
-def _tests_of(spread: Spread, dependents: Sequence[str], after: Snapshot) -> list[TestToRun]:
-    tests = [TestToRun(test, *how) for test, how in spread.tests.items()]
-    nearest: dict[str, int] = {}
-    for test, (depth, _) in spread.tests.items():
-        nearest[test.path] = min(depth, nearest.get(test.path, depth))
-    whole = {each.test.path for each in tests if not each.test.name}
-    tests = [
-        each._replace(depth=nearest[each.test.path]) if each.test.path in whole else each
-        for each in tests
-        if not (each.test.name and each.test.path in whole)
-    ]
+def _tests_among(dependents: Sequence[str], reached: Collection[Test], after: Snapshot) -> Iterator[Test | None]:
+    """The files that no chain of uses has led to."""
+    known = {each.path for each in reached}
     for path in dependents:
-        if path not in nearest and (document := after.document(path)) and holds_tests(document):
-            tests.append(TestToRun(Test(path), None, Certainty.POSSIBLE))
-    return sorted(tests, key=lambda each: (each.depth is None, each.depth or 0, each.certainty, each.test))
+        is_candidate = path not in known and (is_test(path) or path.endswith(".rs"))
+        yield Test(path) if is_candidate and (document := after.document(path)) and holds_tests(document) else None
+
+
+def _best_lists(lists: Sequence[SiblingList]) -> list[SiblingList]:
+    best: dict[tuple[Document, int], SiblingList] = {}
+    for each in sorted(lists, key=lambda each: (-each.listed / each.siblings, each.document.path, each.line)):
+        best.setdefault(each[:2], each)
+    return list(best.values())[:MAX_RELATED]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from caretd_index.impact.changed import Change, Changed, FileReport
+from caretd_index.impact.ranking import Reach, Via
 from caretd_index.impact.testing import (
     Test,
     fixture_users,
@@ -23,6 +24,7 @@ from caretd_index.references.uses import Use, UseSearch
 from caretd_index.references.walks import Reached
 from caretd_parsers.model.facts import TYPE_KINDS, Kind
 from caretd_parsers.model.occurrences import Role
+from caretd_parsers.syntax.lexing import Lexical
 
 # For the search past the depth that was asked for, or on from a possible use. Steps rather than time, so that the same
 # state gives the same answer.
@@ -38,7 +40,7 @@ class Spread:
     def __init__(self, relatives: Relatives, earlier: Relatives, depth: int) -> None:
         """`earlier` has the old versions of the files that lost a symbol."""
         self.affected: dict[Definition | Document, Reached] = {}
-        self.tests: dict[Test, tuple[int, Certainty]] = {}
+        self.tests: dict[Test, Reach] = {}
         self.uses: list[Use] = []  # of the changed symbols themselves
         self.unused: set[Definition] = set()  # as far as resolution can tell
         self.unfollowed: set[str] = set()  # files whose users are only known by file
@@ -50,6 +52,7 @@ class Spread:
         self._pending: dict[tuple[str, int, Certainty], list[Definition]] = {}
         self._seen: dict[Definition, Certainty] = {}
         self._changed: set[Definition] = set()
+        self._vias: dict[Definition, Via] = {}
         self._steps = self._rationed_steps = 0
 
     def run(self, files: Sequence[FileReport]) -> Iterator[None]:
@@ -63,7 +66,7 @@ class Spread:
             elif definition.parent not in added or is_test_function(
                 definition
             ):  # its type's users cover a new member's
-                self._follow(definition, definition.symbol.line, 0, Certainty.EXACT)
+                self._follow(definition, definition.symbol.line, 0, Certainty.EXACT, Via.CHANGED)
         for file in files:
             yield from self._through_imports(file)
         searches = [(len(group), self._users_of_removed(group)) for group in removed.values()]
@@ -132,7 +135,9 @@ class Spread:
         is_implicit = definition.document.rules.is_called_implicitly(symbol)
         if holder and (not is_used or is_implicit or is_registered(definition)):
             # The language, a library or a test framework calls it, for whoever uses its type.
-            self._follow(holder, holder.symbol.line, max(depth - 1, self._depth), max(so_far, Certainty.DISPATCH))
+            self._follow(
+                holder, holder.symbol.line, max(depth - 1, self._depth), max(so_far, Certainty.DISPATCH), Via.USERS
+            )
         elif not is_used or is_registered(definition):
             self._reach_file(definition.document, depth, Certainty.POSSIBLE)
 
@@ -203,31 +208,45 @@ class Spread:
             )
         elif is_listed and (earlier is None or (depth, certainty) < (earlier.depth, earlier.certainty)):
             self.affected[user] = reached
+        via = self._via_of(reached)
         if isinstance(user, Definition):
-            self._follow(user, line, depth, certainty)
+            self._follow(user, line, depth, certainty, via)
         elif test := test_around(user, line, None):
-            self._note(test, depth, certainty)
+            self._note(test, depth, certainty, via)
         else:
-            self._reach_file(user, depth, certainty)
+            self._reach_file(user, depth, certainty, via)
 
-    def _follow(self, definition: Definition, line: int, depth: int, certainty: Certainty) -> None:
+    def _via_of(self, reached: Reached) -> Via:
+        source = reached.source if isinstance(reached.source, Definition) else None
+        if source and is_fixture(source):
+            return Via.FIXTURE
+        if source and self._vias.get(source) in (Via.REQUEST, Via.FIXTURE):
+            return self._vias[source]
+        if is_test(reached.document.path) and any(
+            each.lexical_at(line, column) is Lexical.STRING for each, line, column, _ in reached.places
+        ):
+            return Via.REQUEST  # a URL or a route's name
+        return Via.CALL if reached.depth <= 1 else Via.USERS
+
+    def _follow(self, definition: Definition, line: int, depth: int, certainty: Certainty, via: Via) -> None:
         document = definition.document
         if test := test_around(document, line, definition):
-            self._note(test, depth, certainty)
+            self._note(test, depth, certainty, via)
         elif is_test(document.path) and any(
             map(is_test_function, definition.children)
         ):  # a suite, which its set-up serves
-            self._note(Test(document.path, definition.symbol.qualified_name), depth, certainty)
+            self._note(Test(document.path, definition.symbol.qualified_name), depth, certainty, via)
         is_new = definition not in self._seen or (certainty < self._seen[definition] and depth < self._depth)
         if is_new and not is_test_function(definition):
-            self._seen[definition] = certainty
+            self._seen[definition], self._vias[definition] = certainty, via
             self._pending.setdefault((definition.symbol.name, depth, certainty), []).append(definition)
 
-    def _reach_file(self, document: Document, depth: int, certainty: Certainty) -> None:
+    def _reach_file(self, document: Document, depth: int, certainty: Certainty, via: Via = Via.USERS) -> None:
         if is_test(document.path) and holds_tests(document):
-            self._note(Test(document.path), depth, certainty)
+            self._note(Test(document.path), depth, certainty, via if depth else Via.CHANGED)
         else:
             self.unfollowed.add(document.path)
 
-    def _note(self, test: Test, depth: int, certainty: Certainty) -> None:
-        self.tests[test] = min(self.tests.get(test, (depth, certainty)), (depth, certainty))
+    def _note(self, test: Test, depth: int, certainty: Certainty, via: Via) -> None:
+        reach = Reach(depth, certainty, via)
+        self.tests[test] = min(self.tests.get(test, reach), reach, key=lambda each: each.cost)

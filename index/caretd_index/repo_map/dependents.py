@@ -11,7 +11,7 @@ from caretd_index.repo_map.graph import links_by_file
 
 
 async def dependents_of(snapshot: Snapshot, paths: Collection[str], patience: float) -> tuple[list[str], bool]:
-    """With those files themselves, as they were saved; and whether the graph was whole after `patience` seconds."""
+    """The nearest first, from those files on; and whether the graph was whole after `patience` seconds."""
     if not paths:
         return [], True
     tables = snapshot.tables
@@ -22,7 +22,9 @@ async def dependents_of(snapshot: Snapshot, paths: Collection[str], patience: fl
     pairs = np.unique(users << 32 | np.concatenate([each.symbols for each in links.values()]) >> 32)
     users, used = pairs >> 32, pairs & 0xFFFFFFFF
     reached = frontier = np.array([tables.number_of(path) for path in paths])
+    found = sorted(paths)
     while len(frontier):
         frontier = np.setdiff1d(users[np.isin(used, frontier)], reached)
         reached = np.union1d(reached, frontier)
-    return sorted(map(tables.path_of, reached.tolist())), is_whole
+        found += sorted(map(tables.path_of, frontier.tolist()))
+    return found, is_whole

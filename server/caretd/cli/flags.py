@@ -134,6 +134,7 @@ def command_parser() -> argparse.ArgumentParser:
     base_help = "a revision or range (default: HEAD), or - for a unified diff on standard input"
     impact.add_argument("base", nargs="?", metavar="BASE", help=base_help)
     impact.add_argument("--depth", type=_natural, metavar="N", help="how many steps of users to list (default: 2)")
+    impact.add_argument("--tests", type=_natural, metavar="N", help="how many test files to list (default: about 10)")
 
     routes = command("routes", "the application's routes, each with its handler", json=True)
     routes.add_argument("query", nargs="?", metavar="TEXT", help="only routes that hold this, or that serve this URL")

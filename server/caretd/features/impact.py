@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
@@ -10,11 +11,24 @@ from typing import Any, TypeVar
 from caretd.answers.counting import Count
 from caretd.answers.listing import Listing, counted
 from caretd.answers.render.renderer import one_line
+from caretd.features.check import ProblemListing, not_checked
 from caretd.features.navigation.hierarchy import HierarchyEntry, in_order, rows_of
 from caretd.features.navigation.mentions import mentions_text
 from caretd.features.wording import label_of, not_searched
 from caretd.reasons import in_words
-from caretd_index.ide import Certainty, Change, Changed, FileReport, Impact, Leftover, Reason, TestToRun
+from caretd_index.ide import (
+    Certainty,
+    Change,
+    Changed,
+    Companion,
+    FileReport,
+    Impact,
+    Leftover,
+    Reason,
+    SiblingList,
+    TestToRun,
+    Via,
+)
 
 Part = TypeVar("Part")
 Unread = Mapping[str, Reason]  # the changed files that are not compared
@@ -23,20 +37,25 @@ _NAMED_TESTS = 3  # in each file
 _NAMED_FILES = 8
 _NAMED_KEYS = 12
 _LEAST_ROOM = 40  # for the mentions of one name
-_SHARES = (
-    0.25,
-    0.3,
-    0.2,
-    0.25,
-)  # of the budget for the changes, users, mentions and tests, unless the others leave more
+# Of the budget for the problems, changes, users, mentions, related files and tests, unless the others leave more.
+_SHARES = (0.25, 0.15, 0.15, 0.1, 0.1, 0.25)
 _RANKS = {change: rank for rank, change in enumerate(Change)}
+_VIAS = {
+    Via.CHANGED: "changed",
+    Via.CALL: "uses it",
+    Via.REQUEST: "by a request",
+    Via.MESSAGE: "quotes a changed message",
+    Via.FIXTURE: "through a fixture",
+    Via.USERS: "through other code",
+    Via.FILE: "only depends on an affected file",
+}
 _VERBS = {Change.REMOVED: "removed", Change.ADDED: "added"}
 
 
 def impact_text(
     impact: Impact, prefix: str, against: str, unread: Unread, budget: int, count: Count
 ) -> tuple[str, int]:
-    if not (any(file.change for file in impact.files) or unread):
+    if not (any(file.change for file in impact.files) or unread or impact.checked.problems):
         verdict = "No code differs" if not impact.unsearched else "No file that could be read differs in its code"
         lines = [f"{verdict} {against}.", _reformatted(impact, prefix), *not_searched(prefix, impact.unsearched)]
         text = "".join(f"{line}\n" for line in lines if line)
@@ -46,15 +65,19 @@ def impact_text(
         return listing.page(0, len(listing.entries), room, count).text
 
     parts: list[Callable[[int], str]] = [
+        partial(
+            page, ProblemListing(impact.checked.problems, prefix, against, not_checked(impact.checked, prefix, ()))
+        ),
         partial(page, _Changed(impact, prefix, against, unread)),
         partial(page, _Affected(impact, prefix, unread)),
         partial(_leftovers_text, impact.leftovers, prefix, budget, count),
+        partial(page, _Related([*impact.sibling_lists, *impact.companions], prefix)),
         partial(page, _Tests(impact, prefix)),
     ]
     room = budget
     while True:
         texts = [part(int(max(room, 0) * share)) for part, share in zip(parts, _SHARES, strict=True)]
-        for at in (1, 0, 2, 3):
+        for at in (0, 5, 2, 1, 3, 4):
             texts[at] = parts[at](max(0, room - sum(map(count, texts)) + count(texts[at])))
         if (tokens := count(text := "".join(texts))) <= budget:
             return text, tokens
@@ -111,7 +134,7 @@ class _Changed(_Part[Changed | FileReport]):
         self._title = f"Changed {against}: {counted(len(changed), 'symbol')}, in {files_changed}"
 
     def head(self, shown: Sequence[Changed | FileReport]) -> Iterator[str]:
-        yield self._title
+        yield f"\n{self._title}"
         for why in dict.fromkeys(self._unread.values()):
             paths = [self._prefix + path for path, each in self._unread.items() if each == why]
             yield _files(f"Changed ({one_line(in_words(why))})", paths)
@@ -212,19 +235,53 @@ class _Tests(_Part[list[TestToRun]]):
         for each in impact.tests:
             by_file.setdefault(each.test.path, []).append(each)
         super().__init__(list(by_file.values()))
-        self._prefix = prefix
+        self._prefix, self._further, self._commands = prefix, impact.further_tests, commands_of(impact, prefix)
 
     def head(self, shown: Sequence[list[TestToRun]]) -> Iterator[str]:
-        yield "\nTests to run, the nearest first:" if self.entries else "\nNo test is seen to reach what has changed."
+        is_any = self.entries or self._further
+        yield "\nTests to run, the nearest first:" if is_any else "\nNo test is seen to reach what has changed."
 
     def body(self, shown: Sequence[list[TestToRun]]) -> Iterator[str]:
-        for is_by_file, files in groupby(shown, lambda tests: tests[0].depth is None):
-            yield "These only depend on a file that is affected:" if is_by_file else ""
-            for tests in files:
-                names = [one_line(each.test.name) for each in tests if each.test.name]
-                more = f" and {len(names) - _NAMED_TESTS} more" if names[_NAMED_TESTS:] else ""
-                path = one_line(self._prefix + tests[0].test.path)
-                yield f"  {path}{': ' if names else ''}{', '.join(names[:_NAMED_TESTS])}{more}"
+        for tests in shown:
+            names, reach = [one_line(each.test.name) for each in tests if each.test.name], tests[0].reach
+            more = f" and {len(names) - _NAMED_TESTS} more" if names[_NAMED_TESTS:] else ""
+            is_guess = reach.certainty is Certainty.POSSIBLE and reach.via is not Via.FILE
+            path = f"{one_line(self._prefix + tests[0].test.path)} ({'perhaps ' * is_guess}{_VIAS[reach.via]})"
+            yield f"  {path}{': ' if names else ''}{', '.join(names[:_NAMED_TESTS])}{more}"
+        if len(shown) == len(self.entries):
+            yield from (f"$ {each}" for each in self._commands)
+
+    def foot(self, offset: int, shown: int) -> str:
+        further = f"({counted(self._further, 'further test file')} may be reached; `tests` sets how many are listed)"
+        return "\n".join(filter(None, [super().foot(offset, shown), further if self._further else ""]))
+
+
+class _Related(_Part[SiblingList | Companion]):
+    noun = "related places"
+
+    def __init__(self, entries: Sequence[SiblingList | Companion], prefix: str) -> None:
+        super().__init__(entries)
+        self._prefix = prefix
+
+    def head(self, shown: Sequence[SiblingList | Companion]) -> Iterator[str]:
+        yield "\nThese may have to change too:" if self.entries else ""
+
+    def body(self, shown: Sequence[SiblingList | Companion]) -> Iterator[str]:
+        for each in shown:
+            place = each.path if isinstance(each, Companion) else f"{each.document.path}:{each.line + 1}"
+            yield f"  {one_line(self._prefix + place)} {reason_of(each, self._prefix)}"
+
+
+def reason_of(related: SiblingList | Companion, prefix: str) -> str:
+    if isinstance(related, SiblingList):
+        return f"lists {related.listed} of the {related.siblings} siblings of the new `{related.added}`"
+    return (
+        f"changed in {related.together} of the last {related.commits} commits to {one_line(prefix + related.changed)}"
+    )
+
+
+def commands_of(impact: Impact, prefix: str) -> list[str]:
+    return [f"(cd {shlex.quote(prefix)} && {each})" if prefix else each for each in impact.commands]
 
 
 def _files(title: str, names: Sequence[str], most: int = _NAMED_FILES) -> str:

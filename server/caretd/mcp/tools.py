@@ -131,11 +131,12 @@ def get_impact(
     daemon: Daemon,
     base: Annotated[str | None, Field(description="A git revision or range; HEAD if omitted.")] = None,
     depth: Annotated[int | None, Field(ge=0, description="Steps of users to list; 2 if omitted.")] = None,
+    tests: Annotated[int | None, Field(ge=1, description="Test files to list; about 10 if omitted.")] = None,
     budget: _Budget = None,
 ) -> str:
     """After you edit: what you have broken for certain, the symbols that changed since base, the code that uses them,
     what else must change, and the commands that run the nearest tests."""
-    return daemon.answer("caretd/impact", {"base": base or None, "depth": depth}, budget)
+    return daemon.answer("caretd/impact", {"base": base or None, "depth": depth, "tests": tests}, budget)
 
 
 def repo_map(

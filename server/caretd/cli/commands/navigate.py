@@ -38,10 +38,10 @@ def _question(arguments: argparse.Namespace) -> tuple[str, dict[str, Any]]:
         return "caretd/check", {"base": arguments.base, "paths": arguments.paths, "limit": _ALL}
     if arguments.command == "impact":
         if arguments.base != "-":
-            return "caretd/impact", {"base": arguments.base, "depth": arguments.depth}
+            return "caretd/impact", {"base": arguments.base, "depth": arguments.depth, "tests": arguments.tests}
         from caretd.cli.piped import piped_diff  # slow to import
 
-        return "caretd/impact", {"diff": piped_diff(), "depth": arguments.depth}
+        return "caretd/impact", {"diff": piped_diff(), "depth": arguments.depth, "tests": arguments.tests}
     target = target_of(arguments)
     if arguments.command == "read":
         return "caretd/read", target | {"fromLine": arguments.from_line and arguments.from_line - 1}

@@ -9,7 +9,7 @@ from msgspec import Meta
 from caretd.answers.errors import BadRequestError, MissingPlaceError
 from caretd.config.settings import Budget
 from caretd.features.check import ProblemListing, code_of, message_of, not_checked
-from caretd.features.impact import gaps_of, impact_text
+from caretd.features.impact import commands_of, gaps_of, impact_text, reason_of
 from caretd.features.navigation.hierarchy import HierarchyEntry, in_order
 from caretd.lsp.connection import Connection
 from caretd.lsp.subjects import Limit, file_on_wire, frame_for, mention_on_wire, symbol_on_wire
@@ -33,6 +33,7 @@ class ImpactParams(Wire):
     base: Annotated[str, Meta(max_length=1000)] | None = None
     diff: Annotated[str, Meta(max_length=MAX_DIFF_CHARACTERS)] | None = None
     depth: Annotated[int, Meta(ge=0, le=1000)] | None = None
+    tests: Limit | None = None
     budget: Budget | None = None
     folder: Uri | None = None
 
@@ -85,7 +86,11 @@ async def impact(connection: Connection, params: ImpactParams) -> Json:
     except NoChangesError as error:
         problem = BadRequestError if params.diff is not None else MissingPlaceError
         raise problem(f"{'base' if params.diff is None else 'diff'}: {error}") from None
-    found = await Analysis(snapshot).impact(files, _DEFAULT_DEPTH if params.depth is None else params.depth)
+    depth, history = (
+        _DEFAULT_DEPTH if params.depth is None else params.depth,
+        await folder.baseline.history() if files else [],
+    )
+    found = await Analysis(snapshot).impact(files, depth, params.tests, history)
     frame = frame_for(
         connection,
         [folder],
@@ -94,13 +99,18 @@ async def impact(connection: Connection, params: ImpactParams) -> Json:
         [
             *(each.document for each in found.files),
             *(each.document for each in found.affected),
+            *found.checked.documents(),
             *(m.document for each in found.leftovers for m in each.mentions if m.document),
         ],
     )
     frame.warnings.extend([*frame.preface, *changes.warnings, *gaps_of(found)])
     against = "in the diff" if params.diff is not None else f"against {params.base or 'HEAD'}"
     affected = sorted((HierarchyEntry(snapshot.prefix, reached) for reached in found.affected), key=in_order)
-    is_whole = changes.is_whole and found.is_graph_whole and not (found.unfollowed or found.unsought)
+    is_whole = (
+        changes.is_whole
+        and found.is_graph_whole
+        and not (found.unfollowed or found.unsought or found.checked.is_cut_short)
+    )
     frame = frame._replace(complete=frame.complete and is_whole)
     return frame.around(*impact_text(found, snapshot.prefix, against, changes.unread, frame.budget, frame.count)) | {
         "total": len(affected),
@@ -129,10 +139,27 @@ async def impact(connection: Connection, params: ImpactParams) -> Json:
                 "path": snapshot.prefix + test.path,
                 "uri": connection.uri_of(folder, test.path),
                 "certainty": str(certainty),
+                "via": str(via),
             }
             | ({"name": test.name} if test.name else {})
             | ({} if depth is None else {"depth": depth})
-            for test, depth, certainty in found.tests
+            for test, (depth, certainty, via) in found.tests
+        ],
+        "furtherTests": found.further_tests,
+        "commands": commands_of(found, snapshot.prefix),
+        "problems": [_problem_on_wire(connection, folder, each) for each in found.checked.problems[:_DEFAULT_LIMIT]],
+        "related": [
+            *(
+                file_on_wire(connection, folder, each.document)
+                | {"range": connection.positions.lines_on_wire(each.document, (each.line, each.line + 1))}
+                | {"reason": reason_of(each, snapshot.prefix)}
+                for each in found.sibling_lists
+            ),
+            *(
+                {"path": snapshot.prefix + each.path, "uri": connection.uri_of(folder, each.path)}
+                | {"reason": reason_of(each, snapshot.prefix)}
+                for each in found.companions
+            ),
         ],
     }
 
