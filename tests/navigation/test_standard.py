@@ -18,6 +18,7 @@ def test_only_the_flag_adds_capabilities(client, connect, tmp_path):
             "documentSymbol",
             "callHierarchy",
             "typeHierarchy",
+            "rename",
         )
     }
     assert connect(tmp_path, daemon=True, flags=["--navigation"]).capabilities == client.capabilities

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from posixpath import basename, dirname, join, normpath, splitext
 
 from caretd_index.check.problems import Fault, Problem
-from caretd_index.check.unseen import Unseen
+from caretd_index.check.unseen import Unseen, is_open
 from caretd_index.check.versions import Versions, checks_of, word_pattern
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.references.occurrences import occurrences_of
@@ -27,7 +27,10 @@ class ImportCheck:
         self._versions, self._after, self._unseen = versions, versions.after, unseen
 
     def problems(self, document: Document, statement: Import) -> Iterator[Problem]:
-        fault = _fault_of(self._after, document, statement) if statement.module else None
+        if not statement.module:
+            yield from self._of_export(document, statement)
+            return
+        fault = _fault_of(self._after, document, statement)
         if fault is None or not (checks_of(document).refuses_unused_imports or _is_used(document, statement)):
             return
         old = self._counterpart(document, statement)
@@ -68,6 +71,13 @@ class ImportCheck:
             has_no_list = home.language.modules.default_exports and any(_COMMON_JS.search(f.text) for f in files)
             return not has_no_list and not (name == "default" and "default" in home.text)
         return True
+
+    def _of_export(self, document: Document, statement: Import) -> Iterator[Problem]:
+        """As in `export { rate }`, where the file has ceased to declare it."""
+        name, old = statement.name, self._versions.old_version(document)
+        if old and (had := old.named(name)) and not (self._after.meaning(document, name) or document.named(name)):
+            is_sure = had[0].parent is None and not (_binds_by_statement(document, name) or is_open(document))
+            yield from [_at(document, statement, name, Fault.UNDECLARED)._replace(cause=had[0])] * is_sure
 
     def _counterpart(self, document: Document, statement: Import) -> tuple[Document, Import] | None:
         """The same statement before the change. A new file may be one that has moved."""
@@ -152,15 +162,19 @@ def _is_kept_inside(definition: Definition, homes: Sequence[Document], name: str
 
 
 def _binds(document: Document, name: str) -> bool:
-    """By an import or a statement at its top level, such as a loop, whatever that leads to."""
-    if any(
-        each.alias == name and (not checks_of(document).export_word or _passes_on(document, each))
-        for each in document.facts.imports
-    ):
-        return True
+    """By an import or another statement, whatever that leads to."""
+    imports = (each for each in document.facts.imports if each.alias == name)
+    is_passed_on = any(not checks_of(document).export_word or _passes_on(document, each) for each in imports)
+    return is_passed_on or _binds_by_statement(document, name)
+
+
+def _binds_by_statement(document: Document, name: str) -> bool:
+    """Such as a loop at the top level, or an assignment to a global."""
     bindings = document.facts.bindings_by_name()[name]
-    return any(
-        each.scope_end == END_OF_FILE or not each.declares for each in bindings if each.origin <= Origin.ASSIGNMENT
+    assigned = (each.visible_from for each in bindings if each.origin is Origin.ASSIGNMENT)
+    declared = [each for each in bindings if each.declares]
+    return any(each.scope_end == END_OF_FILE for each in declared) or any(
+        not any(each.scope_start <= at < each.scope_end for each in declared) for at in assigned
     )
 
 

@@ -133,7 +133,8 @@ class NameCheck:
     def _types_lack(self, user: Document, types: Sequence[Definition], name: str, meant: Sequence[Definition]) -> bool:
         after, checks, language = self._after, checks_of(user), user.language
         assert language
-        if name in checks.plain_members | language.builtins.common | language.builtins.universal or name[:2] == "__":
+        is_universal = name in language.builtins.universal and not any(each.symbol.static for each in meant)
+        if name in checks.plain_members | language.builtins.common or is_universal or name[:2] == "__":
             return False
         if not checks.covers_new_code and (not meant or after.is_declared(name) or self._has_new_imports(user)):
             return False

@@ -38,7 +38,8 @@ _NAMED_FILES = 8
 _NAMED_KEYS = 12
 _LEAST_ROOM = 40  # for the mentions of one name
 # Of the budget for the problems, changes, users, mentions, related files and tests, unless the others leave more.
-_SHARES = (0.25, 0.15, 0.15, 0.1, 0.1, 0.25)
+_SHARES = (0, 0.2, 0.3, 0.15, 0.1, 0.25)
+_SHARES_WITH_PROBLEMS = (0.3, 0.15, 0.15, 0.1, 0.1, 0.2)
 _RANKS = {change: rank for rank, change in enumerate(Change)}
 _VIAS = {
     Via.CHANGED: "changed",
@@ -74,12 +75,12 @@ def impact_text(
         partial(page, _Related([*impact.sibling_lists, *impact.companions], prefix)),
         partial(page, _Tests(impact, prefix)),
     ]
-    room = budget
+    room, shares = budget, _SHARES_WITH_PROBLEMS if impact.checked.problems else _SHARES
     while True:
-        texts = [part(int(max(room, 0) * share)) for part, share in zip(parts, _SHARES, strict=True)]
-        for at in (0, 5, 2, 1, 3, 4):
+        texts = [part(int(max(room, 0) * share)) for part, share in zip(parts, shares, strict=True)]
+        for at in (0, 5, 2, 1, 3, 4) if impact.checked.problems else (5, 2, 1, 3, 4, 0):
             texts[at] = parts[at](max(0, room - sum(map(count, texts)) + count(texts[at])))
-        if (tokens := count(text := "".join(texts))) <= budget:
+        if (tokens := count(text := "".join(texts).lstrip("\n"))) <= budget:
             return text, tokens
         room -= tokens - budget
 
@@ -246,8 +247,8 @@ class _Tests(_Part[list[TestToRun]]):
             names, reach = [one_line(each.test.name) for each in tests if each.test.name], tests[0].reach
             more = f" and {len(names) - _NAMED_TESTS} more" if names[_NAMED_TESTS:] else ""
             is_guess = reach.certainty is Certainty.POSSIBLE and reach.via is not Via.FILE
-            path = f"{one_line(self._prefix + tests[0].test.path)} ({'perhaps ' * is_guess}{_VIAS[reach.via]})"
-            yield f"  {path}{': ' if names else ''}{', '.join(names[:_NAMED_TESTS])}{more}"
+            path, how = one_line(self._prefix + tests[0].test.path), "perhaps " * is_guess + _VIAS[reach.via]
+            yield f"  {path}{': ' if names else ''}{', '.join(names[:_NAMED_TESTS])}{more} ({how})"
         if len(shown) == len(self.entries):
             yield from (f"$ {each}" for each in self._commands)
 

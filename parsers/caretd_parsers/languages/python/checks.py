@@ -41,8 +41,9 @@ CHECKS = CheckRules(
     plain_members=words("add_note args mro register with_traceback"),
     plain_decorators=words("""abstractmethod asynccontextmanager cache classmethod contextmanager dataclass final
         lru_cache override runtime_checkable staticmethod total_ordering"""),
-    open_file=r"(?m)^\s*(?:def )?__getattr__\b(?!\(self)|\b(?:globals|locals|vars)\(\)|\bexec\("
-    r"|sys\.modules\[|__path__",
+    open_file=r"^(?:\s*def __getattr__\((?!self|cls)|[\w, ]*__getattr__[\w, ]*=|\s*__path__\b"
+    r"|from .* import .*__getattr__)|\bglobals\(\)(?!\[[^]]*\](?! *=[^=])|\.get)"
+    r"|^ ?\S.*\b(?:locals|vars)\(\)|\bexec\([^,\n]*$|sys\.modules\[__name__",
     open_type=r"__getattr(?:ibute)?__|__init_subclass__|__slots__|__dict__|setattr|\bvars\("
     r"|metaclass=(?![\w.]*ABCMeta)",
     expecting=r"(?:except|[rR]aises\w*|suppress)\b[\s\w.,(]*(?:Import|ModuleNotFound|Name|Attribute|Type)Error"
