@@ -21,6 +21,11 @@ _LIBRARY_FOLDERS = frozenset({"site-packages", "node_modules", ".cargo", "gems"}
 def main(argv: list[str] | None = None) -> int:
     if argv is None and sys.getfilesystemencoding() != "utf-8" and os.name == "posix":
         _start_again_in_utf8()
+    words = sys.argv[1:] if argv is None else argv
+    if words[:1] == ["hook"] and not {"-h", "--help"}.intersection(words):  # status 2 would block a host's prompt
+        from caretd.hooks.answering import answer
+
+        answer("".join(words[1:2]))
     parser = command_parser()
     arguments = parser.parse_args(argv)
     if arguments.root and arguments.command != "stop" and not os.path.isdir(arguments.root):

@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 
+from caretd.config.hooks import HookRule, HookRules
 from caretd.config.modes import Mode, Source, SourceRule
 from caretd.config.settings import USER_ONLY, Config, HelperSettings, SemanticSettings
 from caretd.config.templates import CODED_FORMATS, Template
@@ -54,6 +55,7 @@ def laid_over(base: Config, text: str, *, is_trusted: bool = False) -> Config:
         if name in CODED_FORMATS:
             raise ConfigError(f"templates.{name}: a built-in format has this name")
         templates[name] = _convert(f"templates.{name}", entry, Template)
+    hooks = _hooks(_convert("hooks", table.pop("hooks", {}), dict[str, Any]), base.hooks)
     for key, shape in (("semantic", SemanticSettings), ("helper", HelperSettings)):
         if isinstance(table.get(key), dict):
             _convert(key, table[key], shape)
@@ -61,7 +63,7 @@ def laid_over(base: Config, text: str, *, is_trusted: bool = False) -> Config:
     if any(pattern.startswith("!") for pattern in stated.deny):
         raise ConfigError("deny: a pattern may not start with `!`, since nothing undoes a denial")
     changes = {key: getattr(stated, key) for key in table} | {"deny": (*base.deny, *stated.deny)}
-    config = msgspec.structs.replace(base, **changes, modes=modes, templates=templates)
+    config = msgspec.structs.replace(base, **changes, modes=modes, templates=templates, hooks=hooks)
     _check_choice("default_mode", config.default_mode, list(modes))
     _check_choice("format", config.format, config.formats)
     for name, mode in modes.items():
@@ -88,6 +90,16 @@ def _mode(name: str, table: dict[str, Any], modes: dict[str, Mode]) -> Mode:
         raise ConfigError(f"{key}.sources: the shares add up to {total:g}, and may reach 1")
     stated = _convert(key, table, Mode)
     return msgspec.structs.replace(base, **{field: getattr(stated, field) for field in table}, sources=sources)
+
+
+def _hooks(table: dict[str, Any], base: HookRules) -> HookRules:
+    """An event's table changes only the keys that it has."""
+    rules = msgspec.to_builtins(base)
+    _convert("hooks", dict.fromkeys(table, HookRule()), HookRules)
+    for event, rule in table.items():
+        key = f"hooks.{event}"
+        rules[event] = _convert(key, rules[event] | _convert(key, rule, dict[str, Any]), HookRule)
+    return msgspec.convert(rules, HookRules)
 
 
 def _convert(key: str, value: object, type: type[Shape]) -> Shape:

@@ -62,8 +62,8 @@ class LiveConfig:
         if good_text := self._good_texts.get(is_trusted):
             with suppress(ConfigError):  # it may build on a mode that the user's file has lost since
                 config, outcome = laid_over(base, good_text, is_trusted=is_trusted), "its last good text stays in use"
-        elif is_trusted and good_text is None:  # it may have meant to forbid the model's download
-            config = replace(base, semantic=SemanticSettings(enabled=False))
+        elif is_trusted and good_text is None:  # it may have meant to forbid the model's download, or keeping turns
+            config = replace(base, semantic=SemanticSettings(enabled=False), remember_turns=False)
         denied = [EVERYTHING] if bad_text is None else meant_denials(bad_text)
         if denied == [EVERYTHING]:
             outcome += "; no file is read meanwhile, since it may deny any"

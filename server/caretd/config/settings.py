@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 import msgspec
 from msgspec import Meta, Struct, field
 
+from caretd.config.hooks import HookRules
 from caretd.config.modes import Mode
 from caretd.config.templates import CODED_FORMATS, Template
 from caretd_index.vfs.secrets.masking import mask_plain_text
@@ -24,7 +25,7 @@ Budget = Annotated[int, Meta(ge=0, le=MAX_BUDGET)]
 Reserve = Annotated[float, Meta(ge=0, lt=1)]
 
 # These name files, models or servers, or decide what is kept, so a cloned repository may not set them.
-USER_ONLY = ("helper", "semantic", "tokenizer", "trace_text")
+USER_ONLY = ("helper", "remember_turns", "semantic", "tokenizer", "trace_text")
 
 
 class SemanticSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -77,6 +78,8 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     templates: dict[str, Template] = field(
         default_factory=lambda: msgspec.convert(_built_in()["templates"], dict[str, Template])
     )
+    hooks: HookRules = HookRules()
+    remember_turns: bool = True  # the prompts and final replies that hooks pass on
     semantic: SemanticSettings = SemanticSettings()
     helper: HelperSettings | None = None
     tokenizer: str = ""  # the path of a tokenizer.json

@@ -52,6 +52,13 @@ def registration_of(root: Path) -> Registration | None:
     return None
 
 
+def is_serving(root: Path) -> bool:
+    """A daemon listens for a second before it can answer. It then ends its registration with a line end."""
+    with suppress(OSError):
+        return lock_path(root).read_bytes().endswith(b"\n")
+    return False
+
+
 def lock_path(root: Path) -> Path:
     """The daemon holds this file locked, and keeps its registration in it."""
     return _private_folder() / f"{digest_of(root, cache_home())}.lock"

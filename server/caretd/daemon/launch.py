@@ -68,7 +68,7 @@ def _spawn(root: Path) -> Popen[bytes]:
     folders = {"CACHE": cache_home(), "STATE": state_home(), "CONFIG": user_config_file().parent}
     variables = {f"CARETD_{name}_DIR": str(folder) for name, folder in folders.items()}
     variables["PYTHONUTF8"] = "1"  # its clients may have any locale, and name files in UTF-8
-    daemon = _start_apart(
+    daemon = start_apart(
         [sys.executable, "-P", "-m", DAEMON_MODULE, "--root", str(root)],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
@@ -82,7 +82,7 @@ def _spawn(root: Path) -> Popen[bytes]:
     return daemon
 
 
-def _start_apart(command: list[str], **options: Any) -> Popen[bytes]:
+def start_apart(command: list[str], **options: Any) -> Popen[bytes]:
     """So that neither Ctrl-C nor the end of this client's terminal or job reaches it."""
     import subprocess
 

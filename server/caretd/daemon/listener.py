@@ -56,6 +56,10 @@ class Listener:
             self._path.chmod(0o600)
             self.socket.listen(BACKLOG)
 
+    def note_serving(self) -> None:
+        with suppress(OSError):
+            self._lock.write(b"\n")
+
     def is_reachable(self) -> bool:
         """False once something has removed its files, as cleaners of /tmp do."""
         return self._holds_the_lock() and (sys.platform == "win32" or os.path.lexists(self._path))

@@ -105,6 +105,7 @@ class _Daemon:
             self._hub.tasks.start(attend(reader, writer)).add_done_callback(lambda _: self._client_left.set())
 
         with closing(await asyncio.start_server(on_client, sock=listener.socket, limit=1 << 20, backlog=BACKLOG)):
+            listener.note_serving()
             while listener.is_reachable():
                 await asyncio.sleep(_CHECK_SECONDS)
 

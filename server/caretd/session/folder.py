@@ -21,6 +21,7 @@ from caretd.memory.storage.ownership import TRACES_NAME
 from caretd.memory.summariser import Summariser
 from caretd.places import CONFIG_NAME, cache_folder, make_private, state_folder
 from caretd.session.heap import Trimmer
+from caretd.session.hook_sessions import HookSessions
 from caretd.stores import LOCK_NAME, note_root
 from caretd.traces.log import TraceLog
 from caretd_index.embeddings.embedder import Shortcuts
@@ -36,6 +37,7 @@ from caretd_index.vfs.reasons import Cause, Reason
 from caretd_index.workers.tasks import Tasks
 
 _ENVIRONMENT_NAME = "environment.json"
+_HOOKS = "hooks"
 _VECTORS = "vectors"
 _PAUSE_SECONDS = 0.3
 _SPAWNING_SECONDS = 0.03
@@ -58,6 +60,7 @@ class Folder:
         self.sessions = Sessions.of_workspace(root)
         self.summariser = Summariser(self.sessions, self.config.helper)
         self.traces = TraceLog(state_folder(root) / TRACES_NAME)
+        self.hook_sessions = HookSessions(state_folder(root) / _HOOKS)
         self._tasks = Tasks()
         self._trimmer = Trimmer(self.workspace.rest, self._tasks)
         self.workspace.loader.store.on_written = self._trimmer.trim_when_quiet
@@ -69,10 +72,16 @@ class Folder:
         self.workspace.on_refused = self._forget_refused
         self._tasks.start(self._load_vocabulary())
         self._tasks.start(asyncio.to_thread(self.sessions.status))  # which fetches the memory of a moved workspace
+        self._tasks.start(asyncio.to_thread(self.hook_sessions.prune))
 
     @property
     def config(self) -> Config:
         return self.live_config.config
+
+    @property
+    def was_ready(self) -> bool:
+        """Whether its first indexing has ended."""
+        return self._settled_generation >= 0 or self.workspace.is_ready
 
     def reload_config(self) -> None:
         self.live_config.reload()

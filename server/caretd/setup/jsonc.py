@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 _TOKEN = re.compile(r"""//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\])*"|[][{}:,]|[^][{}:,"/\s]+)""", re.DOTALL)
+_EMPTY = re.compile(r"[{[]\s*[]}]")
 _INDENT = re.compile(r'^([ \t]+)"', re.MULTILINE)
 
 
@@ -38,13 +39,47 @@ def with_item(text: str, key: str, item: str) -> str:
     return _inserted(text, found[0].value, 2, _written(text, 2, item)) if found else with_member(text, [key], [item])
 
 
-def without_member(text: str, path: Sequence[str]) -> str:
-    """The member exists. What is left with nothing in it goes too, and so does such a document."""
-    holders = _along(text, path[:-1])
-    rest = _removed(text, _brace_of(text, holders), path[-1])
-    if holders and not rest[holders[-1].value + 1 : holders[-1].end - 1 - (len(text) - len(rest))].strip():
-        return without_member(text, path[:-1])
-    return "" if "".join(rest.split()) == "{}" else rest
+def with_last_item(text: str, path: Sequence[str], item: Any) -> str:
+    """Adds to the end of the array at `path`."""
+    found, depth = _along(text, path) if any(_tokens(text, 0)) else [], len(path) + 1
+    if len(found) < len(path):
+        return with_member(text, path, [item])
+    written, items = _written(text, depth, item), list(_members(text, found[-1].value))
+    if not items:
+        return _inserted(text, found[-1].value, depth, written)
+    return f"{text[: items[-1].end]},\n{_indent_of(text) * depth}{written}{text[items[-1].end :]}"
+
+
+def with_item_replaced(text: str, path: Sequence[str], at: int, item: Any) -> str:
+    old = list(_members(text, _along(text, path)[-1].value))[at]
+    return text[: old.start] + _written(text, len(path) + 1, item) + text[old.end :]
+
+
+def without_member(text: str, path: Sequence[str], empty: Mapping[tuple[str, ...], str] = {}) -> str:
+    """The member exists. What is left with nothing in it goes too, unless `empty` has a text for its path."""
+    keys = [member.key for member in _members(text, _brace_of(text, _along(text, path[:-1])))]
+    return without_item(text, path[:-1], keys.index(path[-1]), empty)
+
+
+def without_item(text: str, path: Sequence[str], at: int, empty: Mapping[tuple[str, ...], str]) -> str:
+    """As `without_member`, by its place in the array or object at `path`."""
+    rest = _removed(text, brace := _brace_of(text, _along(text, path)), at)
+    if not (left := empty_at(rest, path)):
+        return rest
+    if tuple(path) in empty:
+        return rest[:brace] + empty[tuple(path)] + rest[brace + len(left) :]
+    return without_member(text, path, empty) if path else "" if rest.strip() == left else rest
+
+
+def empty_at(text: str, path: Sequence[str]) -> str:
+    """The text of the array or object at `path`, if it has only white space in it."""
+    if not any(_tokens(text, 0)) or len(found := _along(text, path)) < len(path):
+        return ""
+    return empty[0] if (empty := _EMPTY.match(text, _brace_of(text, found))) else ""
+
+
+def keys_of(text: str) -> list[str]:
+    return [member.key for member in _members(text, _brace_of(text, []))] if any(_tokens(text, 0)) else []
 
 
 def _along(text: str, path: Sequence[str]) -> list[_Member]:
@@ -98,9 +133,8 @@ def _inserted(text: str, brace: int, depth: int, member: str) -> str:
     return f"{text[: brace + 1]}\n{indent * depth}{member}{ending}{rest}"
 
 
-def _removed(text: str, brace: int, key: str) -> str:
+def _removed(text: str, brace: int, at: int) -> str:
     members = list(_members(text, brace))
-    at = [member.key for member in members].index(key)
     member = members[at]
     comma = members[at - 1].comma if member.comma is None and at else member.comma
     before = text[: member.start].rstrip(" \t")

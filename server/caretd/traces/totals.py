@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from caretd.traces.trace import Json, Trace, without
 
-_HEADLINE = ("mode", "modeReason", "tokens", "budget", "complete", "total", "warnings")
+_HEADLINE = ("mode", "modeReason", "tokens", "budget", "complete", "total", "warnings", "reason")
 
 
 def summary_of(trace: Trace) -> Json:

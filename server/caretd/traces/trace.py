@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 Json = dict[str, Any]
 
 CONTEXT = "caretd/context"
+HOOK = "caretd/_hook"
 
 # Fields that may hold code, or what was said to a model.
 _TEXT_IN_PARAMS = ("diff", "text", "value", "summary")
@@ -32,6 +33,11 @@ class Trace(Struct, frozen=True, rename="camel"):
     @property
     def is_context(self) -> bool:
         return self.method == CONTEXT and self.error is None
+
+    @property
+    def is_a_hooks_answer(self) -> bool:
+        """A reply is only remembered, and it ends each turn, so it would hide what the turn was given."""
+        return self.method == HOOK and self.params["event"] != "reply"
 
     @property
     def session_id(self) -> str | None:

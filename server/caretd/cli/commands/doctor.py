@@ -7,7 +7,9 @@ import platform
 import shutil
 import sys
 import sysconfig
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -17,7 +19,12 @@ from caretd.cli.writable import try_writing
 from caretd.daemon.client import Client, RequestError
 from caretd.daemon.launch import log_file
 from caretd.daemon.split import other_cache_folders
+from caretd.hooks.answering import last_run_file
 from caretd.places import cache_folder, state_folder, user_config_file
+from caretd.setup import hooking
+from caretd.setup.entry import entry_for_this_installation
+from caretd.setup.hook_files import can_be_installed, hook_files_for
+from caretd.setup.hosts import hosts_for
 from caretd_index.libraries.python import FROM_EDITOR
 from caretd_parsers.grammar.modules import HomeKind
 from caretd_parsers.registry import all_languages
@@ -66,6 +73,7 @@ def _findings(root: Path) -> Iterator[Finding]:
     yield from _installation()
     yield _folder("cache", cache_folder(root), "CARETD_CACHE_DIR")
     yield _folder("state", state_folder(root), "CARETD_STATE_DIR")
+    yield from _hooks()
     try:
         with Client(root) as client:
             client.wait_until_ready()
@@ -117,6 +125,24 @@ def _folder(part: str, folder: Path, variable: str) -> Finding:
     if free < _TIGHT_BYTES:
         return Finding("warning", part, seen, "Free some room; `caretd cache --prune` removes unused indexes.")
     return Finding("ok", part, seen)
+
+
+def _hooks() -> Iterator[Finding]:
+    hosts = hosts_for(entry := entry_for_this_installation())
+    for name, hooks in hook_files_for(entry, hosts).items():
+        if not hooking.is_installed(hooks):
+            if name in hosts and hosts[name].is_installed():
+                advice = f"`caretd setup {name}` installs them." if can_be_installed(hooks) else ""
+                yield Finding("ok", "hooks", f"{name}: not installed", advice)
+            continue
+        ran, file = "none has run yet", last_run_file(name)
+        with suppress(OSError):
+            ran = f"one last ran at {time.strftime('%Y-%m-%d %H:%M:%S', time.localtime(file.stat().st_mtime))}"
+        if hooking.steps_to_add(hooks):
+            seen = f"{name}: installed, but with another path, other variables or other events; {ran}"
+            yield Finding("warning", "hooks", seen, f"`caretd setup {name}` updates them.")
+        else:
+            yield Finding("ok", "hooks", f"{name}: installed; {ran}", "" if file.exists() else hooks.remark)
 
 
 def _config(config: dict[str, str]) -> Finding:

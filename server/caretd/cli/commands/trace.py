@@ -11,6 +11,7 @@ from typing import Any
 
 from caretd.cli.recorded import item_row, print_columns, request_line
 from caretd.daemon.client import Client
+from caretd.hooks import answering
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -22,7 +23,9 @@ def run(arguments: argparse.Namespace) -> int:
             answer = client.request("caretd/traces", {"limit": 0, "totals": True})["totals"]
         else:
             answer = client.request("caretd/trace", {"requestId": arguments.request_id})
-    if arguments.json or (arguments.request_id and "mode" not in answer["result"]):  # only a context has a layout
+    if answer.get("method") == answering.METHOD and not arguments.json:
+        _print_hook(answer)
+    elif arguments.json or (arguments.request_id and "mode" not in answer["result"]):  # a lookup has no layout
         print(json.dumps(answer, indent=2, ensure_ascii=False))
     elif arguments.totals:
         _print_totals(answer)
@@ -36,7 +39,7 @@ def _print_trace(trace: dict[str, Any], root: Path) -> None:
     switch = f" (switched from {trace['switchedFrom']})" if trace["switchedFrom"] else ""
     cut_short = "" if result["complete"] else ", incomplete"
     slowest_first = sorted(trace["stageMs"].items(), key=lambda stage: -stage[1])
-    print(f"{trace['requestId']}  {time.strftime('%Y-%m-%d %H:%M:%S', time.localtime(trace['time']))}")
+    _print_title(trace)
     print_columns(
         [
             ["request", request_line(trace["params"], root)],
@@ -45,6 +48,30 @@ def _print_trace(trace: dict[str, Any], root: Path) -> None:
             ["time", ", ".join(f"{stage} {ms:.1f} ms" for stage, ms in slowest_first if ms >= 0.1)],
         ]
     )
+    _print_items(result)
+
+
+def _print_hook(trace: dict[str, Any]) -> None:
+    params, result = trace["params"], trace["result"]
+    subject = params.get("name") or ", ".join(params.get("paths", ())) or params.get("text")
+    added = f"{result['tokens']} of {result['budget']} tokens" if result["tokens"] else "nothing"
+    _print_title(trace)
+    print_columns(
+        [
+            ["hook", f"{params['event']} in {params['sessionId']}"],
+            *([["about", request_line({"query": subject}, Path())]] if subject else []),
+            ["added", f"{added}: {result['reason']}"],
+            ["time", f"{trace['stageMs']['total']:.1f} ms"],
+        ]
+    )
+    _print_items(result)
+
+
+def _print_title(trace: dict[str, Any]) -> None:
+    print(f"{trace['requestId']}  {time.strftime('%Y-%m-%d %H:%M:%S', time.localtime(trace['time']))}")
+
+
+def _print_items(result: dict[str, Any]) -> None:
     for title, items in (("Kept", result["items"]), ("Dropped", result["dropped"])):
         if items:
             print(f"\n{title}")

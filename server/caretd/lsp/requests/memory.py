@@ -75,27 +75,27 @@ class SetModeParams(Wire):
 
 
 async def add_turn(connection: Connection, params: AddTurnParams) -> Json:
-    folder = connection.folder()
-    async with _in_order(connection) as sessions:
+    turn = params.session_id, params.role, params.text, params.summary, params.if_version
+    return _receipt(await remember_turn(connection.folder(), *turn))
+
+
+async def remember_turn(
+    folder: Folder, session_id: str, role: Speaker, text: str, summary: str | None = None, if_version: int | None = None
+) -> Receipt:
+    async with in_order(folder) as sessions:
         folder.reload_config()
         # Only a user's turn can change the topic.
-        meaning = await meaning_of(folder.semantic.sentences, params.text) if params.role == "user" else None
+        meaning = await meaning_of(folder.semantic.sentences, text) if role == "user" else None
         receipt = await asyncio.to_thread(
-            sessions.add_turn,
-            params.session_id,
-            params.role,
-            params.text,
-            summary=params.summary,
-            if_version=params.if_version,
-            meaning=meaning,
+            sessions.add_turn, session_id, role, text, summary=summary, if_version=if_version, meaning=meaning
         )
-        embed_later(folder.semantic.sentences, [params.text])
-        folder.summariser.note_turn(params.session_id)
-    return _receipt(receipt)
+        embed_later(folder.semantic.sentences, [text])
+        folder.summariser.note_turn(session_id)
+    return receipt
 
 
 async def set_fact(connection: Connection, params: SetParams) -> Json:
-    async with _in_order(connection) as sessions:
+    async with in_order(connection.folder()) as sessions:
         folder = connection.folder()
         snapshot = await connection.snapshot(folder)
         receipt = await asyncio.to_thread(
@@ -123,7 +123,7 @@ async def _track_once_indexed(folder: Folder, session_id: str, key: str) -> None
 
 
 async def get(connection: Connection, params: GetParams) -> Json:
-    async with _in_order(connection) as sessions:
+    async with in_order(connection.folder()) as sessions:
         session = await asyncio.to_thread(sessions.read, params.session_id)
     snapshot = await connection.snapshot(connection.folder())
     turns = session.turns[-params.turns :] if params.turns else ()
@@ -139,26 +139,28 @@ async def get(connection: Connection, params: GetParams) -> Json:
 
 
 async def forget(connection: Connection, params: ForgetParams) -> Json:
-    async with _in_order(connection) as sessions:
+    async with in_order(connection.folder()) as sessions:
         receipt = await asyncio.to_thread(sessions.forget, params.session_id, params.key, if_version=params.if_version)
         if receipt.stored:
             connection.folder().summariser.stop(params.session_id)
     # Traces may quote what was forgotten.
     for folder in connection.folders:
         folder.traces.forget_session(params.session_id)
+        if params.key is None:
+            folder.hook_sessions.forget(params.session_id)
     return {"version": receipt.version, "forgotten": receipt.stored}
 
 
 async def set_mode(connection: Connection, params: SetModeParams) -> None:
     check_mode(params.mode, connection.folder().config)
-    async with _in_order(connection) as sessions:
+    async with in_order(connection.folder()) as sessions:
         await asyncio.to_thread(sessions.pin_mode, params.session_id, None if params.mode == AUTO else params.mode)
 
 
 @asynccontextmanager
-async def _in_order(connection: Connection) -> AsyncIterator[Sessions]:
+async def in_order(folder: Folder) -> AsyncIterator[Sessions]:
     """Calls wait for the disk on a thread, so that completions go on, and still take effect in the order sent."""
-    sessions = connection.folder().sessions
+    sessions = folder.sessions
     async with _QUEUES.setdefault(sessions, asyncio.Lock()):
         try:
             yield sessions

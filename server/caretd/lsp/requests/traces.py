@@ -55,7 +55,8 @@ def _contexts(logs: list[TraceLog]) -> Iterator[Trace]:
 
 def _one(logs: list[TraceLog], params: TraceParams) -> Json:
     if params.request_id is None:
-        found, problem = next(_contexts(logs), None), "no request has been recorded yet"
+        shown = (each for each in _newest_first(logs) if each.is_context or each.is_a_hooks_answer)
+        found, problem = next(shown, None), "no request has been recorded yet"
     else:
         found = next(filter(None, (log.find(params.request_id) for log in logs)), None)
         problem = f"{params.request_id!r} is not in the log; omit it for the latest"

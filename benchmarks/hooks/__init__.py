@@ -1,0 +1,1 @@
+"""What the hooks add, how often, and how fast."""
