@@ -14,8 +14,9 @@ from caretd.features.hooks import weights
 
 Example = tuple[dict[str, float], bool]
 
-_FIXES = 30  # commit messages from each project
-_CHATTER_WEIGHT = 1.5  # speaking out of turn is the worse mistake
+_FIXES = 20  # commit messages from each project
+_CHATTER_WEIGHT = 0.7  # each of these prompts is asked of every project
+_FIX = "^fix[^ ]* [^ ]* [^ ]* [^ ]* [^ ]"  # with enough words to describe something
 _STIFFNESS = 1.0
 _STEPS = 30
 _PRIOR = {"points_at_hit": 2, "gives_path": 3, "has_code": 2}  # few tuning prompts have these
@@ -23,7 +24,7 @@ _PRIOR = {"points_at_hit": 2, "gives_path": 3, "has_code": 2}  # few tuning prom
 
 def examples_from(tree: Path, reports: Sequence[str]) -> Iterator[Example]:
     """Only of the prompts that no earlier rule decides."""
-    log = git(tree, "log", "--no-merges", f"--max-count={_FIXES}", "-i", "--grep=^fix", "--format=%s")
+    log = git(tree, "log", "--no-merges", f"--max-count={_FIXES}", "-i", f"--grep={_FIX}", "--format=%s")
     needing = [*tasks("tuning", tree.name), *log.decode().splitlines(), *reports]
     with served(tree, None, None) as client:
         for prompts, is_needed in ((needing, True), (chatter("tuning"), False)):

@@ -54,7 +54,7 @@ def test_every_installed_host_is_set_up_once_and_then_restored(home):
     assert "usage: caretd mcp" in home.run(entry["command"], *entry["args"], "--help").stdout
     assert "find_references" in (home.project / "AGENTS.md").read_text()
 
-    assert home.setup("--yes").count("set up already") == 10
+    assert home.setup("--yes").count("set up already") == 16
     assert home.files() == after
     home.setup("--remove", "--yes")
     assert home.files() == before
@@ -62,7 +62,7 @@ def test_every_installed_host_is_set_up_once_and_then_restored(home):
 
 def test_a_named_host_is_set_up_though_it_is_not_found(home):
     assert "no assistant was found" in home.setup("--yes", status=1)
-    home.setup("cursor", answers="y\nn\n")
+    home.setup("cursor", answers="y\nn\nn\n")
     assert list(home.files()) == [home.folder / ".cursor/mcp.json"]
     assert "no host" in home.setup("emacs", status=2)
 

@@ -9,6 +9,7 @@ from typing import Any
 Json = dict[str, Any]
 
 PATCH_START = "*** Begin Patch"
+MAX_ORIGINAL_LENGTH = 2_000_000
 
 _PATHS = ("file_path", "filePath", "path")
 _PAIRS = (("old_string", "new_string"), ("oldString", "newString"), ("old_str", "new_str"))
@@ -25,8 +26,9 @@ def edits_by_tool(given: Json, result: Json, folder: str) -> list[Json]:
     replacements = [[step[old], step[new]] for step in steps for old, new in _PAIRS if old in step and new in step]
     shown = result.get("returnDisplay")
     original = shown.get("originalContent") if isinstance(shown, dict) else result.get("originalFile")
-    original = "" if result.get("type") == "create" else original
-    return [{"path": os.path.join(folder, path), "original": original, "replacements": replacements}]
+    earlier = {"original": original} if isinstance(original, str) and len(original) <= MAX_ORIGINAL_LENGTH else {}
+    is_new = result.get("type") == "create"
+    return [{"path": os.path.join(folder, path), "replacements": replacements, "isNew": is_new} | earlier]
 
 
 def edits_by_patch(patch: str, folder: str) -> list[Json]:
@@ -34,11 +36,11 @@ def edits_by_patch(patch: str, folder: str) -> list[Json]:
     edits: list[Json] = []
     for line in patch.replace("\r\n", "\n").split("\n"):
         if header := _FILE_LINE.match(line):
-            original = "" if header[1] in ("Add File", "Move to") else None
-            edits.append({"path": os.path.join(folder, header[2].strip()), "original": original, "replacements": []})
+            is_new = header[1] in ("Add File", "Move to")
+            edits.append({"path": os.path.join(folder, header[2].strip()), "replacements": [], "isNew": is_new})
         elif line.startswith("*** End Patch"):
             break
-        elif edits and not line.startswith("***"):
+        elif edits and not (line.startswith("***") or edits[-1]["isNew"]):
             hunks = edits[-1]["replacements"]
             if line.startswith("@@") or not hunks:
                 hunks.append(["", ""])

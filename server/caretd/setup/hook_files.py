@@ -37,7 +37,9 @@ def hook_files_for(entry: ServerEntry, hosts: dict[str, Host]) -> dict[str, Hook
     def command(host: str) -> str:
         """Gemini would take a shell's "not found" for a refusal of the prompt, once caretd is uninstalled."""
         variables = [f"{name}={shlex.quote(value)}" for name, value in entry.variables.items()]
-        return " ".join([*["env"] * bool(variables), *variables, shlex.join([*program, "hook", host]), _OR_NOTHING])
+        return " ".join(
+            [*["/usr/bin/env"] * bool(variables), *variables, shlex.join([*program, "hook", host]), _OR_NOTHING]
+        )
 
     def flat(host: str, matchers: dict[str, str], **more: Any) -> dict[str, dict[str, Any]]:
         hook = {**more, "command": command(host), "timeout": _TIMEOUT_SECONDS}

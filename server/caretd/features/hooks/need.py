@@ -5,21 +5,23 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from caretd.features.context.routing import cues
 from caretd.features.hooks.weights import NEED
 from caretd.memory.history.words import content_words
+from caretd_index.indexing.purposes import Purpose, purpose_of
 from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.search.bm25 import words_in
 from caretd_index.search.matches import MatchKind
 from caretd_index.search.query import SearchQuery, Zone
 from caretd_index.search.ranking import Hit
-from caretd_index.text.terms import Field
+from caretd_index.text.terms import IDENTIFIER, Field, parts_of
 
 _MAX_OPENING = 600  # characters, in which a prompt says what it wants
+_MAX_TITLE = 100
 _MAX_HITS = 3
 _MAX_PASSAGE_LENGTH = 6000
-_ENOUGH = 3.0  # rare words in common, beyond which more say nothing new
+_ENOUGH = 4  # words in common, beyond which more say nothing new
 
 # What people say about the work, the conversation and the agent. None of it names a thing in a project.
 _TALK = content_words(
@@ -38,8 +40,11 @@ _FAULT = re.compile(
 )
 _OURS = re.compile(
     r"\b(?:we|our|users?|the (?:\w+ ){0,3}(?:page|form|endpoint|view|button|handler|api|function|class|logic|code))\b|"
-    r"^how (?:is|are|does the|do the)\b|\bwhat happens\b|\bwhen\b|我们|页面|接口",
+    r"\bwhat happens\b|\bwhen\b|我们|页面|接口",
     re.IGNORECASE | re.ASCII,
+)
+_HOW = re.compile(
+    r"^(?:how (?:is|are|do we|does the|do the|does \w+ work)|why (?:is|are|does) the|find)\b", re.IGNORECASE
 )
 _GENERAL = re.compile(
     r"\b(?:what(?:['’]s| is| are) (?:an? |the (?:best|difference)|\w+\W*$)|difference between|in general|pros and cons|"
@@ -49,11 +54,10 @@ _GENERAL = re.compile(
 )
 _PROCESS = re.compile(
     r"\b(?:commit(?:s|ted)?|branch(?:es)?|pull request|pr|rebase|push(?:ed)?|git|changelog|standup|meeting|colleague|"
-    r"team|manager|you(?:['’]re| did| said| wrote| just| were))\b",
+    r"merge[ds]?|docker|manager|you|i(?:['’](?:m|ll|ve))?(?! (?:want|need|would|get|see|click|call|run)\b)|thanks?)\b",
     re.IGNORECASE | re.ASCII,
 )
 _POINTING = (MatchKind.PLACE, MatchKind.MESSAGE, MatchKind.FRAME, MatchKind.INNERMOST_FRAME, MatchKind.THE_TEXT)
-_NAMING = (MatchKind.NAME_IN_TITLE, MatchKind.NAME_IN_PROSE, MatchKind.NAME_IN_CODE)
 
 
 def opening_of(query: SearchQuery) -> str:
@@ -76,37 +80,41 @@ def evidence_of(snapshot: Snapshot, query: SearchQuery, hits: Sequence[Hit]) -> 
     opening = opening_of(query)
     command, words, best = cues.COURTESY.sub("", opening), topic_words(opening), hits[:_MAX_HITS]
     counts = dict(zip(words, snapshot.counts(Field.WORD, words).tolist(), strict=True))
-    chunks = snapshot.tables.chunk_count
-    rarity = {word: math.log1p(chunks / max(count, 1)) / math.log1p(chunks or 1) for word, count in counts.items()}
-
-    def shared(text: str) -> float:
-        return sum(rarity.get(word, 0) for word in set(words_in(text[:_MAX_PASSAGE_LENGTH])))
-
     names = [f"{hit.passage.document.path} {hit.subject.symbol.qualified_name if hit.subject else ''}" for hit in best]
-    in_text = max(shared(f"{name} {hit.passage.text}") for name, hit in zip(names, best, strict=True))
-    in_name, whole = max(map(shared, names)), sum(rarity.values()) or 1
+    texts = [
+        _parts_in(f"{name} {hit.passage.text[:_MAX_PASSAGE_LENGTH]}") for name, hit in zip(names, best, strict=True)
+    ]
+    in_text = max((counts.keys() & text for text in texts), key=len)
+    in_name = max((counts.keys() & _parts_in(name) for name in names), key=len)
+    pairs = {pair for pair in pairwise(_parts_in(opening)) if counts.keys() >= set(pair)}
     kinds = {match.kind for hit in best for match in hit.notable_matches}
     evidence = {
         "base": 1,
-        "words_in_hit": min(in_text, _ENOUGH),
-        "share_in_hit": in_text / whole,
-        "words_in_name": min(in_name, _ENOUGH),
-        "share_in_name": in_name / whole,
+        "words_in_hit": min(len(in_text), _ENOUGH),
+        "words_in_name": min(len(in_name), _ENOUGH),
+        "share_in_name": len(in_name) / (len(words) or 1),
+        "phrase_in_hit": any(not pairs.isdisjoint(pairwise(text)) for text in texts),
+        "hit_is_source": purpose_of(best[0].passage.document) is Purpose.SOURCE,
         "unknown_words": sum(not count for count in counts.values()) / (len(counts) or 1),
         "points_at_hit": not kinds.isdisjoint(_POINTING),
-        "names_hit": not kinds.isdisjoint(_NAMING),
         "gives_path": MatchKind.PATH in kinds,
         "has_code": bool(query.frames or query.written_in(Zone.CODE, Zone.LOG, Zone.ERROR)),
         "length": math.log10(min(len(query.text), 4 * _MAX_OPENING) / 50),
-        "asks_where": bool(cues.SEARCH_COMMAND.search(command) or cues.WHEREABOUTS.search(command)),
+        "asks_where": bool(cues.WHEREABOUTS.search(command) or _HOW.search(command)),
         "asks_for_change": bool(cues.EDIT_COMMAND.search(command) or cues.EDIT_IN_CHINESE.search(command)),
         "reports_fault": bool(_FAULT.search(opening)),
         "about_the_project": bool(_OURS.search(command) or cues.THE_PROJECT.search(opening)),
         "general_question": bool(_GENERAL.search(command.partition("\n")[0])),
-        "about_the_process": bool(_PROCESS.search(command.partition("\n")[0]) or cues.THE_CONVERSATION.search(command)),
+        "about_the_process": bool(
+            _PROCESS.search(command.partition("\n")[0][:_MAX_TITLE]) or cues.THE_CONVERSATION.search(command)
+        ),
     }
     return {name: round(float(value), 3) for name, value in evidence.items()}
 
 
 def chance_of(evidence: Mapping[str, float]) -> float:
     return 1 / (1 + math.exp(-sum(NEED[name] * value for name, value in evidence.items())))
+
+
+def _parts_in(text: str) -> list[str]:
+    return [part for identifier in IDENTIFIER.findall(text) for part in parts_of(identifier)]

@@ -75,7 +75,7 @@ async def _code_for(snapshot: Snapshot, query: SearchQuery, cursor: EditorCursor
         return Offer("the prompt points at the cursor", "", [*_at_cursor(snapshot, cursor), *named], slot="cursor")
     if named:
         return Offer("the prompt names code", "", named)
-    if len(topic_words(opening_of(query))) < 2 and not (query.is_report or cues.WHEREABOUTS.search(query.text)):
+    if not topic_words(opening_of(query)) and not query.frames:
         return Offer("the prompt names and describes no code")
     found = await Analysis(snapshot).search(query, SearchPage(_MAX_HITS), None)
     if not found.hits:

@@ -49,6 +49,7 @@ class FileEdit(Wire):
     path: str
     original: str | None = None
     replacements: list[tuple[str, str]] = []  # noqa: RUF012
+    is_new: bool = False
 
 
 class HookParams(Wire):
