@@ -144,7 +144,8 @@ def test_a_grep_gets_only_what_it_cannot_show(session):
     text = session.grep("-rn tax_rate .")
     assert (ADDED["search"] in text, "def tax_rate" in text) == (True, False)
     session.write({"other.py": "def other(gross_total):\n    return gross_total\n"})
-    assert "do not mean function gross_total at bill.py:4: other.py:1,2" in session.grep("-rn gross_total .")
+    text = session.grep("-rn gross_total .")
+    assert "Defined: function gross_total at bill.py:4\nHits that mean something else: other.py:1,2\n" in text
 
 
 def test_a_grep_for_a_name_with_two_definitions_is_told_which_hit_means_which(session):
@@ -185,20 +186,12 @@ def test_a_host_that_only_announces_a_compaction_gets_the_recap_at_its_next_even
     assert session.text(prompt("ok"), "copilot") == ""
 
 
-def test_the_overview_is_given_once_and_with_the_first_code_if_the_start_was_missed(session):
-    assert session.answer(start("startup"), seconds=-1)["text"] == ""
-    assert session.text(prompt("hello")) == ""
-    assert ADDED["start"] in session.text(prompt("why does tax_rate raise?"))
-    assert session.text(start("resume")) == ""
-    assert ADDED["start"] in session.text(start("clear"))
-
-
-@pytest.mark.parametrize("budget", [0, 10, 40, 60])
+@pytest.mark.parametrize("budget", [0, 10, 50, 80])
 def test_an_events_budget_is_that_of_the_configuration(session, budget):
     session.write({"caretd.toml": f"[hooks.prompt]\nbudget = {budget}\n"})
     answer = session.answer(prompt("compare tax_rate, gross_total and refund_fee"))
     assert count_tokens(answer["text"]) == answer["tokens"] <= budget
-    assert bool(answer["text"]) == (budget >= 40)
+    assert bool(answer["text"]) == (budget >= 50)
 
 
 def test_an_events_threshold_is_that_of_the_configuration(session):

@@ -39,10 +39,14 @@ function sessionsIn(cwd, startSource) {
     compacted(id) {
       of(id).recap = ask(cwd, id, "SessionStart", { source: "compact" });
     },
-    async stopped(id) {
-      const { reply } = of(id);
-      of(id).reply = "";
-      if (reply) await ask(cwd, id, "Stop", { last_assistant_message: reply });
+    stopped(id) {
+      const session = of(id);
+      if (session.reply) session.sending = ask(cwd, id, "Stop", { last_assistant_message: session.reply });
+      session.reply = "";
+      return session.sending;
+    },
+    async close() {
+      await Promise.all([...sessions.keys()].map(this.stopped));
     },
   };
 }
@@ -84,12 +88,18 @@ async function setup(context) {
     const text = await sessions.prompt(sessionID, prompt.text);
     if (text) sessions.of(sessionID).added.set(messageID, text);
   }));
+  // The event that ends a compaction may come after the next request has been built.
+  await context.session.hook("compaction", harmless(async ({ sessionID }) => {
+    sessions.of(sessionID).wasCompacting = true;
+  }));
   await context.session.hook("context", harmless(async ({ sessionID, system, messages }) => {
     const session = sessions.of(sessionID);
     for (const [at, message] of messages.entries()) {
       const text = session.added.get(message.id);
       if (text) messages[at] = { ...message, content: [...message.content, { type: "text", text }] };
     }
+    if (session.wasCompacting) sessions.compacted(sessionID);
+    session.wasCompacting = false;
     const recap = await session.recap;
     if (recap) system.push({ type: "text", text: recap });
   }));
@@ -103,10 +113,10 @@ async function setup(context) {
   harmless(async () => {
     for await (const { type, data } of context.event.subscribe()) {
       if (type === "session.text.ended") sessions.of(data.sessionID).reply = data.text;
-      if (type === "session.compaction.ended") sessions.compacted(data.sessionID);
       if (type === "session.execution.succeeded") sessions.stopped(data.sessionID);
     }
   })();
+  return () => sessions.close();
 }
 
 export default { id: "caretd", server, setup };

@@ -30,7 +30,8 @@ _TALK = content_words(
     forget glad great guess happy hard hello help hey hi hmm hold hope idea keep last later leave lgtm little lot love
     mind moment morning never nevermind nice night nope nothing oh oops opinion option perfect plan previous probably
     proceed quick quickly ready second seem short shorter simple sorry sound step stop stuff suggest summarise summarize
-    summary thanks thought today tomorrow tonight understand undo wait welcome whatever work worry wow wrong yeah yep"""
+    summary thanks thought today tomorrow tonight understand undo wait welcome whatever work worry wow wrong yeah yep
+    calculated computed defined happens implemented located"""
 )
 _FAULT = re.compile(
     r"\b(?:bugs?|broken|breaks?|crash\w*|fix\w*|fails?|failing|errors?|exceptions?|wrong|incorrect\w*|missing|twice|"
@@ -92,7 +93,6 @@ def evidence_of(snapshot: Snapshot, query: SearchQuery, hits: Sequence[Hit]) -> 
         "base": 1,
         "words_in_hit": min(len(in_text), _ENOUGH),
         "words_in_name": min(len(in_name), _ENOUGH),
-        "share_in_name": len(in_name) / (len(words) or 1),
         "phrase_in_hit": any(not pairs.isdisjoint(pairwise(text)) for text in texts),
         "hit_is_source": purpose_of(best[0].passage.document) is Purpose.SOURCE,
         "unknown_words": sum(not count for count in counts.values()) / (len(counts) or 1),

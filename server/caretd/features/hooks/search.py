@@ -45,6 +45,8 @@ async def offer_for_search(snapshot: Snapshot, name: str, output: str, searched:
     sure = [use for use in uses if use.certainty is not Certainty.POSSIBLE]
     notes = [*_under_other_names(name, sure, output), *_meanings(name, ours, sure, mentions.namesakes, is_hit)]
     unseen = [each for each in ours.values() if not _is_shown(each, output)]
+    if notes and len(ours) == 1 and not unseen:  # among its namesakes, the hits do not show which one it is
+        notes.insert(0, Note("caller", "the definition", _DEFINITION, (f"Defined: {described('', *ours.values())}",)))
     candidates: list[Candidate] = [*map(_definition, unseen), *notes]
     why = f"the hits for `{name}` leave something out" if candidates else f"the hits for `{name}` show all there is"
     return Offer(why, f"what the search for `{name}` does not show", candidates, "{} more: `caretd refs " + name + "`.")
@@ -86,8 +88,7 @@ def _meanings(
         said = f"Hits that mean {described('', ours[at])}: {_listed(places)}"
         yield Note("caller", "the name has several definitions", _OTHER_MEANING, (said,))
     if others := [(each.document, each.line) for each in namesakes if is_hit(each.document, each.line)]:
-        meant = described("", *ours.values()) if len(ours) == 1 else "any of those"
-        said = f"Hits that do not mean {meant}: {_listed(others)}"
+        said = f"Hits that mean something else: {_listed(others)}"
         yield Note("caller", "these lines have a namesake", _OTHER_MEANING, (said,))
 
 

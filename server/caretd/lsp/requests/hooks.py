@@ -15,6 +15,7 @@ from caretd.answers.counting import counter_for
 from caretd.answers.errors import BadRequestError
 from caretd.answers.result import Packed
 from caretd.config.hooks import HookRule
+from caretd.features.hooks.edit import offer_for_edit
 from caretd.features.hooks.failure import offer_for_failure
 from caretd.features.hooks.prompt import EditorCursor, offer_for_prompt
 from caretd.features.hooks.quoting import Offer, note_given, quoted, why_nothing
@@ -188,7 +189,9 @@ class _Event:
             return await offer_for_search(snapshot, params.name, params.text, searched)
         if part == "failure":
             return offer_for_failure(snapshot, await _condensed(params.text), has_failed=params.has_failed)
-        return Offer("")
+        if part == "edit":
+            return await offer_for_edit(snapshot, folder.baseline, self._edits)
+        return Offer("the project has no overview")
 
     async def _memory(self, *, history: bool) -> tuple[Session, list[Fact]]:
         """The session, and its facts with those that all agents share. Only its history waits for earlier turns."""
