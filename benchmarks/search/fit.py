@@ -17,6 +17,7 @@ import numpy as np
 
 from benchmarks.figures import print_row
 from benchmarks.localize.cases import Report, accuracies, load_reports, ranks_of, saved_functions
+from benchmarks.localize.issues import Issue, load_issues
 from benchmarks.queries.cases import Repository, load_repositories, ndcg
 from benchmarks.search import priors
 from benchmarks.search.regression import Example, fit
@@ -48,12 +49,20 @@ class Posed(NamedTuple):
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.search.fit", description=__doc__)
     parser.add_argument("--reports", nargs=2, type=Path, metavar=("CASES", "TREES"), help="as for benchmarks.localize")
+    parser.add_argument(
+        "--issues",
+        nargs="+",
+        metavar=("CLONES", "DATASET"),
+        help="with --reports: git folders, with {} for OWNER+NAME, and each one's file of Multi-SWE-bench",
+    )
     parser.add_argument("--queries", nargs=2, metavar=("CASES", "CLONES"), help="as for benchmarks.queries")
     parser.add_argument("--write", action="store_true", help="put the result in weights.py")
     flags = parser.parse_args()
     models = {}
     if flags.reports:
-        models["REPORT"] = _fit_reports(load_reports(*flags.reports))
+        clones, *datasets = flags.issues or [""]
+        issues = (issue for dataset in datasets for issue in load_issues(Path(dataset), clones))
+        models["REPORT"] = _fit_reports(load_reports(*flags.reports), issues)
     if flags.queries:
         with tempfile.TemporaryDirectory() as scratch:
             cases, clones = flags.queries
@@ -63,19 +72,34 @@ def main() -> None:
         _write(f"{kind}_PASSAGES", model.of_passages.items())
 
 
-def _fit_reports(reports: list[Report]) -> RankingModel:
+def _fit_reports(reports: list[Report], issues: Iterable[Issue]) -> RankingModel:
     reports, posed = sorted(reports, key=lambda report: report.tree), []
     for project, tree, text, files, functions in reports:
         places = [lines for path in files for name, lines in saved_functions(tree, path) if name in functions]
         posed.append(_pose(project, _indexed(tree), text, files, places, priors.REPORT_EVIDENCE))
+    others = []
+    for project, tree, text, changed in issues:
+        files = [lines.path for lines in changed]
+        others.append((_pose(project, _indexed(tree), text, files, changed, priors.REPORT_EVIDENCE), changed))
+    left_out = dict(_without_each([*posed, *(each for each, _ in others)], [], priors.REPORTS))
+    ranks = [ranks_of(r, each.hits(left_out[r.project])) for r, each in zip(reports, posed, strict=True)]
     print_row("left out", ["reports", "file 1st", "file in 5", "fn in 10"])
-    every = []
-    for project, model in _without_each(posed, [], priors.REPORTS):
-        own = [ranks_of(r, each.hits(model)) for r, each in zip(reports, posed, strict=True) if r.project == project]
+    for project in [*dict.fromkeys(each.project for each in posed), "all"]:
+        own = [rank for rank, each in zip(ranks, posed, strict=True) if project in (each.project, "all")]
         print_row(project, [len(own), *accuracies(own)])
-        every += own
-    print_row("all", [len(every), *accuracies(every)])
+    if others:
+        found = [_found(each.hits(left_out[each.project]), changed) for each, changed in others]
+        print_row("left out", ["issues", "file 1st", "file in 5", "line in 5"])
+        print_row("all", [len(found), *(100 * fmean(column) for column in zip(*found, strict=True))])
+    posed += (each for each, _ in others)
     return fit([each.example for each in posed], priors.REPORTS)
+
+
+def _found(hits: Sequence[Lines], changed: Sequence[Lines]) -> tuple[bool, bool, bool]:
+    """Whether a changed file is first, or among five, and whether five hits hold a changed line."""
+    files, wanted = list(dict.fromkeys(hit.path for hit in hits)), {lines.path for lines in changed}
+    has_line = any(hit.overlaps(lines) for hit in hits[:5] for lines in changed)
+    return files[0] in wanted, not wanted.isdisjoint(files[:5]), has_line
 
 
 def _fit_queries(repositories: Iterable[Repository]) -> RankingModel:

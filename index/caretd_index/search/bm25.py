@@ -29,11 +29,12 @@ _ZONES = {Zone.TITLE: 3.0, Zone.PROSE: 1.0, Zone.ERROR: 0.7, Zone.CODE: 0.5, Zon
 _FILE_K1 = 2.0
 _FILE_B = 0.6
 _TYPICAL_FILE_CHUNKS = 15
+_SMOOTHING_CHUNKS = 5  # so that a word counts for something in a file of one chunk
 _STOP_WORD_WEIGHT = 0.15
 _PAIR_WEIGHT = 0.3
 
 _PURPOSES = {purpose: number for number, purpose in enumerate(Purpose)}
-_MAX_SCORE = 1.5  # for what is not source
+MAX_SCORE = 1.5  # for what is not source
 
 
 def _stems(words: str) -> frozenset[str]:
@@ -101,6 +102,15 @@ class Bm25:
 
     def of_chunks(self, query_weights: Column) -> Column:
         gains = (query_weights * self._idf)[self._which] * self._frequency
+        return np.bincount(self._rows, gains, len(self.chunk_of_row)).astype(np.float64)
+
+    def of_chunks_within_files(self) -> Column:
+        """Stresses the words that few of a file's chunks have, and few of the workspace's: they tell a place."""
+        files = self.file_of_row[self._rows]
+        cells = files * len(self._words) + self._which
+        chunks = np.array([document.summary.chunks for document in self.documents]) + _SMOOTHING_CHUNKS
+        rarity_in_file = np.log(chunks[files] / np.bincount(cells)[cells])
+        gains = (self._query_weights * self._idf**2)[self._which] * self._frequency * rarity_in_file
         return np.bincount(self._rows, gains, len(self.chunk_of_row)).astype(np.float64)
 
     def of_files(self, query_weights: Column) -> Column:
@@ -187,7 +197,7 @@ class NormalizedScores:
 
     def _scaled(self, query_weights: Column) -> tuple[Column, Column]:
         def scaled(scores: Column, is_source: NDArray[np.bool_]) -> Column:
-            return scores / float(max(scores[is_source].max(initial=0), scores.max(initial=0) / _MAX_SCORE) or 1)
+            return scores / float(max(scores[is_source].max(initial=0), scores.max(initial=0) / MAX_SCORE) or 1)
 
         of_chunks = scaled(self.words.of_chunks(query_weights), self.is_source[self.words.file_of_row])
         return of_chunks, scaled(self.words.of_files(query_weights), self.is_source)

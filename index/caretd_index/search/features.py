@@ -18,17 +18,17 @@ from caretd_index.embeddings.nearness import Nearness
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.passage import Passage
 from caretd_index.indexing.purposes import Purpose, purpose_of
-from caretd_index.search.bm25 import Column
+from caretd_index.search.bm25 import MAX_SCORE, Column
+from caretd_index.search.bodies import FUNCTION_KINDS, body_of, code_features
 from caretd_index.search.matches import MatchKind, QueryMatch
 from caretd_index.search.names import MAJOR_KINDS, Overlaps, owner_of, parts_in
 from caretd_index.search.query import Form, Zone
 from caretd_index.search.retrieval import CandidatePool
 from caretd_index.workers.pacing import finish
-from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
+from caretd_parsers.model.facts import TYPE_KINDS
 
 Table = dict[str, Column]
 
-_FUNCTION_KINDS = CALLABLE_KINDS | {Kind.PROPERTY}
 _MINOR_CREDIT = 0.5
 _CONTINUATION_CREDIT = 0.8
 _STATIC_MODEL_TRUST = 0.15  # its cosines add little to the words
@@ -77,11 +77,15 @@ async def features_of(pool: CandidatePool, nearness: Nearness | None) -> Feature
             if name in table:
                 table[name] /= table[name].max() or 1
         files |= _related_files(pool, files["words"])
+        passages |= _rare_words(pool, starts)
+        passages |= code_features(pool, await finish(map(body_of, pool.passages)), passages)
+        for name in ("branches", "code_share"):
+            files[f"mean_{name}"] = np.add.reduceat(passages[name], starts) / np.diff(starts, append=len(words))
     files["cosine"] = _mean_of_best(passages["cosine"], starts)
-    for name in ("words", "title_words", "title_in_name", "text_in_name"):
+    for name in ("words", "title_words", "title_in_name", "text_in_name", "code_words", "called_by_named"):
         if name in passages:
             files[f"best_{name}"] = np.maximum.reduceat(passages[name], starts)
-    is_new = (a is None or a != b or a.symbol.kind not in _FUNCTION_KINDS for a, b in pairwise(subjects))
+    is_new = (a is None or a != b or a.symbol.kind not in FUNCTION_KINDS for a, b in pairwise(subjects))
     return Features(pool.query.form, files, passages, starts, np.cumsum([0, *is_new]), subjects)
 
 
@@ -90,6 +94,18 @@ def _mean_of_best(column: Column, starts: NDArray[np.intp]) -> Column:
     values = column.tolist()
     groups = (sorted(values[start:end], reverse=True) for start, end in pairwise([*starts.tolist(), len(values)]))
     return np.array([sum([*group, 0.8 * group[-1], 0.8 * group[-1]][:3]) / 3 for group in groups])
+
+
+def _rare_words(pool: CandidatePool, starts: NDArray[np.intp]) -> Table:
+    """Against the best passage of any source file, and against the best of its own."""
+    scores = np.append(pool.words.of_chunks_within_files(), 0)[pool.rows]
+    best = np.maximum.reduceat(scores, starts)
+    best_source = best[[purpose_of(document) is Purpose.SOURCE for document in pool.documents]].max(initial=0)
+    best_of_own = best.repeat(np.diff(starts, append=len(scores)))
+    return {
+        "rare_words": (scores / (best_source or 1)).clip(max=MAX_SCORE),
+        "rare_words_in_file": scores / np.where(best_of_own, best_of_own, 1),
+    }
 
 
 def _related_files(pool: CandidatePool, words: Column) -> Table:
@@ -168,13 +184,13 @@ class _FeatureReader:
             "name_from_title": credit * in_title.of_name,
             "title_in_owner": self._title.share(self._title.of(owner).found, without=in_title.found),
             "owner_named": owner in self._named,
-            "function": symbol.kind in _FUNCTION_KINDS,
+            "function": symbol.kind in FUNCTION_KINDS,
             "type": symbol.kind in TYPE_KINDS and is_declared,
             "continuation": not is_declared,
         }
         if self._query.is_report:
             in_text = self._text.of(symbol.name)
-            row["length"] = math.log1p((symbol.end - symbol.start) / 20) * (symbol.kind in _FUNCTION_KINDS)
+            row["length"] = math.log1p((symbol.end - symbol.start) / 20) * (symbol.kind in FUNCTION_KINDS)
             row |= {"text_in_name": credit * in_text.of_query, "name_from_text": credit * in_text.of_name}
             if not is_declared:  # what names a function means all of it
                 start = self._matches.get(Passage.at(passage.document, symbol.line), ())

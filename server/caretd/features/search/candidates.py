@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from caretd.answers.candidate import Candidate, Excerpt, Size
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 _MAX_HITS = {False: 20, True: 40}  # for a question, and for a report
 _WHOLE_FUNCTIONS = 3
 _MAX_NAMED, _MIN_NAMED = 4, 0.3
-_MAX_WHOLE_FUNCTION = 120
+_MAX_WHOLE_FUNCTION = {False: 120, True: 60}  # lines. A report has more places that may be the one
 _PART_WORTH = 0.8
 
 
@@ -28,8 +30,9 @@ async def offer_search(snapshot: Snapshot, text: str, semantic: Embeddings | Non
     """Best first. In what is said to a model, quotes are a hint and do not have to match."""
     query = replace(read_query(text), phrases=())
     found = await search(snapshot, query, SearchPage(_MAX_HITS[query.is_report]), semantic)
-    excerpts = excerpts_of(found)
-    return [*map(_with_whole_function, excerpts[:_WHOLE_FUNCTIONS], found.hits), *excerpts[_WHOLE_FUNCTIONS:]]
+    excerpts = excerpts_of(found, is_code_wanted=query.is_report)
+    whole = map(partial(_with_whole_function, _MAX_WHOLE_FUNCTION[query.is_report]), excerpts, found.hits)
+    return [*islice(whole, _WHOLE_FUNCTIONS), *excerpts[_WHOLE_FUNCTIONS:]]
 
 
 async def offer_named(snapshot: Snapshot, words: str, semantic: Embeddings | None) -> list[Candidate]:
@@ -46,13 +49,13 @@ async def offer_named(snapshot: Snapshot, words: str, semantic: Embeddings | Non
     return offers
 
 
-def _with_whole_function(excerpt: Excerpt, hit: Hit) -> Excerpt:
+def _with_whole_function(max_lines: int, excerpt: Excerpt, hit: Hit) -> Excerpt:
     """Where the hit is a part of one."""
     holder, (start, end) = hit.passage.holder, excerpt.sizes[-1].spans[-1]
     if holder is None or holder.symbol.kind not in CALLABLE_KINDS:
         return excerpt
     span = min(start, holder.symbol.start), max(end, holder.symbol.end)
-    if span == (start, end) or span[1] - span[0] > _MAX_WHOLE_FUNCTION:
+    if span == (start, end) or span[1] - span[0] > max_lines:
         return excerpt
     parts = (size._replace(worth=size.worth * _PART_WORTH) for size in excerpt.sizes)
     return replace(excerpt, sizes=(*parts, Size("full", under_headers(excerpt.document, span))))

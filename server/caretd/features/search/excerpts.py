@@ -14,28 +14,34 @@ from caretd_index.search.bm25 import words_in
 from caretd_index.search.engine import SearchResults
 from caretd_index.search.matches import MatchKind
 from caretd_index.search.ranking import Hit
+from caretd_parsers.syntax.lexing import Lexical
 
 _BEST_CHANCE = 0.6
 _FLATTENING = 0.25  # the odds are those of being the one best place, and many more than that are of use
 _SNIPPET_LINES = 2  # on each side of the best line
 _SNIPPET_WORTH = 0.4
 _MAX_LINE_LENGTH = 500
+_LONG_COMMENT = 4  # lines
 _NAME_PREFERENCE = 2  # a word in the symbol's name against one on another line
 
 
-def excerpts_of(found: SearchResults) -> list[Excerpt]:
-    """One for each hit. No two have a line in common, apart from the headers above them."""
+def excerpts_of(found: SearchResults, *, is_code_wanted: bool = False) -> list[Excerpt]:
+    """One for each hit. No two have a line in common, apart from the headers above them.
+
+    Where code is wanted, a long comment above it is left out, and a hit that is only comment gets a few lines.
+    """
     return [
         Excerpt(
             "search",
             reason_for(hit),
             _BEST_CHANCE * math.exp(_FLATTENING * (hit.score - found.hits[0].score)),
             hit.passage.document,
-            _sizes(hit, focus),
+            _sizes(hit, focus, start, is_code_wanted),
             focus,
         )
         for hit in found.hits
-        for focus in [_focus(hit, found.weights)]
+        for start in [_start_of_code(hit) if is_code_wanted else hit.passage.chunk.start]
+        for focus in [_focus(hit, found.weights, start)]
     ]
 
 
@@ -46,7 +52,22 @@ def under_headers(document: Document, span: Span) -> tuple[Span, ...]:
     return (*(header for header in headers if header[0] < span[0]), span)
 
 
-def _focus(hit: Hit, weights: Mapping[str, float]) -> Focus:
+def _start_of_code(hit: Hit) -> int:
+    document, chunk = hit.passage.document, hit.passage.chunk
+    named = document.facts.occurrences.between(chunk.start, chunk.end)["line"][:1].tolist()
+    first: int = min([*named, *(each.symbol.start for each in hit.passage.declared)], default=chunk.start)
+    above = range(chunk.start, first)
+    is_long_comment = len(above) >= _LONG_COMMENT and all(_is_comment(document, line) for line in above)
+    return first if is_long_comment else chunk.start
+
+
+def _is_comment(document: Document, line: int) -> bool:
+    """Or blank."""
+    text = document.line(line).rstrip()
+    return not text or document.lexical_at(line, len(text) - text.endswith("*/")) is Lexical.COMMENT
+
+
+def _focus(hit: Hit, weights: Mapping[str, float], start: int) -> Focus:
     document, chunk = hit.passage.document, hit.passage.chunk
     for match in hit.notable_matches:
         if match.definition and (match.kind is MatchKind.THE_NAME or match.definition == hit.subject):
@@ -57,11 +78,11 @@ def _focus(hit: Hit, weights: Mapping[str, float]) -> Focus:
     def worth(text: str) -> float:
         return sum([weights.get(word, 0) for word in set(words_in(text[:_MAX_LINE_LENGTH]))])
 
-    worths = list(map(worth, document.lines(chunk.start, chunk.end)))
+    worths = list(map(worth, document.lines(start, chunk.end)))
     subject = hit.subject
     if subject and subject in hit.passage.declared and _NAME_PREFERENCE * worth(subject.symbol.name) >= max(worths):
         return _on_name(subject)
-    return _on_line(document, chunk.start + worths.index(max(worths)))
+    return _on_line(document, start + worths.index(max(worths)))
 
 
 def _on_name(definition: Definition) -> Focus:
@@ -81,12 +102,12 @@ def _full_name(definition: Definition) -> str:
     return f"{symbol.owner}.{symbol.name}" if symbol.owner and not definition.parent else symbol.qualified_name
 
 
-def _sizes(hit: Hit, focus: Focus) -> tuple[Size, ...]:
+def _sizes(hit: Hit, focus: Focus, start: int, is_code_wanted: bool) -> tuple[Size, ...]:
     """The focus with the lines next to it, and the whole chunk."""
     document, chunk, line = hit.passage.document, hit.passage.chunk, focus.line
     if hit.around_phrase:
         return (Size("signature", (hit.around_phrase,)),)
-    start, end = min(chunk.start, line), max(chunk.end, line + 1)  # a place may be a blank line between chunks
+    start, end = min(start, line), max(chunk.end, line + 1)  # a place may be a blank line between chunks
     whole = Size("full", under_headers(document, (start, end)))
     if hit.subject and hit.subject.symbol.line == line:
         snippet: Span | None = hit.subject.symbol.signature_start, hit.subject.symbol.signature_end
@@ -96,4 +117,6 @@ def _sizes(hit: Hit, focus: Focus) -> tuple[Size, ...]:
         snippet = line, line + 1
     if snippet == (start, end):
         return (whole,)
-    return Size("signature", under_headers(document, snippet), _SNIPPET_WORTH), whole
+    small = Size("signature", under_headers(document, snippet), _SNIPPET_WORTH)
+    is_only_comment = is_code_wanted and all(_is_comment(document, each) for each in range(start, end))
+    return (small,) if is_only_comment else (small, whole)
