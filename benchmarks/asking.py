@@ -7,7 +7,7 @@ import random
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
@@ -21,7 +21,7 @@ from benchmarks.server import Server
 
 BUDGET = 4000
 
-# Model-written, after the rules were.
+# Model-written. The rules were adjusted on these.
 _ABOUT_THE_CURSOR = (
     "what is going on here?",
     "can you tidy this up a bit",
@@ -35,6 +35,33 @@ _ABOUT_THE_CURSOR = (
     "这段代码是干什么的",
     "swallow nothing: surface failures to the caller",
     "is this still needed?",
+    "wrap the body in a transaction",
+    "does the early exit skip any cleanup?",
+    "return early when nothing changed",
+    "make the limit configurable",
+    "why is the copy needed",
+    "add metrics",
+    "flatten the nested conditionals",
+    "could two callers interleave badly?",
+    "emit a warning before falling back",
+    "the naming is confusing",
+    "what are the side effects?",
+    "deprecate it but keep the old signature working",
+)
+# Model-written too. No rule has been tried or adjusted on these.
+_HELD_OUT_REMARKS = (
+    "what if the input is huge?",
+    "bail out sooner on invalid data",
+    "needs a docstring and type hints",
+    "am I missing a null check",
+    "collapse the duplicated branches",
+    "why not just return the value directly?",
+    "add tracing around the slow part",
+    "keep the behaviour but halve the length",
+    "is the last condition ever true?",
+    "take the dependency as a parameter instead",
+    "spot any bugs",
+    "make sure resources get released",
 )
 _WITH_QUESTIONS = ("scrapy", "go-git", "langium", "react-android")
 _CALLABLE = ("function", "method", "constructor")
@@ -46,10 +73,10 @@ def main() -> None:
     print_row("About the cursor", ["cases", "callee", "by words", "tokens", "p95 ms"])
     for name in HELD_OUT:
         with _served(name) as client:
-            rows = list(_about_the_cursor(client, name))
-        hits, by_words, tokens, times = zip(*rows, strict=True)
-        shares = 100 * statistics.mean(hits), 100 * sum(by_words) / sum(tokens)
-        print_row(name, [len(rows), *shares, statistics.mean(tokens), percentile(times, 95)])
+            for label, remarks in ((name, _ABOUT_THE_CURSOR), ("  held out", _HELD_OUT_REMARKS)):
+                hits, by_words, tokens, times = zip(*_about_the_cursor(client, name, remarks), strict=True)
+                shares = 100 * statistics.mean(hits), 100 * sum(by_words) / sum(tokens)
+                print_row(label, [len(hits), *shares, statistics.mean(tokens), percentile(times, 95)])
     print_row("About something else", ["cases", "no cursor", "cursor"])
     for name in _WITH_QUESTIONS:
         with _served(name) as client:
@@ -64,10 +91,10 @@ def _served(name: str) -> Iterator[LspClient]:
         yield server.client
 
 
-def _about_the_cursor(client: LspClient, name: str) -> Iterator[tuple[bool, int, int, float]]:
+def _about_the_cursor(client: LspClient, name: str, remarks: Sequence[str]) -> Iterator[tuple[bool, int, int, float]]:
     """The context must hold the declaration of something that the function calls in another file."""
     cases = [case for case in load_suite(name).cases if case.gold]
-    for case, question in zip(random.Random(0).sample(cases, _CASES), cycle(_ABOUT_THE_CURSOR)):
+    for case, question in zip(random.Random(0).sample(cases, _CASES), cycle(remarks)):
         if place := _function_around(client, case.cursor.path, case.first_row):
             started = time.perf_counter()
             items = client.request("caretd/context", place | {"query": question, "budget": BUDGET})["items"]

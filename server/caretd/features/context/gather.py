@@ -29,7 +29,7 @@ from caretd.features.context.sources.similar import offer_similar
 from caretd.features.context.sources.subject import SubjectCode
 from caretd.features.context.sources.tool import offer_tools
 from caretd.features.repo_map.candidates import offer_map
-from caretd.features.search.candidates import offer_named, offer_search
+from caretd.features.search.candidates import offer_described, offer_named, offer_search
 from caretd.memory.sessions import Sessions
 from caretd_index.ide import Analysis
 from caretd_index.indexing.snapshot import Snapshot
@@ -79,6 +79,8 @@ async def offered_by(source: Source, given: SourceInput) -> Iterable[Candidate]:
             return ()
         case "search" if subject and question and question.about is About.CURSOR:
             return await offer_named(snapshot, question.names, given.services.semantic) if question.names else ()
+        case "search" if subject and question:
+            return await offer_described(snapshot, route.query, question.names, given.services.semantic)
         case "cursor" if question and situation:
             return offer_place(situation, request.selection)
         case "cursor":

@@ -14,7 +14,9 @@ from caretd.memory.history.words import content_words
 from caretd_index.search.query import read_query
 
 _MAX_REMARK = 400  # characters. A longer text is a report or a log, which names its own subject
+_MAX_NAMES_IN_A_REMARK = 2
 _WORD = re.compile(r"\w+")
+_DONE_TO_IT = re.compile(r"\w+ it\b", re.IGNORECASE)
 # What people say to do with any code, and what they call its parts. None of it names a thing in the project.
 _TASK_WORDS = content_words(
     """add annotate annotation argument async avoid bad behave behaviour behavior best better bit block break broken bug
@@ -34,7 +36,7 @@ class About(Enum):
     """Where the answer to a question lies."""
 
     CURSOR = auto()
-    EITHER = auto()  # "add a timeout" may mean the code at the cursor, or name some other
+    EITHER = auto()  # "close idle pooled connections" may mean the code at the cursor, or describe some other
     ELSEWHERE = auto()
 
 
@@ -67,14 +69,21 @@ class Question(NamedTuple):
 
 
 def read_question(request: ContextRequest, query: str, *, is_edit: bool) -> Question:
-    """`query` has the names that it refers back to, too. A remark that names nothing is about the cursor."""
+    """`query` has the names that it refers back to, too. A remark that names little is about the cursor."""
     if len(query) > _MAX_REMARK or read_query(query).is_report:
         return Question(About.EITHER if has_selection(request) else About.ELSEWHERE, query, Task.ERRORS)
     code_names = code_names_in(query)
     words = (word for word in _WORD.findall(query) if content_words(word) - _TASK_WORDS)
     names = " ".join(dict.fromkeys([*code_names, *(word for word in words if not any(word in n for n in code_names))]))
-    points_here = cues.POINTS_HERE.search(cues.THE_PROJECT.sub("", query))
+    points_here = cues.POINTS_HERE.search(cues.THE_PROJECT.sub("", query)) or (_DONE_TO_IT.match(query) and not code_names)
     is_elsewhere = (code_names and not is_edit) or any(cue.search(query) for cue in _ELSEWHERE)
-    about = About.ELSEWHERE if is_elsewhere else About.EITHER if names else About.CURSOR
+    about = About.ELSEWHERE if is_elsewhere else About.EITHER if _may_describe_code(query, names) else About.CURSOR
     task = next((task for task, cue in _TASKS.items() if cue.search(query)), Task.USES if is_edit else Task.UNDERSTAND)
     return Question(About.CURSOR if points_here or has_selection(request) else about, names, task)
+
+
+def _may_describe_code(query: str, names: str) -> bool:
+    """To tell of other code takes several words that name something, or else nothing but such words."""
+    count = len([word for word in content_words(names) if "_" not in word])
+    is_bare = len(_WORD.findall(query)) == len(_WORD.findall(names))
+    return count > _MAX_NAMES_IN_A_REMARK or (count > 0 and (is_bare or bool(cues.HOW_IT_WORKS.search(query))))

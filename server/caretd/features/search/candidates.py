@@ -11,8 +11,8 @@ from caretd.answers.candidate import Candidate, Excerpt, Size
 from caretd.features.search.excerpts import excerpts_of, under_headers
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.search.bm25 import words_in
-from caretd_index.search.engine import SearchPage, search
-from caretd_index.search.query import read_query
+from caretd_index.search.engine import SearchPage, SearchResults, search
+from caretd_index.search.query import SearchQuery, read_query
 from caretd_index.search.ranking import Hit
 from caretd_parsers.model.facts import CALLABLE_KINDS
 
@@ -23,30 +23,67 @@ _MAX_HITS = {False: 20, True: 40}  # for a question, and for a report
 _WHOLE_FUNCTIONS = 3
 _MAX_NAMED, _MIN_NAMED = 4, 0.3
 _MAX_WHOLE_FUNCTION = {False: 120, True: 60}  # lines. A report has more places that may be the one
+_TOGETHER, _TOGETHER_FOR_WHOLE = 2, 3  # words
+_MAX_SHOWN_WHOLE, _MAX_SHOWN_ANYWAY = 6, 5  # hits
 _PART_WORTH = 0.8
 
 
 async def offer_search(snapshot: Snapshot, text: str, semantic: Embeddings | None) -> list[Candidate]:
-    """Best first. In what is said to a model, quotes are a hint and do not have to match."""
+    """Best first."""
+    return [*_all_of(*await _search(snapshot, text, semantic))]
+
+
+async def offer_described(snapshot: Snapshot, text: str, names: str, semantic: Embeddings | None) -> list[Candidate]:
+    """For a text that may be a remark about the cursor. A hit earns its room by having the text's words together."""
+    query, found = await _search(snapshot, text, semantic)
+    wanted, offers = _parts_of(names), list[Candidate]()
+    for rank, (excerpt, hit) in enumerate(zip(_all_of(query, found), found.hits, strict=True)):
+        together = len(wanted & _parts_in_hit(hit))
+        if query.is_report or (rank < _MAX_SHOWN_WHOLE and together >= min(_TOGETHER_FOR_WHOLE, len(wanted))):
+            offers.append(excerpt)
+        elif together >= _TOGETHER or rank < _MAX_SHOWN_ANYWAY:
+            offers.append(replace(excerpt, sizes=excerpt.sizes[:1]))
+    return offers
+
+
+async def offer_named(snapshot: Snapshot, names: str, semantic: Embeddings | None) -> list[Candidate]:
+    """Beside the code that a question is about, a hit must be named by its words. A report keeps its best hits."""
+    query, found = await _search(snapshot, names, semantic)
+    if query.is_report:
+        return [replace(excerpt, score=excerpt.score / 2) for excerpt in excerpts_of(found)[:_MAX_NAMED]]
+    return _named_by(_parts_of(names), found)
+
+
+async def _search(snapshot: Snapshot, text: str, semantic: Embeddings | None) -> tuple[SearchQuery, SearchResults]:
+    """In what is said to a model, quotes are a hint and do not have to match."""
     query = replace(read_query(text), phrases=())
-    found = await search(snapshot, query, SearchPage(_MAX_HITS[query.is_report]), semantic)
+    return query, await search(snapshot, query, SearchPage(_MAX_HITS[query.is_report]), semantic)
+
+
+def _all_of(query: SearchQuery, found: SearchResults) -> list[Excerpt]:
     excerpts = excerpts_of(found, is_code_wanted=query.is_report)
     whole = map(partial(_with_whole_function, _MAX_WHOLE_FUNCTION[query.is_report]), excerpts, found.hits)
     return [*islice(whole, _WHOLE_FUNCTIONS), *excerpts[_WHOLE_FUNCTIONS:]]
 
 
-async def offer_named(snapshot: Snapshot, words: str, semantic: Embeddings | None) -> list[Candidate]:
-    """Beside the code that a question is about, a hit must be named by its words. A report keeps its best hits."""
-    query = replace(read_query(words), phrases=())
-    found = await search(snapshot, query, SearchPage(_MAX_HITS[False]), semantic)
-    wanted, offers = set(words_in(words)), list[Candidate]()
+def _named_by(wanted: set[str], found: SearchResults) -> list[Candidate]:
+    """A hit is shown whole if it has all of the words, and one of them in its name. Others get a few lines."""
+    offers: list[Candidate] = []
     for excerpt, hit in zip(excerpts_of(found), found.hits, strict=True):
-        name = hit.passage.holder.symbol.qualified_name if hit.passage.holder else ""
-        named = wanted & {*words_in(name), *words_in(excerpt.focus.symbol if excerpt.focus else "")}
-        share = 0.5 if query.is_report else len(named) / len(wanted) if wanted else 0
+        holder = hit.passage.holder.symbol.qualified_name if hit.passage.holder else ""
+        share = len(wanted & _parts_of(f"{holder} {excerpt.focus.symbol if excerpt.focus else ''}")) / (len(wanted) or 1)
         if share >= _MIN_NAMED and len(offers) < _MAX_NAMED:
-            offers.append(replace(excerpt, score=excerpt.score * share))
+            is_whole = wanted <= _parts_in_hit(hit) and len(offers) < len(wanted)
+            offers.append(replace(excerpt, score=excerpt.score * share, sizes=excerpt.sizes[: None if is_whole else 1]))
     return offers
+
+
+def _parts_of(text: str) -> set[str]:
+    return {word for word in words_in(text) if "_" not in word}
+
+
+def _parts_in_hit(hit: Hit) -> set[str]:
+    return _parts_of(f"{hit.passage.document.path} {hit.passage.text}")
 
 
 def _with_whole_function(max_lines: int, excerpt: Excerpt, hit: Hit) -> Excerpt:

@@ -12,6 +12,7 @@ import numpy as np
 from msgspec import Struct
 
 from caretd.features.context import weights
+from caretd.features.context.predict.line_fit import fit_of_lines
 from caretd.features.context.predict.lookalikes import Lookalike, Lookalikes
 from caretd.features.context.predict.matching_lines import MatchingLines
 from caretd.features.context.predict.model import Column, FeatureTable
@@ -213,6 +214,7 @@ class Continuations:
             "no_statement": np.array([bool(_IS_NO_STATEMENT(text)) for text in texts], float),
             "resembles_neighbour": likeness.max(axis=1),
             "already_there": present,
+            **fit_of_lines(texts, query),
             "trivial": np.array([len(text) < _SHORTEST_LINE or text.startswith(openers) for text in texts], float),
         }
 

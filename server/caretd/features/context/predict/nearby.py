@@ -77,6 +77,19 @@ class NearbyCode:
         }
 
     @cached_property
+    def in_scope(self) -> set[str]:
+        """The file's imports and symbols, the locals, and what the function has named already."""
+        facts, language = self.document.facts, self.document.language
+        return {
+            *self.above,
+            *self.keywords,
+            *(language.self_names if language else ()),
+            *(binding.name for binding in self.locals),
+            *(statement.alias for statement in facts.imports),
+            *(symbol.name for symbol in facts.symbols),
+        }
+
+    @cached_property
     def called(self) -> set[str]:
         """Names that this file already calls or uses as types."""
         return self.document.called_names

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from caretd.features.context.predict.nearby import NearbyCode
@@ -34,6 +34,8 @@ class SimilarityQuery(NamedTuple):
     undefined: Set[str]
     unused_imports: Set[str]
     unused_locals: Set[str]
+    in_scope: Set[str]  # the names that a statement here could begin an expression with
+    topic: Mapping[str, float]
 
 
 def similarity_query(around: NearbyCode) -> SimilarityQuery:
@@ -69,6 +71,8 @@ def similarity_query(around: NearbyCode) -> SimilarityQuery:
         around.undefined,
         set(around.unused_imports),
         around.unused_locals,
+        around.in_scope,
+        around.topic,
     )
 
 
