@@ -75,7 +75,9 @@ def read_question(request: ContextRequest, query: str, *, is_edit: bool) -> Ques
     code_names = code_names_in(query)
     words = (word for word in _WORD.findall(query) if content_words(word) - _TASK_WORDS)
     names = " ".join(dict.fromkeys([*code_names, *(word for word in words if not any(word in n for n in code_names))]))
-    points_here = cues.POINTS_HERE.search(cues.THE_PROJECT.sub("", query)) or (_DONE_TO_IT.match(query) and not code_names)
+    points_here = cues.POINTS_HERE.search(cues.THE_PROJECT.sub("", query)) or (
+        _DONE_TO_IT.match(query) and not code_names
+    )
     is_elsewhere = (code_names and not is_edit) or any(cue.search(query) for cue in _ELSEWHERE)
     about = About.ELSEWHERE if is_elsewhere else About.EITHER if _may_describe_code(query, names) else About.CURSOR
     task = next((task for task, cue in _TASKS.items() if cue.search(query)), Task.USES if is_edit else Task.UNDERSTAND)

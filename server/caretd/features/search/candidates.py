@@ -71,7 +71,9 @@ def _named_by(wanted: set[str], found: SearchResults) -> list[Candidate]:
     offers: list[Candidate] = []
     for excerpt, hit in zip(excerpts_of(found), found.hits, strict=True):
         holder = hit.passage.holder.symbol.qualified_name if hit.passage.holder else ""
-        share = len(wanted & _parts_of(f"{holder} {excerpt.focus.symbol if excerpt.focus else ''}")) / (len(wanted) or 1)
+        share = len(wanted & _parts_of(f"{holder} {excerpt.focus.symbol if excerpt.focus else ''}")) / (
+            len(wanted) or 1
+        )
         if share >= _MIN_NAMED and len(offers) < _MAX_NAMED:
             is_whole = wanted <= _parts_in_hit(hit) and len(offers) < len(wanted)
             offers.append(replace(excerpt, score=excerpt.score * share, sizes=excerpt.sizes[: None if is_whole else 1]))

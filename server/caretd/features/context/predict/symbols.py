@@ -25,6 +25,9 @@ from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Binding, Kind
 
 SHORTLIST = 90
 
+# In a function that is still being written, an unused import may as well be meant for a later line.
+_BY_IMPORT = ("imported", "unused_import", "few_unused")
+
 _Words = frozenset[str]
 
 
@@ -74,6 +77,10 @@ def weigh(
         in_similar_code=np.log1p(3 * _column([similar.nearby_calls.get(name, 0) for name in names])),
         seen_on_receiver=np.log1p(_column([seen.get(name, 0) for name in names])),
     )
+    if not around.below:
+        table.columns.update(
+            {f"{name}_at_the_end": table.columns[name] for name in _BY_IMPORT if name in table.columns}
+        )
 
     order = np.argsort(-table.strengths(weights), kind="stable")
     if pool.reachable_count is not None:  # in a small workspace, these would share the chance for lack of rivals
