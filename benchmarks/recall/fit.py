@@ -56,7 +56,7 @@ def examples_for(table: str, posed: Iterable[Posed]) -> Iterator[Example]:
         zeros = np.zeros(whole.size)
         kept = np.flatnonzero(sum((whole.columns.get(feature, zeros) for feature in weights.UNMEASURED), zeros) == 0)
         if whole.size and right[kept].any() == right.any():
-            yield Example(FeatureTable(len(kept), _measured(whole.rows(kept))), right[kept])
+            yield Example(FeatureTable(len(kept), _measured(whole.rows(kept)), whole.doubt), right[kept])
 
 
 def _measured(table: FeatureTable) -> dict[str, np.ndarray]:

@@ -139,3 +139,37 @@ def test_a_titled_test_comes_with_its_suites_hooks():
 
 def test_who_calls_this_gets_the_callers():
     assert "checkout.total(None)" in text_from(context_at(SHOP, query="who calls this?"), "caller")
+
+
+POOLS = """
+    #- app.py
+    def ‸serve(request):
+        return request.body
+    #- pool.py
+    def sweep(pool):
+        for connection in pool.connections:
+            if connection.is_idle:
+                connection.close()
+        first = 1
+        second = 2
+        third = 3
+        return "the end of sweep"
+    #- clock.py
+    def wait(seconds):
+        timeout = seconds
+        first = 1
+        second = 2
+        third = 3
+        return "the end of wait"
+"""
+
+
+def test_a_short_remark_gets_no_code_that_only_has_its_word():
+    assert text_from(context_at(POOLS, query="add a timeout"), "search") == ""
+
+
+def test_a_description_gets_the_code_that_has_its_words_together_whole():
+    shown = text_from(context_at(POOLS, query="close idle connections after a timeout"), "search")
+    assert "the end of sweep" in shown
+    assert "timeout = seconds" in shown
+    assert "the end of wait" not in shown

@@ -209,6 +209,9 @@ UNMEASURED: dict[str, float] = {
     "overridden": 1.0,
 }
 
+# What a function will surely call need not be its next line. This makes the best chances true on the fitted cases.
+DOUBT_AT_THE_END = 0.6
+
 # How much each kind of prediction counts, by what is at the cursor.
 NEXT_SYMBOL = {"member": 1.0, "line": 1.0, "expression": 1.0, "call": 0.15, "comment": 0.3}
 # For a line without the receiver or the callee that is typed.

@@ -16,6 +16,7 @@ class FeatureTable(NamedTuple):
 
     size: int
     columns: dict[str, Column]
+    doubt: float = 0  # lowers the highest chances, and keeps their order
 
     def strengths(self, weights: Mapping[str, float]) -> Column:
         total = np.zeros(self.size)
@@ -26,7 +27,7 @@ class FeatureTable(NamedTuple):
     def chances(self, weights: Mapping[str, float]) -> Column:
         odds = np.exp(self.strengths(weights).clip(max=50))
         chances: Column = odds / (1 + odds.sum())
-        return chances
+        return chances / (1 + self.doubt * chances)
 
     def rows(self, keep: NDArray[np.intp]) -> FeatureTable:
-        return FeatureTable(len(keep), {feature: column[keep] for feature, column in self.columns.items()})
+        return FeatureTable(len(keep), {feature: column[keep] for feature, column in self.columns.items()}, self.doubt)

@@ -17,6 +17,7 @@ from caretd.features.context.predict.model import Column, FeatureTable
 from caretd.features.context.predict.nearby import NearbyCode
 from caretd.features.context.predict.pool import AccessPath, SymbolPool
 from caretd.features.context.predict.related_files import RelatedFiles
+from caretd.features.context.weights import DOUBT_AT_THE_END
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.purposes import is_test
 from caretd_index.text.terms import IDENTIFIER, Field, parts_of
@@ -89,6 +90,8 @@ def weigh(
     ranked = [pool.definitions[at] for at in order.tolist()]
     shortlist, table = ranked[:SHORTLIST], table.rows(order[:SHORTLIST])
     table.columns.update(_fit(shortlist, around))
+    if pool.reachable_count is not None and not around.below:
+        table = table._replace(doubt=DOUBT_AT_THE_END)
     chances = dict(zip(shortlist, table.chances(weights).tolist(), strict=True))
     return Evidence(ranked, pool.strongest_paths(weights), chances, table)
 
