@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from caretd_index.git.changes import NoChangesError
+from caretd_index.text.escapes import COLOUR
 from caretd_index.vfs.reading import normalised
 
 _MAX_HEADER = 10_000  # characters, for two paths
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_COLOURED_HEADER = re.compile(r"^\x1b\[[0-9;]*m(?:diff|---) ", re.MULTILINE)
+_COLOURED_HEADER = re.compile(rf"^{COLOUR.pattern}(?:diff|---) ", re.MULTILINE)
 _START = re.compile(r"diff --(git|cc|combined) (.+)")
 _MOVED = re.compile(r"(rename|copy) (from|to) (.+)")
 _MODE = re.compile(r"(new file mode |deleted file mode |new mode |index \S+ |mode [\d,]+\.\.)([0-7]{6})\b")
@@ -46,7 +46,7 @@ class Patch:
 def patches_in(diff: str) -> list[Patch]:
     """Whatever stands between them, such as a commit's message, is passed over."""
     diff = normalised(diff.removeprefix("\ufeff"))
-    lines = (_COLOUR.sub("", diff) if _COLOURED_HEADER.search(diff) else diff).removesuffix("\n").split("\n")
+    lines = (COLOUR.sub("", diff) if _COLOURED_HEADER.search(diff) else diff).removesuffix("\n").split("\n")
     patches, at, header = list[Patch](), 0, None  # `header` is the patch whose git header is being read
     while at < len(lines):
         line, at = lines[at], at + 1

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from caretd_index.text.escapes import ESCAPE
 from caretd_index.workers.pacing import Sliced
 
 GAP = "[…]"  # stands for the lines that are left out
@@ -23,8 +24,6 @@ _MAX_LINES_TO_A_FRAME = 60  # pytest lists a whole function above each
 _MAX_OWN_SHARE = 0.5  # of the result, for what the asker wrote above the log, if the failures need the rest
 _LOG_SHARE = 0.4  # of a text's lines that a program clearly printed, from which it is a log
 
-# `^[` is how `gh run view` and `cat -v` write the escape character.
-_ESCAPE = re.compile(r"(?:\x1b|\^\[)(?:\[[0-?]{0,40}[@-~]|\([AB0])|\x1b[\]_][^\x07\x1b\n]{0,300}(?:\x07|\x1b\\)|\x1b")
 _TIME = r"(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?"
 _PREFIX = re.compile(
     rf"^(?:\ufeff|(?:[^\t\n]{{1,200}}\t){{2}}\ufeff?(?=\d{{4}}-)"  # the job and the step, from `gh run view`
@@ -84,7 +83,7 @@ class _LogLine(NamedTuple):
 
 def without_decoration(text: str) -> str:
     """Without colour codes, and without the timestamps and names that CI puts before each line."""
-    return _PREFIX.sub("", _ESCAPE.sub("", text).replace("\r\n", "\n").replace("\r", "\n"))
+    return _PREFIX.sub("", ESCAPE.sub("", text).replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def kind_of(line: str) -> LineKind:
