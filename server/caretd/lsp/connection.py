@@ -7,11 +7,12 @@ import os
 import time
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any
 
 from caretd.answers.errors import BadRequestError, MissingPlaceError
 from caretd.lsp.cells import Notebooks
+from caretd.lsp.idle import IdleWork
 from caretd.lsp.positions import Positions
-from caretd.lsp.prefetch import Prefetch
 from caretd.lsp.progress import Peer, Progress
 from caretd.paths import path_of_uri, real_path
 from caretd.session.editor import Cursor, Editor, Located, Overlay
@@ -34,7 +35,8 @@ class Connection:
         self.folders: dict[Folder, Path] = {}  # each as the client spells it, perhaps through a link
         self.notebooks = Notebooks()
         self.progress = Progress(peer, hub.tasks)
-        self.prefetch = Prefetch(hub)
+        self.idle = IdleWork(hub)
+        self.last_keystroke: Any = None  # its request's parameters, which the next is likely to repeat
         self.is_initialized = self.is_shut_down = self.has_exited = self.offers_navigation = False
         self.variables: dict[str, str] = {}  # with `interpreter`, what the client says of the user's tools
         self.interpreter: str | None = None
@@ -77,7 +79,7 @@ class Connection:
             self._held_warnings.append(message)
 
     def close(self) -> None:
-        self.prefetch.cancel()
+        self.idle.cancel()
         self.progress.stop()
         self.hub.editors.remove(self.editor)
         for folder in list(self.folders):

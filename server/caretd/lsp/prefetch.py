@@ -2,42 +2,35 @@
 
 from __future__ import annotations
 
-import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from typing import Any
+from msgspec.structs import replace
 
-from caretd.answers.errors import BadRequestError
-from caretd.memory.errors import StoreError
-from caretd.session.hub import Hub
-
-_REST_SECONDS = 0.015  # a request that comes with its keystroke has arrived by then
+from caretd.lsp.connection import Connection
+from caretd.lsp.requests.context import ContextParams, answer_context
+from caretd.lsp.wire import TextDocument
+from caretd_index.ide.preloading import preload_imports
 
 
 class Prefetch:
-    """One connection's work ahead of its requests. It gives way to all of them, and newer work replaces it."""
+    """What one connection's next request is likely to need."""
 
-    def __init__(self, hub: Hub) -> None:
-        self._hub = hub
-        self.last_params: Any = None  # of the last keystroke's request, which the next is likely to repeat
-        self.preloaded: object = None  # the path and imports of the last file whose libraries have been loaded
-        self._waiting: asyncio.TimerHandle | None = None
-        self._running: asyncio.Task[None] | None = None
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._preloaded: object = None  # the path and imports of the last file whose libraries have been loaded
 
-    def schedule(self, work: Callable[[], Awaitable[object]]) -> None:
-        def start() -> None:
-            self._running = self._hub.tasks.start(self._run(work))
-
-        self.cancel()
-        self._waiting = asyncio.get_running_loop().call_later(_REST_SECONDS, start)
-
-    def cancel(self) -> None:
-        """What has been worked out so far is kept."""
-        for pending in (self._waiting, self._running):
-            if pending:
-                pending.cancel()
-        self._waiting = self._running = None
-
-    async def _run(self, work: Callable[[], Awaitable[object]]) -> None:
-        with self._hub.precedence.turn(), suppress(BadRequestError, StoreError):  # the request itself will report it
-            await work()
+    async def run(self) -> None:
+        """Asks at the editor's cursor as the last keystroke did, and then loads what the active file imports."""
+        connection, editor = self._connection, self._connection.editor
+        file = next(reversed(editor.files.values()), None)
+        if file is None or file.folder is None or not file.folder.workspace.is_ready:
+            return
+        if editor.cursor and editor.cursor.where == (file.folder, file.buffer.path):
+            params = replace(
+                connection.last_keystroke or ContextParams(mode="completion"),
+                text_document=TextDocument(file.uri), position=None, selection=None, deadline_ms=None, trace=False,
+            )  # fmt: skip
+            await answer_context(connection, params)
+        overlay = await connection.overlay_for_keystroke(file.folder, None)
+        document = overlay.buffers.get(file.buffer.path)
+        if document and self._preloaded != (imports := (document.path, document.facts.imports)):
+            await preload_imports(file.folder.workspace.installed, overlay.over(file.folder), document)
+            self._preloaded = imports

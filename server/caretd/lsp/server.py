@@ -8,7 +8,7 @@ import json
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache, partial
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 from types import SimpleNamespace
@@ -25,9 +25,9 @@ from caretd.lsp.cells import CELL_SCHEME
 from caretd.lsp.connection import Connection
 from caretd.lsp.framing import UnreadableMessageError, read_message
 from caretd.lsp.long_queries import with_condensed_query
+from caretd.lsp.prefetch import Prefetch
 from caretd.lsp.progress import REFUSED
 from caretd.lsp.recording import is_recorded, recorded
-from caretd.lsp.requests.context import prefetch
 from caretd.lsp.requests.documents import note_lost_change
 from caretd.lsp.validation import validated
 from caretd.memory.errors import StoreError
@@ -95,6 +95,7 @@ class _Dispatcher:
 
     def __init__(self, protocol: JsonRPCProtocol, connection: Connection, writer: Writer) -> None:
         self._protocol, self.connection, self._writer = protocol, connection, writer
+        self._prefetch = Prefetch(connection)
         self.running: dict[asyncio.Task[Any], int | str | None] = {}  # each with its request's id
         for method in METHODS:
             protocol.fm.add_builtin_feature(method, self._handler_of(method))
@@ -136,7 +137,7 @@ class _Dispatcher:
             try:
                 self._handler_of(method)(params)
                 if method in _MOVING_THE_CURSOR:
-                    self.connection.prefetch.schedule(partial(prefetch, self.connection))
+                    self.connection.idle.schedule(self._prefetch.run)
             except JsonRpcException as error:  # there is no reply to put it in
                 self._protocol.notify("window/logMessage", {"type": _ERROR, "message": f"{method}: {error.message}"})
                 if method in _CHANGING_TEXT:

@@ -46,7 +46,6 @@ from caretd.session.freshness import fresh_answer
 from caretd.session.opening import document_of
 from caretd.session.warnings import is_whole, mask_warnings, skipped_warnings
 from caretd.traces.trace import CONTEXT, new_request_id
-from caretd_index.ide.preloading import preload_imports
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.vfs.gate import DENIED
@@ -89,30 +88,11 @@ class ContextParams(Wire, omit_defaults=True):
 
 
 async def context(connection: Connection, params: ContextParams) -> Json:
-    connection.prefetch.cancel()
+    connection.idle.cancel()
     if _is_for_a_keystroke(params) and not (params.query or params.tools):
-        connection.prefetch.last_params = params
+        connection.last_keystroke = params
     with connection.hub.precedence.turn(is_urgent=_is_for_a_keystroke(params)):
-        return await _answer(connection, params)
-
-
-async def prefetch(connection: Connection) -> None:
-    """Asks at the editor's cursor as the last keystroke did, and then loads what the active file imports."""
-    editor, ahead = connection.editor, connection.prefetch
-    file = next(reversed(editor.files.values()), None)
-    if file is None or file.folder is None or not file.folder.workspace.is_ready:
-        return
-    if editor.cursor and editor.cursor.where == (file.folder, file.buffer.path):
-        params = msgspec.structs.replace(
-            ahead.last_params or ContextParams(mode="completion"),
-            text_document=TextDocument(file.uri), position=None, selection=None, deadline_ms=None, trace=False,
-        )  # fmt: skip
-        await _answer(connection, params)
-    overlay = await connection.overlay_for_keystroke(file.folder, None)
-    document = overlay.buffers.get(file.buffer.path)
-    if document and ahead.preloaded != (imports := (document.path, document.facts.imports)):
-        await preload_imports(file.folder.workspace.installed, overlay.over(file.folder), document)
-        ahead.preloaded = imports
+        return await answer_context(connection, params)
 
 
 def _is_for_a_keystroke(params: ContextParams) -> bool:
@@ -120,7 +100,7 @@ def _is_for_a_keystroke(params: ContextParams) -> bool:
     return params.deadline_ms is not None or params.mode == "completion" or (is_small and not params.query)
 
 
-async def _answer(connection: Connection, params: ContextParams) -> Json:
+async def answer_context(connection: Connection, params: ContextParams) -> Json:
     started = time.monotonic()
     located, followed = _target(connection, params)
     folder = located.folder if located else connection.folder()
