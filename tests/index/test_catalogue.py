@@ -10,8 +10,8 @@ import numpy as np
 
 from caretd_index.indexing.loading import volatile
 from caretd_index.indexing.loading.saved_document import pack_facts
-from caretd_index.storage import catalogue
 from caretd_index.storage import catalogue_jobs as jobs
+from caretd_index.storage import compaction
 from caretd_index.storage.catalogue_jobs import RowFilter, SavedFile, VectorSpace
 from caretd_index.storage.database import MIN_INDEXED_ROWS
 from tests.support.live import contents_under, modules, until
@@ -97,6 +97,21 @@ async def test_a_source_file_that_keeps_changing_still_reaches_the_tables(projec
     assert rows(live.loader.store.folder, "symbols", "name") == [("the_last_one",)]
 
 
+async def test_a_save_looks_at_no_other_file(project, start, tmp_path, monkeypatch):
+    live = await start(project(modules(5) | {"a.py": ""}), tmp_path / "cache")
+    await live.loader.store.flush()
+    saved_files, looked_at = live.saved_files, set()
+
+    def watched(paths):
+        looked_at.update((files := saved_files(paths)) or ())
+        return files
+
+    monkeypatch.setattr(live, "saved_files", watched)
+    await save_often(live, project, 2)
+    assert looked_at == {"a.py"}
+    assert ("a.py", "version_1") in rows(live.loader.store.folder, "symbols", "path", "name")
+
+
 async def save_often(live, project, times):
     for number in range(times):
         project({"a.py": f"def version_{number}(): ...\n"})
@@ -106,8 +121,8 @@ async def save_often(live, project, times):
 
 
 async def test_compaction_keeps_an_open_table_readable_and_later_frees_the_disk(project, start, tmp_path, monkeypatch):
-    monkeypatch.setattr(catalogue, "MAX_COMMITS", 4)
-    monkeypatch.setattr(catalogue, "_MAX_COMPACTIONS", 3)
+    monkeypatch.setattr(compaction, "MAX_COMMITS", 4)
+    monkeypatch.setattr(compaction, "_MAX_COMPACTIONS", 3)
     live = await start(project(modules(5)), tmp_path / "cache")
     await live.loader.store.flush()
     folder = live.loader.store.folder
@@ -117,7 +132,7 @@ async def test_compaction_keeps_an_open_table_readable_and_later_frees_the_disk(
     await until(lambda: any(each["metadata"]["total_fragments"] == "1" for each in reader.list_versions()[3:]))
     assert len(reader.to_arrow()) == count
 
-    monkeypatch.setattr(catalogue, "GRACE", timedelta(seconds=0.1))
+    monkeypatch.setattr(compaction, "GRACE", timedelta(seconds=0.1))
     await save_often(live, project, 4)
     await until(lambda: not first_files & set(folder.glob("symbols.lance/data/*")))
     assert ("a.py", "version_3") in rows(folder, "symbols", "path", "name")

@@ -23,7 +23,7 @@ class Owner:
     def checkpoint(self):
         return Checkpoint([FileRecord(path, 0, None, key, None, None) for path, key in self.keys.items()], [])
 
-    def saved_files(self):
+    def saved_files(self, paths):
         return None
 
     def sibling_caches(self):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from caretd_index.indexing.loading import scanner
 from caretd_index.indexing.loading import workspace as workspaces
 from caretd_index.vfs.watching import watcher
 from tests.support.live import Live, module, modules, until
@@ -71,7 +72,7 @@ async def test_at_the_watch_limit_it_polls_and_says_so(project, start, inotify, 
         ctypes.set_errno(errno.ENOSPC)
         return -1
 
-    monkeypatch.setattr(workspaces, "_POLL_SECONDS", 0.02)
+    monkeypatch.setattr(scanner, "_POLL_SECONDS", 0.02)
     root = project({"a.py": "a = 1"})
     workspace = None if from_the_start else await start(root)
     monkeypatch.setattr(inotify, "inotify_add_watch", refuse)
@@ -92,7 +93,7 @@ async def test_a_change_without_an_event_is_found_by_a_request_or_a_sweep(projec
     twin.write_text("a = 22")
     assert await asyncio.gather(*(workspace.freshen(["a.py"]) for _ in range(3))) == [True] * 3
     assert workspace.texts() == {"a.py": "a = 22"}
-    monkeypatch.setattr(workspaces, "_POLLS_IN_A_SWEEP", 0.05)
+    monkeypatch.setattr(scanner, "_POLLS_IN_A_SWEEP", 0.05)
     workspace.look_at("")
     await workspace.settle()
     twin.write_text("a = 333")
@@ -101,8 +102,8 @@ async def test_a_change_without_an_event_is_found_by_a_request_or_a_sweep(projec
 
 @pytest.mark.parametrize("whole_tree", [False, True], ids=["linux", "as-on-macos-and-windows"])
 async def test_moves_and_a_replaced_root_are_followed(project, start, tmp_path, monkeypatch, whole_tree):
-    monkeypatch.setattr(workspaces, "_POLL_SECONDS", 0.02)
-    monkeypatch.setattr(workspaces, "_POLLS_IN_A_SWEEP", 1e6)
+    monkeypatch.setattr(scanner, "_POLL_SECONDS", 0.02)
+    monkeypatch.setattr(scanner, "_POLLS_IN_A_SWEEP", 1e6)
     if whole_tree:
         monkeypatch.setattr(watcher, "_watches_for", watcher.TreeWatch)
     root = project({"one/a.py": "", "two/b.py": ""})

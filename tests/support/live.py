@@ -17,12 +17,9 @@ from tests.support.lsp import CARETD
 
 class Live(Workspace):
     def __init__(self, *arguments, **options):
-        self.heard = set()
         super().__init__(*arguments, **options)
-
-    def look_at(self, path):
-        self.heard.add(path)
-        super().look_at(path)
+        self.heard, look_at = {""}, self.scanner.look_at
+        self.scanner.look_at = lambda path: (self.heard.add(path), look_at(path))
 
     async def settle(self):
         while not await self.catch_up():  # on a busy machine, it may give up

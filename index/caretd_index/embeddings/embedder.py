@@ -23,8 +23,9 @@ from caretd_index.indexing.document import Document
 from caretd_index.indexing.passage import Passage
 from caretd_index.indexing.purposes import Purpose, purpose_of
 from caretd_index.indexing.tables import Tables
-from caretd_index.storage.catalogue import Catalogue, EmbeddedFile
+from caretd_index.storage.catalogue import Catalogue
 from caretd_index.storage.catalogue_jobs import VectorSpace
+from caretd_index.storage.holdings import EmbeddedFile
 from caretd_index.workers.pacing import finish
 from caretd_index.workers.worker import BRIEF_IDLE_SECONDS, Worker
 
@@ -65,6 +66,7 @@ class Embedder:
         self._worker = Worker("embedding", _NICENESS, BRIEF_IDLE_SECONDS)
         self.chunks, self.vectors = Chunks(), VectorCache(folder / self.space.model, dimensions)
         self.catalogue, self._published_at = catalogue, 0.0
+        self._unpublished: set[str] = set()  # the paths whose vectors the catalogue has not been told of
         self.count = 0  # chunks that this model has been run on
         self._seconds_embedding = 0.0
         self._unasked: set[FileChunks] = set()  # files that the cache has not been asked about
@@ -118,8 +120,9 @@ class Embedder:
 
     def _publish(self) -> None:
         self._published_at = time.monotonic()
+        paths, self._unpublished = self._unpublished, set()
         if self.catalogue:
-            self.catalogue.note_change()
+            self.catalogue.note_change(paths)
             self.catalogue.write_soon()
 
     async def _track_changes(self) -> None:
@@ -166,6 +169,7 @@ class Embedder:
 
     def _note_absent(self, absent: set[Key], file: FileChunks) -> None:
         self.chunks.set_lacking(file, [number for number, key in enumerate(file.keys) if key in absent])
+        self._unpublished.add(file.document.path)
         if file.lacking:
             self._waiting[file] = _BY_WORTH.index(purpose_of(file.document)), file.document.path
 
@@ -195,5 +199,6 @@ class Embedder:
         self._made.update(made)
         for file, chunks in groupby(batch, key=lambda chunk: chunk[0]):
             self.chunks.set_lacking(file, file.lacking[len(list(chunks)) :])
+            self._unpublished.add(file.document.path)
             if not file.lacking:
                 del self._waiting[file]

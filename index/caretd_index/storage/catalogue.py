@@ -4,41 +4,31 @@ from __future__ import annotations
 
 import asyncio
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from datetime import timedelta
 from importlib.util import find_spec
+from itertools import starmap
 from pathlib import Path
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from caretd_index.storage import catalogue_jobs as jobs
-from caretd_index.storage.catalogue_jobs import CHUNKS, TABLES, ChunkVector, Held, RowFilter, SavedFile, VectorSpace
+from caretd_index.storage.catalogue_jobs import CHUNKS, TABLES, ChunkVector, RowFilter, SavedFile, VectorSpace
+from caretd_index.storage.compaction import Compactor
+from caretd_index.storage.holdings import EmbeddedFile, Holdings, Update
 from caretd_index.storage.table_names import discard
 from caretd_index.workers.tasks import Tasks
 from caretd_index.workers.worker import BRIEF_IDLE_SECONDS, IDLE_SECONDS, Worker, WorkerError
 
 Result = TypeVar("Result")
 
-GRACE = timedelta(minutes=5)  # for which a version stays readable once it is out of date
-MAX_COMMITS = 40  # to one table, between compactions
-
 _NICENESS = 5
 _TIMEOUT_SECONDS = 300
 _SEARCH_SECONDS, _LOADING_SECONDS = 1.0, 4.0
 _GATHERING_SECONDS = 0.25  # between two writes, so that steady saves share commits
 _RETRY_SECONDS = 30
-_MAX_COMPACTIONS = 6  # before its process is replaced, since LanceDB's memory grows with each commit
 _MAX_VECTORS_IN_A_COMMIT = 20_000
-_NOTHING = Held("", 0)
 _ERASURE_NOTE = "erase"  # a file, so that the order outlasts a kill
 _PLACE_IN_RUST = re.compile(r", \S+\.rs:\d+:\d+")
-
-
-class EmbeddedFile(NamedTuple):
-    """The content key of each of a saved file's chunks, and how many of them have a vector."""
-
-    keys: Sequence[int]
-    vectors: int
 
 
 class VectorSource(Protocol):
@@ -56,17 +46,11 @@ class VectorSource(Protocol):
 class CatalogueOwner(Protocol):
     """What the catalogue asks of the workspace that it follows."""
 
-    def saved_files(self) -> Mapping[str, SavedFile] | None:
-        """None while the index is catching up."""
+    def saved_files(self, paths: Iterable[str] | None) -> Mapping[str, SavedFile] | None:
+        """Those of `paths` that exist, or else all. None while the index is catching up."""
 
     def refused_among(self, paths: Collection[str]) -> set[str]:
         """The paths that may no longer be read. Runs on a thread."""
-
-
-class _Update(NamedTuple):
-    file: SavedFile | None
-    embedded: EmbeddedFile | None
-    held: Held  # afterwards
 
 
 class Catalogue:
@@ -78,13 +62,12 @@ class Catalogue:
         self.is_available = find_spec("lancedb") is not None
         self.failure = ""
         self._source: VectorSource | None = None
-        self._held: dict[str, dict[str, Held]] = {}  # by table and path; a table is absent until it has been listed
-        self._commits = dict.fromkeys(TABLES, 0)
-        self._indexed_vectors = self._compactions = 0
+        self._held: dict[str, Holdings] = {}  # a table is absent until it has been listed
         self._changes, self._written_changes = 1, 0
+        self._changed: dict[str, int] = {}  # the files to look at, each with the number of its last change
         self._must_erase = (folder / _ERASURE_NOTE).exists()
         self._tasks, self._writing, self._is_due = Tasks(), asyncio.Lock(), asyncio.Event()
-        self._cleaning: asyncio.TimerHandle | None = None
+        self._compactor = Compactor(self._call, self._is_due.set)
         if self.is_available:
             self._tasks.start(self._follow())
 
@@ -92,8 +75,10 @@ class Catalogue:
     def is_behind(self) -> bool:
         return self.is_available and (self._written_changes != self._changes or self._must_erase)
 
-    def note_change(self) -> None:
+    def note_change(self, paths: Iterable[str]) -> None:
+        """These files have come, changed, gone, or got more vectors."""
         self._changes += 1
+        self._changed |= dict.fromkeys(paths if self.is_available else (), self._changes)
 
     def write_soon(self) -> None:
         if self.is_behind:
@@ -124,14 +109,14 @@ class Catalogue:
                     break
 
     def wake(self) -> None:
-        """A search is about to come."""
+        """A search or a save is about to come."""
         self._worker.idle_seconds = IDLE_SECONDS
-        if self.is_available and not (self.failure or self._worker.is_running):
+        if self.is_available and not (self.failure or self._worker.is_running or self._worker.is_busy):
             self._tasks.start(self._load())
 
     async def nearest(self, query: bytes, most: int, wanted: RowFilter) -> dict[int, bytes] | None:
         """The nearest chunks' vectors, by content key. None if the table cannot tell, or not soon."""
-        if self.failure or not any(held.vectors for held in self._held.get(CHUNKS, {}).values()):
+        if self.failure or CHUNKS not in self._held or not self._held[CHUNKS].vectors:
             return None
         try:
             async with asyncio.timeout(_SEARCH_SECONDS + _LOADING_SECONDS * (not self._worker.has_answered)):
@@ -148,8 +133,7 @@ class Catalogue:
         """The next start brings the tables up to date, unless they hold a file that is now refused."""
         if self._must_erase:
             await self.flush()
-        if self._cleaning:
-            self._cleaning.cancel()
+        self._compactor.cancel()
         await self._tasks.cancel()
         await self._worker.retire()
         if self._must_erase:
@@ -171,12 +155,17 @@ class Catalogue:
     async def _write(self) -> bool:
         """False if it has to wait for the index, or has failed."""
         changes, source = self._changes, self._source
-        if (files := self._owner.saved_files()) is None:
+        is_whole = not all(name in self._held and self._held[name].is_compared for name in TABLES)
+        changed = list(self._changed)
+        if (files := self._owner.saved_files(None if is_whole else changed)) is None:
             return False
         embedded = {path: each for path in files if (each := source.embedded(path))} if source else {}
         try:
             for name in TABLES:
-                await self._update(name, files, embedded if name == CHUNKS else {}, source)
+                if held := self._held.get(name) or (await self._list(name, source) if is_whole else None):
+                    paths = [*files, *held.files.keys() - files.keys()] if is_whole else changed
+                    updates = dict(held.updates(paths, files, embedded if name == CHUNKS else {}))
+                    await self._update(name, held, updates, source)
             if self._must_erase:
                 await self._erase()
         except WorkerError as error:
@@ -186,82 +175,58 @@ class Catalogue:
                 self._discard()
             return False
         self.failure, self._written_changes = "", changes
+        self._changed = {path: change for path, change in self._changed.items() if change > changes}
         return True
 
+    async def _list(self, name: str, source: VectorSource | None) -> Holdings:
+        held = Holdings(name, await self._call(jobs.list_files, name, source and source.space))
+        self._compactor.commits[name] = await self._call(jobs.count_versions, name)
+        if source is self._source:
+            self._held[name] = held
+        return held
+
     async def _update(
-        self,
-        name: str,
-        files: Mapping[str, SavedFile],
-        embedded: Mapping[str, EmbeddedFile],
-        source: VectorSource | None,
+        self, name: str, held: Holdings, updates: Mapping[str, Update], source: VectorSource | None
     ) -> None:
-        is_first = name not in self._held
-        if (held := self._held.get(name)) is None:
-            held = await self._call(jobs.list_files, name, source and source.space)
-            self._commits[name] = await self._call(jobs.count_versions, name)
-            if source is self._source:
-                self._held[name] = held
-        updates = dict(_updates(name, held, files, embedded))
-        gone = [path for path in updates if path not in files]
+        gone = [path for path, update in updates.items() if update.file is None]
         refused = await asyncio.to_thread(self._owner.refused_among, gone) if gone else set()
         if refused:
             self.order_erasure()
-        if not is_first and any(update.held.key != held.get(path, _NOTHING).key for path, update in updates.items()):
+        if held.is_compared and any(starmap(held.has_other_content, updates.items())):
             self._worker.idle_seconds = IDLE_SECONDS  # somebody is at work, and will save again
         for batch in _batches(updates):
             sent = {path: update.file for path, update in batch.items()}
             rows = await self._call(jobs.replace_files, name, sent, await _vectors_of(batch, source))
-            self._commits[name] += 1
-            for path, update in batch.items():
-                held.pop(path, None)
-                held.update({path: update.held} if update.held.rows else {})
-            if rows != sum(each.rows for each in held.values()):  # it was damaged or deleted
+            self._compactor.commits[name] += 1
+            held.note_written(batch)
+            if rows != held.rows:  # it was damaged or deleted
                 self._list_again(name)
-                break
+                return
+        held.is_compared = True
 
     async def _erase(self) -> None:
         for name in TABLES:
             await self._call(jobs.erase_history, name)
-        self._must_erase, self._indexed_vectors = False, 0
+        self._must_erase = False
+        self._compactor.forget_index()
         with suppress(OSError):
             (self._folder / _ERASURE_NOTE).unlink()
 
     async def _maintain(self) -> None:
-        """Compaction and the index of vectors. Each takes a moment, between two writes."""
         if self.failure or self._held.keys() != set(TABLES):
             return
         with suppress(WorkerError):  # the next write reports what is wrong
-            vectors = sum(held.vectors for held in self._held[CHUNKS].values())
-            if vectors.bit_length() > self._indexed_vectors.bit_length():
-                self._indexed_vectors = vectors
-                await self._call(jobs.index_vectors, vectors)
-            for name in TABLES:
-                if self._commits[name] >= MAX_COMMITS:
-                    self._commits[name] = 0
-                    if await self._call(jobs.compact, name, GRACE) >= MAX_COMMITS:
-                        self._clean_later()
-                    self._compactions += 1
-        if self._compactions >= _MAX_COMPACTIONS and not self._worker.is_busy:
-            self._compactions = 0
+            await self._compactor.run(self._held[CHUNKS].vectors)
+        if self._compactor.needs_new_process and not self._worker.is_busy:
+            self._compactor.compactions = 0
             self._worker.stop()
             self.wake()
-
-    def _clean_later(self) -> None:
-        """The versions that were kept for readers go once their time is over, even if no save comes."""
-
-        def clean() -> None:
-            self._commits = dict.fromkeys(TABLES, MAX_COMMITS)
-            self._is_due.set()
-
-        if self._cleaning:
-            self._cleaning.cancel()
-        self._cleaning = asyncio.get_running_loop().call_later(1.1 * GRACE.total_seconds(), clean)
 
     def _list_again(self, *names: str) -> None:
         for name in names:
             self._held.pop(name, None)
-        self._indexed_vectors = 0
-        self.note_change()
+        self._compactor.forget_index()
+        self.note_change(())
         self.write_soon()
 
     def _discard(self) -> None:
@@ -273,20 +238,8 @@ class Catalogue:
         return await self._worker.call(job, self._folder, *arguments, timeout=_TIMEOUT_SECONDS)
 
 
-def _updates(
-    name: str, held: Mapping[str, Held], files: Mapping[str, SavedFile], embedded: Mapping[str, EmbeddedFile]
-) -> Iterator[tuple[str, _Update]]:
-    for path in held.keys() - files.keys():
-        yield path, _Update(None, None, _NOTHING)
-    for path, file in files.items():
-        old, vectors = held.get(path), embedded[path].vectors if path in embedded else 0
-        rows = file.facts.summary.chunks if name == CHUNKS else file.facts.summary.symbols
-        if (old.key != file.key or old.vectors < vectors) if old else rows:
-            yield path, _Update(file, embedded.get(path), Held(file.key, rows, vectors))
-
-
-def _batches(updates: Mapping[str, _Update]) -> Iterator[dict[str, _Update]]:
-    batch: dict[str, _Update] = {}
+def _batches(updates: Mapping[str, Update]) -> Iterator[dict[str, Update]]:
+    batch: dict[str, Update] = {}
     vectors = 0
     for path, update in updates.items():
         batch[path], vectors = update, vectors + update.held.vectors
@@ -296,7 +249,7 @@ def _batches(updates: Mapping[str, _Update]) -> Iterator[dict[str, _Update]]:
     yield from [batch] if batch else []
 
 
-async def _vectors_of(batch: Mapping[str, _Update], source: VectorSource | None) -> dict[str, list[ChunkVector | None]]:
+async def _vectors_of(batch: Mapping[str, Update], source: VectorSource | None) -> dict[str, list[ChunkVector | None]]:
     files = {path: update.embedded.keys for path, update in batch.items() if update.embedded and update.held.vectors}
     found = await source.read({key for keys in files.values() for key in keys}) if source and files else {}
     return {path: [(key, found[key]) if key in found else None for key in keys] for path, keys in files.items()}

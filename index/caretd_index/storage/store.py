@@ -102,11 +102,11 @@ class Store:
             if self._unwritten_bytes > _MAX_BATCH_SIZE:
                 self._write_within(0)
 
-    def note_change(self) -> None:
+    def note_change(self, path: str) -> None:
         """A saved file has come, changed or gone."""
         if self.catalogue:
             self._is_behind = True
-            self.catalogue.note_change()
+            self.catalogue.note_change([path])
 
     def review(self) -> None:
         """The rules have changed, so the next write erases every version of the files that are now refused."""

@@ -59,7 +59,7 @@ class Progress:
 
     def counts(self) -> tuple[int, int]:
         """Files done, and in all."""
-        total = sum(folder.workspace.total for folder in self._folders)
+        total = sum(folder.workspace.scanner.total for folder in self._folders)
         return max(0, total - sum(len(folder.workspace.loader.pending) for folder in self._folders)), total
 
     def _is_ready(self) -> bool:

@@ -149,7 +149,7 @@ class Loader:
 
     def remove(self, path: str) -> None:
         if path in self._tables.documents:
-            self.store.note_change()
+            self.store.note_change(path)
         self._tables.remove(path)
         for record in (self.known, self.refusals, self.doubts, self.pending):
             record.pop(path, None)
@@ -270,8 +270,8 @@ class Loader:
         if self.pending.get(path) is not job:
             return
         # A log that never settles would keep LanceDB busy for ever, so it is written when it does, though unchanged.
-        if job.is_awaited or is_code(path):
-            self.store.note_change()
+        if job.is_awaited or is_code(path) or not saved.key:
+            self.store.note_change(path)
         if analysis:
             self._tables.put(SavedDocument(path, analysis.facts, file.packed_text, self.unpacked), analysis.postings)
             if job.is_awaited:

@@ -21,7 +21,7 @@ def status(connection: Connection, params: NoParams) -> Json:
     first.reload_config()
     workspaces = [folder.workspace for folder in connection.folders]
     for workspace in workspaces:
-        workspace.notice_writes()
+        workspace.scanner.notice_writes()
     skipped = [entry for workspace in workspaces for entry in sorted(workspace.skipped.items())]
     doubtful = [entry for workspace in workspaces for entry in sorted(workspace.doubtful.items())]
     store = first.workspace.loader.store
