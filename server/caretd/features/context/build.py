@@ -21,6 +21,7 @@ from caretd.config.settings import Config
 from caretd.features.context.gather import Services, SourceInput, offered_by
 from caretd.features.context.predict.prediction import Prediction
 from caretd.features.context.question import About, read_question
+from caretd.features.context.quoting import quote_question
 from caretd.features.context.request import ContextRequest
 from caretd.features.context.routing.router import route, understand
 from caretd.features.context.routing.rules import has_selection
@@ -54,12 +55,13 @@ async def build_context(snapshot: Snapshot, request: ContextRequest, services: S
     renderer = renderer_for(request.format, mode, config, scene)
     dropped: list[Dropped] = []
     if mode.sources:
-        asking = scene._replace(question=request.query, instruction=mode.instruction)
-        with_question: Renderer = renderer_for(request.format, mode, config, asking)
-        if (tokens := count(with_question.render(()))) <= budget:
-            renderer = with_question
-        elif request.query:
-            dropped.append(Dropped("history", "the question; dropped: it alone is over the budget", 1.0, tokens))
+
+        def asking(question: str) -> Renderer:
+            asked = scene._replace(question=question, instruction=mode.instruction)
+            return renderer_for(request.format, mode, config, asked)
+
+        quoting, dropped = await quote_question(request.query, asking, count, budget)
+        renderer = quoting or renderer
 
     wanted = sorted(mode.sources.keys() - request.exclude_sources, key=lambda s: (-mode.sources[s].priority, s))
     given = _with_question(SourceInput(snapshot, request, services, chosen, mode, situation))
@@ -117,7 +119,7 @@ def _with_question(given: SourceInput) -> SourceInput:
     request, situation, intent = given.request, given.situation, given.mode.intent
     if situation is None or intent == "write" or not (given.route.query.strip() or has_selection(request)):
         return given
-    question = read_question(request, given.route.query, is_edit=intent == "change")
+    question = read_question(request, given.route.query, given.mode)
     is_in_code = question.about is not About.ELSEWHERE and situation.document.language is not None
     subject = SubjectCode(Analysis(given.snapshot), situation, request.selection, question) if is_in_code else None
     return replace(given, question=question, subject=subject)

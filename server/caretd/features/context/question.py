@@ -6,6 +6,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
+from caretd.config.modes import Mode
 from caretd.features.context.request import ContextRequest
 from caretd.features.context.routing import cues
 from caretd.features.context.routing.rules import has_selection
@@ -68,18 +69,20 @@ class Question(NamedTuple):
     task: Task
 
 
-def read_question(request: ContextRequest, query: str, *, is_edit: bool) -> Question:
+def read_question(request: ContextRequest, query: str, mode: Mode) -> Question:
     """`query` has the names that it refers back to, too. A remark that names little is about the cursor."""
     if len(query) > _MAX_REMARK or read_query(query).is_report:
         return Question(About.EITHER if has_selection(request) else About.ELSEWHERE, query, Task.ERRORS)
-    code_names = code_names_in(query)
+    code_names, is_edit = code_names_in(query), mode.intent == "change"
     words = (word for word in _WORD.findall(query) if content_words(word) - _TASK_WORDS)
     names = " ".join(dict.fromkeys([*code_names, *(word for word in words if not any(word in n for n in code_names))]))
     points_here = cues.POINTS_HERE.search(cues.THE_PROJECT.sub("", query)) or (
         _DONE_TO_IT.match(query) and not code_names
     )
     is_elsewhere = (code_names and not is_edit) or any(cue.search(query) for cue in _ELSEWHERE)
-    about = About.ELSEWHERE if is_elsewhere else About.EITHER if _may_describe_code(query, names) else About.CURSOR
+    is_searched = bool(names) and request.mode != "auto" and "cursor" not in mode.sources  # the client has said so
+    may_be_elsewhere = is_searched or _may_describe_code(query, names)
+    about = About.ELSEWHERE if is_elsewhere else About.EITHER if may_be_elsewhere else About.CURSOR
     task = next((task for task, cue in _TASKS.items() if cue.search(query)), Task.USES if is_edit else Task.UNDERSTAND)
     return Question(About.CURSOR if points_here or has_selection(request) else about, names, task)
 
