@@ -17,9 +17,9 @@ from caretd.answers.ranges import Point
 from caretd.features.context.predict.prediction import Prediction
 from caretd.features.context.situation import situation_at
 from caretd_index.indexing.document import Document
+from caretd_index.indexing.occurrences import occurrences_at
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.indexing.tables import Tables
-from caretd_index.references.occurrences import occurrences_at
 from caretd_index.semantics.values import External, Foreign
 from caretd_parsers import language_of, parse, reparse
 

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from benchmarks.languages import index_folder
 from caretd_index.indexing.document import Document
+from caretd_index.indexing.occurrences import lines_with, occurrences_at
 from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.references.occurrences import lines_with, occurrences_at
 from caretd_index.references.relatives import Relatives
 from caretd_index.references.uses import UseSearch
 from caretd_index.semantics.facade import Semantics

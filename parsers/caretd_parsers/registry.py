@@ -33,7 +33,8 @@ def language_of(path: str, text: str = "") -> Language | None:
     suffix = name[name.rfind(".") :].lower()
     if (rival := _by("telltales").get(suffix)) and re.search(rival.telltales[suffix], text):
         return rival
-    found = _by("file_names").get(name) or _by("suffixes").get(suffix)
+    both = name[name.rfind(".", 0, -len(suffix)) :].lower()  # as in `page.blade.php`
+    found = _by("file_names").get(name) or _by("suffixes").get(both) or _by("suffixes").get(suffix)
     if found and found.is_data and len(text) > _MAX_DATA_LENGTH:
         return None
     if found is None and (shebang := _SHEBANG.match(text.partition("\n")[0])):

@@ -110,10 +110,12 @@ class Analysis:
 
     async def references(self, subject: Subject) -> References:
         targets = targets_of(self._semantics, subject)
-        uses = await finish(UseSearch(self._relatives, targets.found).uses()) if targets.found else []
+        search = UseSearch(self._relatives, targets.found)
+        uses = await finish(search.uses()) if targets.found else []
         if targets.gap:  # the target is itself a guess, so no use is surely one of what was asked about
             uses = [use._replace(certainty=Certainty.POSSIBLE, gap=use.gap or targets.gap) for use in uses]
-        return References(targets, uses, await self._mentions(targets, uses))
+        mentions = await self._mentions(targets, uses)
+        return References(targets, uses, mentions.without(search.namesakes) if search.namesakes else mentions)
 
     async def rename(self, subject: Subject, new_name: str) -> Rename:
         targets = targets_of(self._semantics, subject)

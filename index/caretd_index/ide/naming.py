@@ -7,10 +7,11 @@ import heapq
 import re
 from posixpath import basename
 
+from caretd_index.frameworks.application import Application
 from caretd_index.indexing.document import Definition, Document, keyed
+from caretd_index.indexing.occurrences import lines_with
 from caretd_index.indexing.purposes import is_test
 from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.references.occurrences import lines_with
 from caretd_index.references.targets import LibraryName, Target
 from caretd_index.semantics.facade import Semantics
 from caretd_index.semantics.values import Instance, Site
@@ -24,9 +25,12 @@ _MAX_IMPORTERS = 20
 
 def targets_named(semantics: Semantics, name: str) -> list[Target]:
     """The workspace's symbols, the most prominent first; or else a parameter, or a name from a library."""
-    found = definitions_named(semantics, name)
+    found, implied = definitions_named(semantics, name), Application(semantics).named(name)
     if code := [definition for definition in found if definition.symbol.kind not in (Kind.HEADING, Kind.KEY)]:
-        return [*dict.fromkeys(map(semantics.canonical, code))]
+        unlike = (each for each in implied if each.symbol.kind is not Kind.ROUTE)  # a view's URL often has its name
+        return [*dict.fromkeys(map(semantics.canonical, [*code, *unlike]))]
+    if implied:
+        return [*implied]
     *outer, last = path = _words_of(name)
     for function in definitions_named(semantics, ".".join(outer)) if outer else ():
         document, symbol = function.document, function.symbol

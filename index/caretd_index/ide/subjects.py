@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from caretd_index.frameworks.application import Application
 from caretd_index.ide.naming import last_word, suggestions, targets_named
 from caretd_index.indexing.document import Definition, Document
-from caretd_index.references.occurrences import occurrences_in
+from caretd_index.indexing.occurrences import occurrences_in
 from caretd_index.references.targets import Found, Target, declared_on, name_of, targets_at
 from caretd_index.semantics.facade import Semantics
 from caretd_index.semantics.values import Gap
@@ -89,6 +90,8 @@ def _on_line(semantics: Semantics, document: Document, line: int, name: str) -> 
     if name:
         at = document.line(line).find(name)
         return targets_at(semantics, document, line, columns[0] if columns else at) if at >= 0 else Found([])
+    if declared := Application(semantics).declared_on(document, line):
+        return Found([declared[0]])
     every = [targets_at(semantics, document, line, column) for column in columns]
     ours = {tuple(found.targets): found for found in every if any(isinstance(t, Definition) for t in found.targets)}
     return next(iter(ours.values())) if len(ours) == 1 else Found([])

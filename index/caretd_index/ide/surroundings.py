@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from caretd_index.impact.testing import fixtures_of, holds_tests, set_up_lines, test_lines
 from caretd_index.indexing.document import Definition, Document
+from caretd_index.indexing.occurrences import lines_with
 from caretd_index.indexing.purposes import is_test
 from caretd_index.references.examples import example_uses
-from caretd_index.references.occurrences import lines_with
 from caretd_index.references.outgoing import references_from
 from caretd_index.references.targets import Certainty
 from caretd_index.references.uses import Use

@@ -16,8 +16,8 @@ from caretd_index.impact.testing import (
     test_around,
 )
 from caretd_index.indexing.document import Definition, Document
+from caretd_index.indexing.occurrences import occurrences_at, occurrences_of
 from caretd_index.indexing.purposes import is_test
-from caretd_index.references.occurrences import occurrences_at, occurrences_of
 from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty, LibraryName
 from caretd_index.references.uses import Use, UseSearch

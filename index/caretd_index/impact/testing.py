@@ -8,10 +8,10 @@ from posixpath import basename, dirname
 from typing import NamedTuple
 
 from caretd_index.indexing.document import Definition, Document
+from caretd_index.indexing.occurrences import lines_with
 from caretd_index.indexing.purposes import is_test
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.indexing.usage import calls_between
-from caretd_index.references.occurrences import lines_with
 from caretd_parsers.model.expressions import Call, Labelled, Literal, Member, last_name, named_by, path_of
 from caretd_parsers.model.facts import CALLABLE_KINDS
 

@@ -97,10 +97,16 @@ def _pack(keys: NDArray[np.integer], places: NDArray[np.integer]) -> NDArray[np.
     return packed
 
 
+def _lookup_parts(identifier: str) -> list[str]:
+    """An ORM's `author__name` names two fields."""
+    return identifier.split("__") if "__" in identifier.strip("_") else []
+
+
 @lru_cache(maxsize=100_000)
 def _keys_in(run: bytes) -> bytes:
     keys = array("I")
     for identifier in IDENTIFIER.findall(run.decode()):
         keys.append(key_of(Field.MENTION, identifier))
+        keys.extend([key_of(Field.MENTION, part) for part in _lookup_parts(identifier)])
         keys.extend([key_of(Field.WORD, word) for word in words_of(identifier)])
     return keys.tobytes()

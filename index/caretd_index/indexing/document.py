@@ -15,6 +15,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from caretd_index.indexing.analysis import CALL_OR_TYPE, line_starts_of, names_at, postings_of
+from caretd_index.indexing.relations import related_name, relating
 from caretd_index.storage.postings import Segment
 from caretd_index.storage.records import Summary
 from caretd_index.text.tokens import count_lines
@@ -34,6 +35,8 @@ from caretd_parsers.model.facts import (
 )
 from caretd_parsers.model.occurrences import Occurrence, Rows
 from caretd_parsers.syntax.lexing import Lexical, Literals
+
+IMPLIED = -1  # the number of a definition that is not among its document's symbols
 
 _GENERATED_HEADER = re.compile(r"@generated|do not edit|auto-?generated|automatically generated", re.IGNORECASE)
 _HEADER_LENGTH = 600
@@ -85,6 +88,8 @@ def keys_of_symbol(symbol: Symbol) -> Iterator[str]:
         yield owned_by(symbol.owner)
     if symbol.is_alias:
         yield renaming(last_name(symbol.value))
+    if symbol.kind is Kind.FIELD and (model := related_name(symbol)):
+        yield relating(model)
     if symbol.bases:
         yield from {extending(last_name(base)) for base in symbol.bases}
 
@@ -317,6 +322,7 @@ class Document:
         groups: dict[str, tuple[int, ...]] = {}
         for index, symbol in enumerate(self.facts.symbols):
             is_plain = not (symbol.owner or symbol.bases or symbol.is_alias or symbol.kind in _KINDS_WITH_KEYS)
+            is_plain = is_plain and not (symbol.kind is Kind.FIELD and symbol.value)
             for name in (symbol.name,) if is_plain else keys_of_symbol(symbol):  # the first is far quicker
                 groups[name] = (*groups[name], index) if name in groups else (index,)
         return groups

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 
 from caretd_index.indexing.document import Definition, Document
+from caretd_index.indexing.occurrences import occurrences_of
 from caretd_index.indexing.usage import sample_places
-from caretd_index.references.occurrences import occurrences_of
 from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty
 from caretd_index.references.uses import Use, UseSearch

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from caretd_index.indexing.document import Definition, Document, SymbolId
 from caretd_index.indexing.file_cache import CacheReader
+from caretd_index.indexing.occurrences import lines_holding
 from caretd_index.indexing.purposes import Purpose, is_prose, purpose_of
-from caretd_index.references.occurrences import lines_holding
 from caretd_index.references.targets import LibraryName, Target, documents_of
 from caretd_index.references.uses import Use
 from caretd_index.references.xrefs import CrossReferences, Xref
@@ -81,6 +81,18 @@ class Mentions(NamedTuple):
 
     def documents(self) -> set[Document]:
         return {mention.document for mention in self.found if mention.document}
+
+    def without(self, others: Collection[tuple[Document, int, int]]) -> Mentions:
+        """A line on which the word stands only at some of these places is a namesake."""
+        found, namesakes = [], list(self.namesakes)
+        for each in self.found:
+            word = re.escape(each.text[each.column : each.column + each.length])
+            columns = (match.start() for match in re.finditer(rf"(?<!\w){word}(?!\w)", each.text))
+            if each.document and others and all((each.document, each.line, at) in others for at in columns):
+                namesakes.append(Namesake(each.document, each.line, each.column, each.length))
+            else:
+                found.append(each)
+        return self._replace(found=found, namesakes=namesakes)
 
     def in_unread_code(self) -> Mentions:
         """Those in source files that are not indexed, which may declare anything."""

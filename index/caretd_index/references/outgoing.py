@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from caretd_index.frameworks.application import Application
+from caretd_index.frameworks.links import Implied
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.references.plausibility import may_mean
 from caretd_index.references.targets import Certainty
@@ -25,8 +27,23 @@ class Reference(NamedTuple):
 def references_from(
     semantics: Semantics, document: Document, start: int, end: int, roles: Collection[Role] = tuple(Role)
 ) -> Iterator[Reference]:
-    """To the workspace's symbols, in the order of the text. Declarations are not references."""
+    """To the workspace's symbols: frameworks' links, and then the code's own. Declarations are not references."""
+    linked = {
+        link[1:3]: link for link in reversed([*Application(semantics).links_on(document, start, end)]) if link.targets
+    }
+    for (line, column), link in sorted(linked.items()):
+        occurrence, certainty = (
+            Occurrence(line, column, link.length, link.role, None),
+            Certainty.POSSIBLE if link.gap else Certainty.EXACT,
+        )
+        yield from (
+            Reference(occurrence, each, certainty)
+            for each in link.targets
+            if link.role in roles and not (isinstance(each, Implied) and each.document is document)
+        )
     for occurrence in _of_declared_names(semantics, document, start, end, roles):
+        if occurrence[:2] in linked:
+            continue
         name, found = document.name_of(occurrence), semantics.resolve(document, occurrence)
         meant = list(dict.fromkeys(map(semantics.canonical, found.definitions)))
         certainty = Certainty.EXACT if len(meant) == 1 else Certainty.POSSIBLE

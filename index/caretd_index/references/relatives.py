@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
+from caretd_index.frameworks.application import Application
 from caretd_index.indexing.document import Definition, extending
 from caretd_index.references.aliases import add_aliases
 from caretd_index.references.targets import Certainty, LibraryName
 from caretd_index.references.xrefs import CrossReferences
 from caretd_index.semantics.facade import Semantics
-from caretd_index.semantics.values import Entity, External, Foreign, Instance
+from caretd_index.semantics.values import Entity, External, Foreign, Gap, Instance
 from caretd_index.workers.pacing import Sliced, at_once
 from caretd_parsers.grammar.resolution import Typing
 from caretd_parsers.model.facts import TYPE_KINDS, Kind
@@ -30,8 +32,15 @@ class Relatives:
         self.xrefs, self._semantics = CrossReferences(semantics), semantics
         self._descendants: dict[Definition, list[Definition]] = {}
 
+    @cached_property
+    def application(self) -> Application:
+        return Application(self._semantics)
+
     def subtypes(self, symbol: Definition | LibraryName) -> Iterator[Relative | None]:
         """What extends, implements or satisfies a type; or overrides or implements a member."""
+        if isinstance(symbol, Definition) and symbol.document.language is None:  # a schema's
+            yield from map(_linked, self.application.implementations(symbol))
+            return
         if isinstance(symbol, LibraryName):
             is_member = len(symbol.path) > 1 and symbol.path[-2][:1].isupper()
             yield from self._overrides_of_library(symbol) if is_member else self._subtypes(symbol)
@@ -44,6 +53,7 @@ class Relatives:
 
     def supertypes(self, symbol: Definition) -> Iterator[Relative | None]:
         semantics = self._semantics
+        yield from map(_linked, self.application.implemented(symbol))
         if not _is_type(symbol):
             yield from map(Relative, self._nearest_overridden(symbol))
             return
@@ -184,6 +194,10 @@ class Relatives:
                 if is_named or (not is_nominal and semantics.satisfies(subtype.type, interface)):
                     return True
         return False
+
+
+def _linked(found: tuple[Definition, Gap | None]) -> Relative:
+    return Relative(found[0], Certainty.POSSIBLE if found[1] else Certainty.EXACT)
 
 
 def _is_type(definition: Definition) -> bool:

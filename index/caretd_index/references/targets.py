@@ -7,11 +7,14 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
+from caretd_index.frameworks.application import Application
+from caretd_index.frameworks.links import Implied
 from caretd_index.indexing.document import Definition, Document
-from caretd_index.references.occurrences import occurrences_at
+from caretd_index.indexing.occurrences import occurrences_at
 from caretd_index.semantics.facade import Local, Semantics
 from caretd_index.semantics.values import Gap, Site
 from caretd_parsers.model.facts import Kind
+from caretd_parsers.model.terms import Referent
 
 _WORD = re.compile(r"[$@#]?[\w$]+")
 
@@ -65,8 +68,12 @@ def targets_at(semantics: Semantics, document: Document, line: int, column: int)
         symbol = definition.symbol
         if symbol.column <= column <= symbol.column + len(symbol.name):
             return Found([semantics.canonical(definition)])
-    for occurrence in occurrences_at(document, line, column):
-        found = semantics.resolve(document, occurrence)
+    resolved = [(each, semantics.resolve(document, each)) for each in occurrences_at(document, line, column)]
+    if not any(found.definitions for _, found in resolved) and (
+        linked := _linked_at(semantics, document, line, column)
+    ):
+        return linked
+    for occurrence, found in resolved:
         if found.definitions or found.locals:
             return Found(list(dict.fromkeys([*map(semantics.canonical, found.definitions), *found.locals])))
         if found.external and not found.guesses:
@@ -77,6 +84,30 @@ def targets_at(semantics: Semantics, document: Document, line: int, column: int)
     word = next((word for word in _WORD.finditer(document.line(line)) if word.start() <= column <= word.end()), None)
     local = word and semantics.local_at(Site(document, line, word.start()), word[0])
     return Found([local] if local and local.binding.line == line else [])
+
+
+def _linked_at(semantics: Semantics, document: Document, line: int, column: int) -> Found | None:
+    """What a framework declares or names there, or else in the same string."""
+    application, text = Application(semantics), document.line(line)
+
+    def distance(start: int, length: int) -> int:
+        between = text[min(column, start + length) : max(column, start)]
+        is_inside = start <= column <= start + length
+        return 0 if is_inside else 1 if re.fullmatch(r"[\w.:/-]+", between) and _is_quoted(document, line, start) else 2
+
+    found = [
+        (distance(d.symbol.column, len(d.symbol.name)), Found([d])) for d in application.declared_on(document, line)
+    ]
+    for link in (each for each in application.links_on(document, line, line + 1) if each.targets):
+        is_request = link.referent is Referent.REQUEST
+        targets = [each for each in link.targets if not (is_request and isinstance(each, Implied))] or link.targets
+        found.append((distance(link.column, link.length), Found([*targets], None if is_request else link.gap)))
+    nearest = min(found, key=lambda each: each[0], default=None)
+    return nearest[1] if nearest and nearest[0] < 2 else None
+
+
+def _is_quoted(document: Document, line: int, column: int) -> bool:
+    return re.search(r"""["'][\w.:/-]*$""", document.line(line)[:column]) is not None
 
 
 def declared_on(document: Document, line: int) -> list[Definition]:

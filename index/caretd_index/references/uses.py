@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from caretd_index.frameworks.links import Implied
 from caretd_index.indexing.document import Definition, Document, SymbolId
+from caretd_index.indexing.occurrences import documents_with, occurrences_at
 from caretd_index.references.aliases import add_aliases, automatic_names, kebab_case, method_aliases
-from caretd_index.references.occurrences import documents_with, occurrences_at
 from caretd_index.references.plausibility import may_mean
 from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty, LibraryName, Target, documents_of, name_of
@@ -19,6 +20,8 @@ from caretd_index.semantics.values import Entity, External, Gap
 from caretd_parsers.model.expressions import Keyword, Member, last_name, named_by
 from caretd_parsers.model.facts import Kind
 from caretd_parsers.model.occurrences import Occurrence, Role
+
+Position = tuple[Document, int, int]
 
 _MAX_ALTERNATIVES = 4
 
@@ -55,8 +58,10 @@ class UseSearch:
         self._targets = [self._semantics.canonical(t) if isinstance(t, Definition) else t for t in targets]
         self._numbers = dict[Target, int]()
         for number, target in enumerate(self._targets):
-            self._numbers.setdefault(target, number)
-        self._names = list(dict.fromkeys(map(name_of, self._targets)))
+            if not isinstance(target, Implied):  # no code can name one
+                self._numbers.setdefault(target, number)
+        self.namesakes: set[Position] = set()  # where a framework shows that a name means something else
+        self._names = list(dict.fromkeys(map(name_of, self._numbers)))
         self._definitions = [target for target in self._numbers if isinstance(target, Definition)]
         self._by_id = {definition.id: self._numbers[definition] for definition in self._definitions}
         for method in (each for each in self._definitions if each.symbol.kind is Kind.METHOD):
@@ -67,10 +72,42 @@ class UseSearch:
         self._locals = [target for target in self._numbers if isinstance(target, Local)]
         self._constructors = [d for d in self._definitions if d.symbol.kind is Kind.CONSTRUCTOR]
         self._operators = [d for d in self._definitions if d.symbol.name in builtins_of(d.document).calls]
-        self._families = {each.language.family for each in documents_of(self._targets) if each.language}
+        self._families = {each.language.family for each in documents_of(self._numbers) if each.language}
         self._verdicts: dict[tuple[Resolved, bool], _Verdict | None] = {}
 
     def uses(self) -> Iterator[Use | None]:
+        """Those in code, and then those that only a framework makes. Where both judge a name, the surer counts."""
+        linked: dict[Position, Use] = {}
+        yield from self._find_linked(linked)
+        for use in self._uses_in_code():
+            if use and use[:3] in linked:
+                yield min(use, linked.pop(use[:3]), key=lambda each: each.certainty)
+            else:
+                yield use and self._unless_refuted(use)
+        yield from map(self._unless_refuted, linked.values())
+
+    def _unless_refuted(self, use: Use) -> Use | None:
+        is_guess = use.certainty is Certainty.POSSIBLE and use.gap is not Gap.ROUTE
+        return None if is_guess and use[:3] in self.namesakes else use
+
+    def _find_linked(self, linked: dict[Position, Use]) -> Iterator[None]:
+        application, numbers = self._relatives.application, dict[Definition, int]()
+        for number, target in enumerate(self._targets):
+            for each in application.identities(target) if isinstance(target, Definition) else ():
+                numbers.setdefault(each, number)
+        declared = {(each.document, each.symbol.line, each.symbol.column) for each in numbers if each.symbol.name}
+        for found in application.links_near(list(numbers)) if numbers else ():
+            link, meant = found or (None, [])
+            if link and meant and not (link[:3] in declared and link.role is not Role.READ):
+                certainty = Certainty.POSSIBLE if link.gap else Certainty.EXACT
+                targets = tuple(dict.fromkeys(numbers[each] for each in meant))[:_MAX_ALTERNATIVES]
+                use = Use(*link[:3], link.length, link.role, certainty, targets, link.gap)
+                linked[use[:3]] = min(linked.get(use[:3], use), use, key=lambda each: each.certainty)
+            elif link and not meant and link.targets and link.gap in (None, Gap.AMBIGUOUS):
+                self.namesakes.add(link[:3])
+            yield None
+
+    def _uses_in_code(self) -> Iterator[Use | None]:
         """Name by name, in the order of the files."""
         snapshot, names, types = self._semantics.snapshot, list(self._names), list[Definition]()
         for constructor in self._constructors:

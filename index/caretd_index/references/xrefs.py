@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from caretd_index.indexing.document import Definition, Document, SymbolId, extending
 from caretd_index.indexing.file_cache import CacheReader, FileCache
+from caretd_index.indexing.occurrences import occurrences_of, unread_mentions
 from caretd_index.indexing.tables import Tables
-from caretd_index.references.occurrences import occurrences_of, unread_mentions
 from caretd_index.semantics.facade import Resolution, Semantics
 from caretd_index.semantics.names.scoping import is_super
 from caretd_index.semantics.values import Gap, Site

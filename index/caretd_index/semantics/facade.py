@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 from weakref import ref
 
-from caretd_index.indexing.document import Definition, Document
+from caretd_index.indexing.document import IMPLIED, Definition, Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.semantics.guesses import Guesser
 from caretd_index.semantics.inference import Guess, Inference
@@ -19,6 +19,7 @@ from caretd_index.semantics.names.scoping import opened_by
 from caretd_index.semantics.resolution import Local, Resolution, Resolver
 from caretd_index.semantics.symbols import Symbols, used_names
 from caretd_index.semantics.types.hierarchy import Hierarchy, Mro
+from caretd_index.semantics.types.orms import Models
 from caretd_index.semantics.types.overloads import takes
 from caretd_index.semantics.types.written_types import TypeScope
 from caretd_index.semantics.values import UNTYPED, BoundMember, Instance, Module, Site, Value, Values, known
@@ -33,9 +34,9 @@ __all__ = ["Local", "Resolution", "Semantics", "is_top_level", "top_level_of"]
 class Semantics:
     """Answers for one snapshot, and remembers them. No answer depends on what was asked before it."""
 
-    def __init__(self, snapshot: Snapshot, typed_in: Document | None = None) -> None:
-        """`typed_in` is the buffer with the cursor, which guesses do not search."""
-        self.snapshot, self._typed_in = snapshot, typed_in
+    def __init__(self, snapshot: Snapshot, typed_in: Document | None = None, given: Guess | None = None) -> None:
+        """`typed_in` is the buffer with the cursor, which guesses do not search. `given` knows templates' variables."""
+        self.snapshot, self._typed_in, self._given = snapshot, typed_in, given
         self._memo, self._locals, own = Memo(), Locals(), ref(self)
 
         def value_of(site: Site, expression: Expression | None) -> Values:
@@ -46,6 +47,7 @@ class Semantics:
         self._hierarchy = Hierarchy(self._modules, self._memo, value_of)
         self._symbols = Symbols(self._modules, self._hierarchy, self._memo)
         self._lookup = Lookup(self._modules, self._hierarchy, self._symbols, self._locals)
+        self.models = Models(self._modules, self._hierarchy, self._memo, value_of)
         self._inference, self._resolver = self._inferring(None)
 
     def tracking(self) -> AbstractContextManager[Reads]:
@@ -156,6 +158,16 @@ class Semantics:
     def value_of(self, definition: Definition) -> Values:
         return known(self._inference.value_of(BoundMember(definition)))
 
+    def result_of(self, method: BoundMember) -> Values:
+        return known(self._inference.declared_value(method, method.holder))
+
+    def attribute(self, site: Site, holder: Value, name: str) -> Values:
+        return known(self._inference.attribute(site, holder, name))
+
+    def elements(self, site: Site, collection: Value, position: int) -> Values:
+        """What a loop's only variable takes, or the one at `position`."""
+        return known(self._inference.elements(site, position, collection))
+
     def read_type(self, written: Expression | None, within: Definition) -> Values:
         return known(self._hierarchy.types.read(written, TypeScope(within.document, within)))
 
@@ -215,10 +227,12 @@ class Semantics:
 
     def canonical(self, definition: Definition) -> Definition:
         """The one declaration that stands for all those of a symbol."""
-        return self._symbols.canonical(definition)
+        return definition if definition.number == IMPLIED else self._symbols.canonical(definition)
 
     def declarations_of(self, definition: Definition) -> list[Definition]:
         """All those of its symbol: a prototype and a body, a getter and a setter, the parts of a class."""
+        if definition.number == IMPLIED:
+            return [definition]
         canonical, symbol = self.canonical(definition), definition.symbol
         language = definition.document.language
         may_be_apart = (
@@ -249,5 +263,5 @@ class Semantics:
 
     def _inferring(self, guess: Guess | None) -> tuple[Inference, Resolver]:
         parts = self._modules, self._hierarchy, self._lookup, self._locals
-        inference = Inference(*parts, self._memo, guess)
+        inference = Inference(*parts, self._memo, self.models, guess, self._given)
         return inference, Resolver(*parts, inference)

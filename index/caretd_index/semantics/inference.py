@@ -17,6 +17,7 @@ from caretd_index.semantics.names.modules import Entities, Modules
 from caretd_index.semantics.names.scoping import builtins_of, is_super, modules_named, of_namespace, spelt_in_full
 from caretd_index.semantics.types import containers
 from caretd_index.semantics.types.hierarchy import Hierarchy
+from caretd_index.semantics.types.orms import ORM_LANGUAGES, Models
 from caretd_index.semantics.types.written_types import CIRCULAR, TOO_DEEP
 from caretd_index.semantics.values import (
     FROM_LIBRARY,
@@ -58,12 +59,14 @@ class Inference:
         lookup: Lookup,
         locals: Locals,
         memo: Memo,
+        models: Models,
         guess: Guess | None = None,
+        given: Guess | None = None,
     ) -> None:
-        """`guess` is asked about each name whose type the source does not give."""
+        """`guess` is asked about each name whose type the source does not give, and `given` about each bare one."""
         self.calls = Calls(hierarchy, lookup, proxy(self))
         self._modules, self._hierarchy, self._lookup, self._locals = modules, hierarchy, lookup, locals
-        self._memo, self._guess = memo, guess
+        self._memo, self._models, self._guess, self._given = memo, models, guess, given
 
     def evaluate(self, site: Site, expression: Expression | None) -> Values:
         builtins = builtins_of(site.document)
@@ -73,10 +76,12 @@ class Inference:
             case form.Name() | form.Member():
                 values = self._narrowed(site, expression, self._named(site, expression))
                 if site.document.facts.regions and isinstance(expression, form.Name):
-                    values = self._opened(site, values)
+                    given = self._given(site, expression.name) if self._given and not known(values) else ()
+                    values = given or self._opened(site, values)
                 return (self._guess(site, expression.name) or values) if self._guess and not known(values) else values
             case form.Call():
-                return self._applied(site, expression) or distinct(self.calls.result(site, expression))
+                special = self._applied(site, expression) or self._models.result(site, expression)
+                return special or distinct(self.calls.result(site, expression))
             case form.Typed(type):
                 return self._hierarchy.types.read(type, self._lookup.type_scope(site))
             case form.Qualifier(path):
@@ -90,7 +95,7 @@ class Inference:
             case form.Unwrapped(value):
                 return self._each(site, value, partial(containers.unwrapped, builtins))
             case form.Element(collection, position):
-                return self._each(site, collection, partial(self._elements, site, position))
+                return self._each(site, collection, partial(self.elements, site, position))
             case form.Part(whole, position):
                 return self._each(site, whole, partial(self._part, site, position))
             case form.Record():
@@ -187,13 +192,20 @@ class Inference:
         if name.isdecimal():
             return self._part(site, int(name[:4]), holder)
         if isinstance(holder, Shape):
-            values = dict(zip(holder.record.keys, holder.record.values, strict=True))
-            work_out = partial(self.evaluate, holder.site, values.get(name))
+            entries = dict(zip(holder.record.keys, holder.record.values, strict=True))
+            work_out = partial(self.evaluate, holder.site, entries.get(name))
             return self._memo.get((holder, name), work_out, CIRCULAR, TOO_DEEP) or UNTYPED
         subject = Instance(holder.definition) if isinstance(holder, Declared) else holder
         found = self._lookup.members(site.document, holder, name, Role.READ)
         if found := found or self._lookup.extensions(site.document, holder, name)[0]:
-            return self._called_if_bare(site, name, found, subject if isinstance(subject, Instance) else None)
+            values = self._called_if_bare(site, name, found, subject if isinstance(subject, Instance) else None)
+            if found[0].definition.symbol.kind is not Kind.FIELD:
+                return values
+            by_orm = self._models.declared(holder, found[0].definition)
+            managers = (each for each in values if isinstance(each, Instance) and isinstance(holder, Declared))
+            return (*managers, *by_orm) if by_orm else values
+        if site.document.facts.language in ORM_LANGUAGES and (by_orm := self._models.undeclared(holder, name)):
+            return by_orm
         if site.document.rules.typing is Typing.STRUCTURAL and isinstance(holder, Instance):  # an embedded field
             bases = (base for each, _ in self._hierarchy.mro(holder) for base in self._hierarchy.bases(each))
             if embedded := [v for v in bases if _type_name(v) == name]:
@@ -251,6 +263,9 @@ class Inference:
             and (own := self._lookup.own_instance(site))
         ):
             return (own,)  # Ruby's `dup`
+        own = self._lookup.own_instance(site) if language.family == "ruby" and not bindings else None
+        if own and (by_orm := self._models.undeclared(Declared(own.type), name)):
+            return by_orm
         if bindings and not language.builtins.has(name):
             return self._local(site, bindings)
         if language.builtins.has(name):
@@ -436,7 +451,7 @@ class Inference:
         views = self.containers_of(holder)
         return tuple(value for view in views for value in containers.subscript(builtins, view)) or UNTYPED
 
-    def _elements(self, site: Site, position: int, holder: Value) -> Values:
+    def elements(self, site: Site, position: int, holder: Value) -> Values:
         builtins = builtins_of(site.document)
         iterators = [member for name in builtins.iterators for member in self._hierarchy.member(holder, name)]
         values = self.declared_value(iterators[0], None) if iterators else (holder,)

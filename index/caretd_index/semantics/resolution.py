@@ -14,6 +14,7 @@ from caretd_index.semantics.names.locals import Locals
 from caretd_index.semantics.names.modules import Entities, Modules
 from caretd_index.semantics.names.scoping import builtins_of, is_super, may_name, modules_named, of_namespace
 from caretd_index.semantics.types.hierarchy import Hierarchy
+from caretd_index.semantics.types.orms import QUERY
 from caretd_index.semantics.values import (
     BoundMember,
     Declared,
@@ -51,6 +52,11 @@ class Resolution(Struct, frozen=True):
     locals: tuple[Local, ...] = ()
     external: tuple[str, ...] = ()  # dotted paths into libraries that are not read
     gap: Gap | None = None  # it may be any symbol of its name, for this reason
+
+    @property
+    def variables(self) -> list[Local | Definition]:
+        """Its locals and its symbols alike."""
+        return [*self.locals, *self.definitions]
 
     def __or__(self, other: Resolution) -> Resolution:
         return Resolution(
@@ -264,6 +270,15 @@ class Resolver:
 
     def _missing(self, site: Site, holder: Value, name: str, unfitting: list[Definition]) -> Resolution:
         language, builtins = site.document.language, builtins_of(site.document)
+        if isinstance(holder, Foreign) and holder.path == QUERY:  # a project adds scopes and methods of its own
+            model = next(Declared(each.type) for each in holder.arguments[0] if isinstance(each, Instance))
+            own = (
+                each.definition
+                for each in self._hierarchy.member(model, name)
+                if language and language.family == "ruby"
+            )
+            scopes = tuple(each for each in own if each.symbol.static)
+            return Resolution(scopes, gap=None if scopes else Gap.LIBRARY)
         if isinstance(holder, Foreign):
             # A library's wrapper may pass on the members of what it holds.
             is_wrapper = holder.path or holder.name in builtins.wrappers

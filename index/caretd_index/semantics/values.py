@@ -38,6 +38,10 @@ class Gap(Enum):
     CIRCULAR = auto()
     LIMIT = auto()
     SYNTAX = auto()
+    ROUTE = auto()  # it is a request or a URL, which may be for another server
+    TEMPLATE = auto()  # what the template is given is not known
+    MODEL = auto()  # what the query is about is not known
+    CONVENTION = auto()  # it matches a framework's rule, which nothing proves to apply
 
 
 class Unknown(Struct, frozen=True, cache_hash=True):

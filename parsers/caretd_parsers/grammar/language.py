@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from caretd_parsers.grammar.builtins import Builtins
 from caretd_parsers.grammar.checks import CheckRules
@@ -11,6 +12,16 @@ from caretd_parsers.grammar.grammar import Grammar
 from caretd_parsers.grammar.modules import ModuleRules
 from caretd_parsers.grammar.resolution import ResolutionRules
 from caretd_parsers.model.facts import FileFacts
+
+
+class Key(NamedTuple):
+    """One key of a file of settings or messages, at any depth."""
+
+    name: str
+    qualified_name: str
+    line: int
+    column: int
+    end: int  # the first line after its value
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +42,7 @@ class Language:
     rules: ResolutionRules = field(default_factory=ResolutionRules)
     compose: Callable[[Language, str], FileFacts] | None = None  # parses a file whose code lies in regions
     name_after_path: Callable[[FileFacts, str, str], FileFacts] | None = None  # given the path and the text
+    list_keys: Callable[[Language, str], Iterable[Key]] | None = None  # all, also those that its outline leaves out
     opened_in_templates: frozenset[str] = frozenset()  # types whose `value` a template means by the bare name
     is_data: bool = False  # settings, markup or styles rather than a program
     keywords: frozenset[str] = frozenset()

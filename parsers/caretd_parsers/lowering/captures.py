@@ -57,7 +57,7 @@ if TYPE_CHECKING:
 
     Event = tuple[int, int, int, str, Node, Captures]  # three keys for sorting, the construct, its node and its parts
 
-KINDS = {kind.value: kind for kind in Kind}
+KINDS = {kind.value: kind for kind in Kind if kind not in (Kind.ROUTE, Kind.TEMPLATE)}
 _NAMED = frozenset({*KINDS, "local", "element", "receiver", "assigned", "attribute", "parameter", "type_parameter"})
 _UNNAMED = "closure scope outer ignore shadow narrowed test returned decorator package import"
 CONSTRUCTS = _NAMED | frozenset(_UNNAMED.split())

@@ -186,6 +186,14 @@ def last_name(expression: Expression | None) -> str:
     return expression.name if isinstance(expression, Name | Member) else ""
 
 
+def labelled_text(call: Expression | None, label: str) -> str:
+    """The string that a call is passed under this label, if any."""
+    for argument in call.arguments if isinstance(call, Call) else ():
+        if isinstance(argument, Labelled) and argument.label == label and isinstance(argument.value, Literal):
+            return argument.value.text or ""
+    return ""
+
+
 def named_by(expression: Expression | None) -> Expression | None:
     """Without the arguments and type arguments that follow a name."""
     expression = expression.callee if isinstance(expression, Call) else expression

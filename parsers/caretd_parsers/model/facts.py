@@ -41,6 +41,8 @@ class Kind(StrEnum):
     CONSTANT = "constant"  # also enum members
     HEADING = "heading"
     KEY = "key"  # of settings; also a style's selector, and a table's column
+    ROUTE = "route"  # also a URL's name. These two are implied by a framework, and no parser lists them
+    TEMPLATE = "template"
 
 
 TYPE_KINDS = frozenset({Kind.CLASS, Kind.INTERFACE, Kind.ENUM, Kind.ALIAS})

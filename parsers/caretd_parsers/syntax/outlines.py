@@ -8,8 +8,8 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from caretd_parsers.grammar.grammar import Grammar
-from caretd_parsers.grammar.language import Language
-from caretd_parsers.grammar.trees import parse_tree, text_of
+from caretd_parsers.grammar.language import Key, Language
+from caretd_parsers.grammar.trees import end_line, parse_tree, text_of
 from caretd_parsers.lowering.comments import comment_start, first_prose
 from caretd_parsers.model.facts import NO_PARENT, FileFacts, Kind, Symbol
 from caretd_parsers.syntax.chunking import line_chunks
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from caretd_parsers.grammar.trees import Node
 
 MAX_OUTLINED_LENGTH = 256 << 10  # characters
+MAX_OUTER_KEYS = 1000
 
-_MAX_OUTER = 1000
 _MAX_WITH_INNER = 200  # a further level is kept only if the whole stays within this
 _MAX_SIGNATURE_LENGTH = 100
 
@@ -46,6 +46,7 @@ def outlined(name: str, entries: Entries, line_comment: str, *suffixes: str, ids
         editor_ids=ids,
         is_data=True,
         compose=partial(_outline, entries),
+        list_keys=partial(_all_keys, entries),
         grammar=Grammar(module=f"tree_sitter_{name}", queries=()),
     )
 
@@ -66,10 +67,10 @@ def _outline(entries: Entries, language: Language, text: str) -> FileFacts:
     if len(text) > MAX_OUTLINED_LENGTH:
         return FileFacts(language.name, chunks=line_chunks(lines), is_abridged=True)
     root = parse_tree(language.grammar, text.encode(errors="replace")).root_node
-    level = list(islice(entries(root), _MAX_OUTER + 1))
-    outer, count, is_abridged = level[:_MAX_OUTER], len(level), False
+    level = list(islice(entries(root), MAX_OUTER_KEYS + 1))
+    outer, count, is_abridged = level[:MAX_OUTER_KEYS], len(level), False
     inner: dict[OutlineEntry, list[OutlineEntry]] = {}
-    while level and not (is_abridged := count > _MAX_OUTER):
+    while level and not (is_abridged := count > MAX_OUTER_KEYS):
         below = ((each, entry) for each in level if each.inside for entry in entries(each.inside))
         found = list(islice(below, room := max(_MAX_WITH_INNER - count, 0) + 1))
         if is_abridged := len(found) == room:
@@ -88,14 +89,30 @@ def _outline(entries: Entries, language: Language, text: str) -> FileFacts:
     return FileFacts(language.name, symbols=tuple(symbols), chunks=line_chunks(lines), is_abridged=is_abridged)
 
 
+def _all_keys(entries: Entries, language: Language, text: str) -> Iterator[Key]:
+    lines, pending = text.split("\n"), [("", parse_tree(language.grammar, text.encode(errors="replace")).root_node)]
+    for prefix, node in pending:
+        for entry in entries(node):
+            if place := _place_of(lines, entry):
+                name, line, column = place
+                yield Key(name, prefix + name, line, column, max(end_line(entry.node), line + 1))
+                pending += [(f"{prefix}{name}.", entry.inside)] if entry.inside else []
+
+
+def _place_of(lines: list[str], entry: OutlineEntry) -> tuple[str, int, int] | None:
+    """Its name, and where that stands."""
+    (line, offset), written = entry.name.start_point, text_of(entry.name)
+    name = written.partition("\n")[0].strip("\"'`[] ")
+    before = lines[line].encode(errors="replace")[:offset].decode(errors="ignore") if name else ""
+    return (name, line, len(before) + written.index(name)) if name else None
+
+
 def _symbol(
     language: Language, lines: list[str], entry: OutlineEntry, parent: int, symbols: list[Symbol]
 ) -> Symbol | None:
-    (line, offset), start, written = entry.name.start_point, entry.node.start_point[0], text_of(entry.name)
-    name = written.partition("\n")[0].strip("\"'`[] ")
-    if not name:
+    if (named := _place_of(lines, entry)) is None:
         return None
-    before = lines[line].encode(errors="replace")[:offset].decode(errors="ignore")
+    (name, line, column), start = named, entry.node.start_point[0]
     last = max(line, min(entry.node.end_point[0] - (not entry.node.end_point[1]), len(lines) - 1))
     while last > line and (not (code := lines[last].strip()) or code.startswith(language.line_comment or "//")):
         last -= 1
@@ -103,5 +120,5 @@ def _symbol(
     signature = " ".join(" ".join(own).split()).rstrip("{([,; ")[:_MAX_SIGNATURE_LENGTH]
     first = comment_start(language, lines, start)
     qualified = name if parent == NO_PARENT else f"{symbols[parent].qualified_name}.{name}"
-    place = start, last + 1, line, len(before) + written.index(name), start, line + 1
+    place = start, last + 1, line, column, start, line + 1
     return Symbol(name, entry.kind, qualified, parent, *place, signature, *first_prose(lines[first:start], first))

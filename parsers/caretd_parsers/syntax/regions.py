@@ -17,6 +17,7 @@ from caretd_parsers.model.expressions import Expression, Name
 from caretd_parsers.model.facts import COLUMN_BITS, Binding, FileFacts, Origin, Region
 from caretd_parsers.syntax.chunking import paragraph_cuts, statement_cuts
 from caretd_parsers.syntax.parsing import assemble
+from caretd_parsers.syntax.places import Places
 from caretd_parsers.syntax.repair import Draft
 
 
@@ -52,10 +53,10 @@ class Translation:
 class Composition:
     """The facts of one file, gathered from its regions."""
 
-    def __init__(self, text: str, language: Language, scripts: Sequence[Span]) -> None:
+    def __init__(self, text: str, language: Language, scripts: Sequence[Span], terminator: str = "") -> None:
         self.text, self._lines = text, text.split("\n")
-        self._line_starts = _line_starts(self._lines)
-        code = _only(text, scripts)
+        self._places = Places(text)
+        code = only(text, scripts, terminator)
         lines = code.split("\n")
         self._draft = Draft(language, code, lines)
         self.found: Extracted = extract(language, self._draft.source, lines, self._draft.tree)
@@ -64,8 +65,8 @@ class Composition:
         self._regions = list(self._scripts)
 
     def position(self, offset: int) -> int:
-        line = bisect_right(self._line_starts, offset) - 1
-        return line << COLUMN_BITS | offset - self._line_starts[line]
+        line, column = self._places.of(offset)
+        return line << COLUMN_BITS | column
 
     def leave_unread(self, span: Span) -> None:
         """Any name on these lines may be a use."""
@@ -160,11 +161,12 @@ def _line_starts(lines: Iterable[str]) -> list[int]:
     return list(accumulate((len(line) + 1 for line in lines), initial=0))
 
 
-def _only(text: str, spans: Sequence[Span]) -> str:
-    """Every character of the spans keeps its line and column."""
+def only(text: str, spans: Sequence[Span], terminator: str = "") -> str:
+    """Every character of the spans keeps its line and column. `terminator` takes the place of the one after each."""
     parts, at = [], 0
     for start, end in spans:
         parts += ["\n" * text.count("\n", at, start), " " * (start - max(at, text.rfind("\n", at, start) + 1))]
-        parts.append(text[start:end])
-        at = end
+        ending = terminator if text[end : end + 1] != "\n" else ""
+        parts += [text[start:end], ending]
+        at = end + len(ending)
     return "".join(parts) + "\n" * text.count("\n", at)

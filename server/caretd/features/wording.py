@@ -19,6 +19,10 @@ GAPS = {
     Gap.CIRCULAR: "it is defined in terms of itself",
     Gap.LIMIT: "it is too deep or too wide to follow",
     Gap.SYNTAX: "the code here could not be read",
+    Gap.ROUTE: "it matches a route that leads there",
+    Gap.TEMPLATE: "the template is not seen to be given the receiver",
+    Gap.MODEL: "the query's model is not known",
+    Gap.CONVENTION: "it only matches a framework's convention",
 }
 CHOOSE_ONE = "give its path:line to choose one"
 

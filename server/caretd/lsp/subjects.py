@@ -34,7 +34,7 @@ STILL_INDEXING = "Indexing is not finished, so this may be incomplete."
 _LSP_KINDS: dict[str, int] = {
     "file": 1, Kind.NAMESPACE: 3, Kind.CLASS: 5, Kind.EXTENSION: 5, Kind.METHOD: 6, Kind.PROPERTY: 7, Kind.FIELD: 8,
     Kind.CONSTRUCTOR: 9, Kind.ENUM: 10, Kind.INTERFACE: 11, Kind.FUNCTION: 12, Kind.CONSTANT: 14, Kind.HEADING: 15,
-    Kind.KEY: 20, Kind.ALIAS: 26,
+    Kind.KEY: 20, Kind.ALIAS: 26, Kind.ROUTE: 24, Kind.TEMPLATE: 1,
 }  # fmt: skip
 _LSP_VARIABLE = 13
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from inflection import camelize, singularize
 from msgspec.structs import replace
 
 from caretd_parsers.grammar.reader import Reader
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
 _MIXERS = {"include": BaseKind.MIXIN, "prepend": BaseKind.PREPENDED, "extend": BaseKind.CLASS_MIXIN}
 _IMPLICIT_PARAMETER = re.compile(r"\b(?:_1|it)(?=&?\.)")
 _CLASS_NAME = re.compile(r"""class_name(?::| =>) *["':]+([\w:]+)""")
-_PLURALS = (("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("shes", "sh"), ("s", ""))
 
 
 def rewrite(role: str, captures: Captures) -> tuple[str, Node]:
@@ -112,9 +112,8 @@ def _read_macro(declaration: Declaration, macro: str) -> None:
         declaration.static, declaration.value = True, Name("self")
     elif macro:
         is_many = macro.endswith("many")
-        plural, singular = next((pair for pair in _PLURALS if is_many and name.endswith(pair[0])), ("", ""))
         stated = _CLASS_NAME.search(call)
-        model = stated[1] if stated else (name.removesuffix(plural) + singular).title().replace("_", "")
+        model = stated[1] if stated else camelize(singularize(name) if is_many else name)
         declaration.type = read_type_text(f"Array<{model}>" if is_many else model)
 
 

@@ -99,7 +99,7 @@ def _findings(root: Path) -> Iterator[Finding]:
 
 def _installation() -> Iterator[Finding]:
     languages = all_languages()
-    modules = {*_LIBRARIES, *(language.grammar.module for language in languages)}
+    modules = {*_LIBRARIES, *filter(None, (language.grammar.module for language in languages))}
     if missing := sorted(module for module in modules if find_spec(module) is None):
         yield Finding("fault", "install", f"{sys.executable} lacks {', '.join(missing)}", _REINSTALL)
     else:

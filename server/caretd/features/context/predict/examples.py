@@ -17,8 +17,8 @@ from caretd.features.context.predict.nearby import NearbyCode
 from caretd.features.context.predict.prediction import Prediction
 from caretd.features.context.predict.related_files import is_same_family
 from caretd_index.indexing.document import Definition, Document
+from caretd_index.indexing.occurrences import occurrences_of
 from caretd_index.indexing.purposes import is_test
-from caretd_index.references.occurrences import occurrences_of
 from caretd_index.storage.postings import Hits
 from caretd_index.text.terms import IDENTIFIER, Field
 from caretd_parsers.model.expressions import Member, last_name

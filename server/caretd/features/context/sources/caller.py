@@ -16,9 +16,9 @@ from caretd.features.context import weights
 from caretd.features.context.predict.examples import Example, examples_at
 from caretd.features.context.predict.prediction import Prediction
 from caretd_index.indexing.document import Definition
+from caretd_index.indexing.occurrences import occurrences_of
 from caretd_index.indexing.purposes import is_test
 from caretd_index.references.examples import example_uses
-from caretd_index.references.occurrences import occurrences_of
 from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty
 from caretd_index.references.uses import Use, UseSearch

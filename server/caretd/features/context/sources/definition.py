@@ -14,7 +14,7 @@ from caretd.features.context import weights
 from caretd.features.context.predict.callees import callees_of, constructors_of, types_named_by
 from caretd.features.context.predict.prediction import Likely, Prediction
 from caretd_index.indexing.document import Definition, Document
-from caretd_index.references.occurrences import occurrences_in
+from caretd_index.indexing.occurrences import occurrences_in
 from caretd_index.semantics.facade import Semantics
 from caretd_index.semantics.import_lines import import_line
 from caretd_index.semantics.values import Instance, Site

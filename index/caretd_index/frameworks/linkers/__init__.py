@@ -1,0 +1,1 @@
+"""The linkers that frameworks share. Each reads the rows of whichever frameworks a project uses."""

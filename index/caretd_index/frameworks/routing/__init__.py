@@ -1,0 +1,1 @@
+"""Reads an application's routes, and matches requests against them."""
