@@ -9,7 +9,7 @@ from caretd_index.check.problems import Fault, Problem
 from caretd_index.check.unseen import Unseen, is_expected_to_fail
 from caretd_index.check.versions import Versions, checks_of
 from caretd_index.indexing.document import Definition, Document
-from caretd_index.references.occurrences import documents_with, occurrences_in, occurrences_of
+from caretd_index.indexing.occurrences import documents_with, occurrences_in, occurrences_of
 from caretd_index.references.targets import Certainty
 from caretd_index.references.uses import UseSearch
 from caretd_index.semantics.facade import Semantics

@@ -10,7 +10,7 @@ from caretd_index.check.problems import Fault, Problem
 from caretd_index.check.unseen import Unseen, is_open
 from caretd_index.check.versions import Versions, checks_of, word_pattern
 from caretd_index.indexing.document import Definition, Document
-from caretd_index.references.occurrences import occurrences_of
+from caretd_index.indexing.occurrences import occurrences_of
 from caretd_index.semantics.facade import Semantics
 from caretd_index.semantics.values import Entity, External, Gap, Module, Unknown
 from caretd_index.text.terms import IDENTIFIER

@@ -13,7 +13,7 @@ from caretd_index.check.problems import Fault, Problem
 from caretd_index.check.unseen import Unseen
 from caretd_index.check.versions import Versions, checks_of
 from caretd_index.indexing.document import Definition, Document
-from caretd_index.references.occurrences import documents_with, occurrences_of
+from caretd_index.indexing.occurrences import documents_with, occurrences_of
 from caretd_index.semantics.facade import Resolution, Semantics
 from caretd_index.semantics.values import Declared, Gap, Instance, Module, Site
 from caretd_index.workers.pacing import at_once

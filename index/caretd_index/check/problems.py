@@ -16,6 +16,8 @@ class Fault(Enum):
     NO_MODULE = auto()
     NOT_EXPORTED = auto()
     NO_MEMBER = auto()
+    NO_ROUTE = auto()
+    NO_TEMPLATE = auto()
     MISSING_ARGUMENT = auto()
     SPARE_ARGUMENT = auto()
     UNKNOWN_KEYWORD = auto()

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from caretd_index.check.arguments import ArgumentCheck, misfit, misfit_of
 from caretd_index.check.implementations import ImplementationCheck
 from caretd_index.check.imports import ImportCheck
+from caretd_index.check.links import link_problems
 from caretd_index.check.names import NameCheck, lack_of
 from caretd_index.check.problems import Checked, Fault, Problem
 from caretd_index.check.suspects import Suspects
@@ -16,9 +17,9 @@ from caretd_index.check.unseen import Unseen, finds, is_expected_to_fail
 from caretd_index.check.versions import Versions, checks_of, is_program
 from caretd_index.git.changes import FileChange
 from caretd_index.indexing.document import Definition, Document
+from caretd_index.indexing.occurrences import documents_with, occurrences_at, occurrences_in, occurrences_of
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.references.aliases import add_aliases
-from caretd_index.references.occurrences import documents_with, occurrences_at, occurrences_in, occurrences_of
 from caretd_index.semantics.values import Gap
 from caretd_index.workers.pacing import Sliced, finish
 from caretd_parsers.model.expressions import Call, Keyword, Member, last_name, named_by
@@ -48,7 +49,7 @@ async def check(snapshot: Snapshot, changes: Sequence[FileChange]) -> Checked:
     return Checked([kept[key] for key in sorted(kept)], len(sources), unparsed, languages, code.doubts, is_cut_short)
 
 
-PRODUCERS: Sequence[Producer] = ()  # of problems beyond those of the languages themselves
+PRODUCERS: Sequence[Producer] = (link_problems,)  # of problems beyond those of the languages themselves
 
 
 class _CodeCheck:

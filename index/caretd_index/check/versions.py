@@ -10,9 +10,9 @@ from posixpath import basename
 
 from caretd_index.git.changes import FileChange
 from caretd_index.indexing.document import Document
+from caretd_index.indexing.occurrences import occurrences_of
 from caretd_index.indexing.purposes import Purpose, purpose_of
 from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.references.occurrences import occurrences_of
 from caretd_index.references.relatives import Relatives
 from caretd_index.semantics.facade import Semantics
 from caretd_parsers.grammar.checks import CheckRules

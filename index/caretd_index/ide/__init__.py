@@ -4,6 +4,7 @@ from caretd_index.check.problems import Checked, Fault, Problem
 from caretd_index.git.history import Companion
 from caretd_index.ide.analysis import Analysis, Declarations, HierarchyResult, References, Rename, SymbolResult
 from caretd_index.ide.reading import Body, Readable
+from caretd_index.ide.routes import Routes, ServedRoute
 from caretd_index.ide.subjects import Miss, Subject, Targets
 from caretd_index.ide.surroundings import Relation, Surroundings
 from caretd_index.impact.changed import Change, Changed, FileReport, ImportChange
@@ -60,6 +61,8 @@ __all__ = [
     "Relevance",
     "Rename",
     "Review",
+    "Routes",
+    "ServedRoute",
     "SiblingList",
     "Subject",
     "Surroundings",

@@ -12,7 +12,9 @@ from caretd_index.check.report import check
 from caretd_index.git.changes import FileChange
 from caretd_index.git.history import PastCommit
 from caretd_index.ide import naming
+from caretd_index.ide.overview import Overview, overview_of
 from caretd_index.ide.reading import Readable, readable
+from caretd_index.ide.routes import Routes, routes_of
 from caretd_index.ide.subjects import Subject, Targets, targets_of
 from caretd_index.ide.surroundings import Surroundings, Users, surroundings, users
 from caretd_index.impact.report import Impact, impact_of
@@ -29,7 +31,7 @@ from caretd_index.repo_map.centrality import Ranking, central_definitions
 from caretd_index.search.engine import SearchPage, SearchResults, search
 from caretd_index.search.query import SearchQuery
 from caretd_index.semantics.facade import Local, Semantics
-from caretd_index.workers.pacing import finish
+from caretd_index.workers.pacing import finish, with_pauses
 
 if TYPE_CHECKING:
     from caretd_index.embeddings.service import Embeddings
@@ -109,13 +111,19 @@ class Analysis:
         return self._snapshot.prefix
 
     async def references(self, subject: Subject) -> References:
+        await with_pauses((application := self._relatives.application).preparing())
         targets = targets_of(self._semantics, subject)
         search = UseSearch(self._relatives, targets.found)
         uses = await finish(search.uses()) if targets.found else []
         if targets.gap:  # the target is itself a guess, so no use is surely one of what was asked about
             uses = [use._replace(certainty=Certainty.POSSIBLE, gap=use.gap or targets.gap) for use in uses]
         mentions = await self._mentions(targets, uses)
-        return References(targets, uses, mentions.without(search.namesakes) if search.namesakes else mentions)
+        mentions = mentions.without(search.namesakes) if search.namesakes else mentions
+        handlers = [each for each in targets.found if isinstance(each, Definition)]
+        routes = (
+            f"{route.method} {route.pattern}" for each in handlers for route in application.routes.routes_to(each)
+        )
+        return References(targets._replace(routes=list(dict.fromkeys(routes))), uses, mentions)
 
     async def rename(self, subject: Subject, new_name: str) -> Rename:
         targets = targets_of(self._semantics, subject)
@@ -155,6 +163,13 @@ class Analysis:
     async def readable(self, subject: Subject) -> Readable:
         found = await self._with_libraries(partial(readable, subject=subject), lambda each: bool(each.bodies))
         return found if found.bodies else found._replace(mentions=await self._mentions(found.targets, []))
+
+    async def routes(self, query: str) -> Routes:
+        await with_pauses((application := self._relatives.application).preparing())
+        return routes_of(self._snapshot, application, query)
+
+    def overview(self) -> Overview:
+        return overview_of(self._snapshot)
 
     def surroundings(self, document: Document, lines: tuple[int, int], own: Definition | None) -> Surroundings:
         return surroundings(self._semantics, document, lines, own)

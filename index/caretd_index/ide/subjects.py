@@ -46,6 +46,7 @@ class Targets(NamedTuple):
     gap: Gap | None = None  # why the name at the place could not be resolved, so that these are its namesakes
     miss: Miss | None = None
     alternatives: Sequence[str] = ()  # the nearest names, or those on the line
+    routes: Sequence[str] = ()  # that lead to them
 
     @property
     def words(self) -> list[str]:

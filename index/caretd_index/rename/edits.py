@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from caretd_index.indexing.document import Definition, Document
-from caretd_index.references.occurrences import occurrences_at, occurrences_of
+from caretd_index.indexing.occurrences import occurrences_at, occurrences_of
 from caretd_index.references.targets import Certainty, name_of
 from caretd_index.references.uses import Use
 from caretd_index.rename.results import Doubt, Renamed, Replacement, Review

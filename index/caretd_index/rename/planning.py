@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
+from caretd_index.frameworks.links import Implied
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.references.mentions import Mention, Mentions, Relevance, find_mentions
 from caretd_index.references.relatives import Relatives
@@ -58,6 +59,7 @@ def _refusal_of_target(target: Target) -> Refusal | None:
     if isinstance(target, LibraryName) or target.document.root.is_library:
         return Refusal(Objection.LIBRARY, [target])
     is_text = isinstance(target, Definition) and target.symbol.kind in (Kind.HEADING, Kind.KEY)
+    is_text = is_text or isinstance(target, Implied)  # a framework derives other names and paths from its text
     return Refusal(Objection.NOT_CODE, [target]) if is_text or target.document.language is None else None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from posixpath import dirname
 
 from caretd_index.indexing.document import Definition, Document
-from caretd_index.references.occurrences import occurrences_at, occurrences_of
+from caretd_index.indexing.occurrences import occurrences_at, occurrences_of
 from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import name_of
 from caretd_index.rename.results import Objection, Refusal, Renamed, Replacement

@@ -16,6 +16,8 @@ _FAULTS = {
     Fault.NO_MODULE: ("unresolved-import", "there is no module `{name}`"),
     Fault.NOT_EXPORTED: ("unresolved-import", "`{owner}` has no `{name}` to import"),
     Fault.NO_MEMBER: ("missing-member", "`{owner}` has no member `{name}`"),
+    Fault.NO_ROUTE: ("unresolved-name", "no route is named `{name}`"),
+    Fault.NO_TEMPLATE: ("unresolved-name", "there is no template `{name}`"),
     Fault.MISSING_ARGUMENT: ("arguments", "`{owner}` needs an argument for `{name}`"),
     Fault.SPARE_ARGUMENT: ("arguments", "`{owner}` is given too many arguments"),
     Fault.UNKNOWN_KEYWORD: ("arguments", "`{owner}` has no parameter `{name}`"),

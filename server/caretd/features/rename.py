@@ -50,7 +50,7 @@ def refusal_text(prefix: str, refusal: Refusal, new_name: str) -> str:
         Objection.CLASH: f"newName: {new} would clash, since it {meaning}",
         Objection.HIDES: f"newName: {new} would hide it from another package, which uses it at {place}",
         Objection.LIBRARY: f"name: {first}, is a library's symbol, and cannot be renamed here",
-        Objection.NOT_CODE: f"name: {first} is not a symbol of a program",
+        Objection.NOT_CODE: f"name: {first} is not a symbol of a program; its references list the places",
         Objection.SEVERAL: f"name: several symbols have it ({'; '.join(symbols[:_MAX_CHOICES])}{more}); {CHOOSE_ONE}",
     }[refusal.objection]
 

@@ -20,7 +20,7 @@ _RECORDED = frozenset(
     f"caretd/{name}"
     for name in (
         "context", "search", "symbol", "repoMap", "references", "hierarchy", "outline", "read", "impact", "toolCall",
-        "check", "rename", "memory/addTurn", "memory/set", "memory/forget", "setMode",
+        "check", "rename", "routes", "memory/addTurn", "memory/set", "memory/forget", "setMode",
     )
 )  # fmt: skip
 

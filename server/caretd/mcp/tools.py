@@ -142,9 +142,15 @@ def get_impact(
 def repo_map(
     daemon: Daemon,
     focus: Annotated[list[str] | None, Field(description="Files for the map to lean toward.")] = None,
+    routes: Annotated[
+        str | None, Field(description="List HTTP routes with this text or URL instead; / for all.")
+    ] = None,
     budget: _Budget = None,
 ) -> str:
-    """The signatures that the rest of the repository depends on most. Use it once, in code that you do not know."""
+    """What the project is built with, how it is tested, and the signatures that the rest depends on most. Use it once,
+    in code that you do not know."""
+    if routes:
+        return daemon.answer("caretd/routes", {"query": routes, "limit": _ALL}, budget, "No routes to show.")
     uris = [daemon.file(path).as_uri() for path in focus or () if path]
     advice = "No signatures to show: the workspace has no source files, or the budget is too small."
     return daemon.answer("caretd/repoMap", {"focus": uris, **_NUMBERED}, budget, advice)

@@ -27,6 +27,7 @@ from caretd.features.context.routing.router import route, understand
 from caretd.features.context.routing.rules import has_selection
 from caretd.features.context.situation import Situation, situation_at
 from caretd.features.context.sources.definition import offer_on_cursor_line
+from caretd.features.context.sources.framework import offer_expected
 from caretd.features.context.sources.open import offer_pins
 from caretd.features.context.sources.subject import SubjectCode
 from caretd_index.ide import Analysis
@@ -76,7 +77,10 @@ async def build_context(snapshot: Snapshot, request: ContextRequest, services: S
         given = replace(given, prediction=prediction)
         await _gather(given, [source for source in wanted if source not in _WAITING], offers, stage_ms)
         with _timed(stage_ms, "definition"):
-            on_line = list(offer_on_cursor_line(prediction)) if prediction and "definition" in offers else []
+            is_wanted = "definition" in offers
+            on_line = (
+                [*offer_on_cursor_line(prediction), *offer_expected(prediction)] if prediction and is_wanted else []
+            )
         with _timed(stage_ms, "dependencies"):
             if installed:  # a typist does not wait for a mere second look at what is loaded
                 await installed.load_wanted(waits_until if installed.is_loading or not request.follows_typing else 0)

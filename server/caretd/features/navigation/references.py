@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from caretd.answers.counting import Count
 from caretd.answers.listing import Listing, Page, counted, numbered_line
+from caretd.answers.render.renderer import one_line
 from caretd.features.navigation.mentions import mentions_text
 from caretd.features.wording import (
     CHOOSE_ONE,
@@ -26,6 +27,7 @@ from caretd_parsers.syntax.lexing import Lexical
 
 _SHARE_OF_MENTIONS = 0.3  # of the budget, unless the uses leave more
 _NAMED_TARGETS = 12  # the rest are named where they are used
+_NAMED_ROUTES = 4
 _HEADINGS = {
     Certainty.EXACT: "Exact",
     Certainty.DISPATCH: "By dispatch, through what it overrides or is overridden by",
@@ -72,7 +74,10 @@ class ReferenceListing(Listing[UseEntry]):
         prefix, (targets, _, mentions) = max(folders.items(), key=lambda entry: bool(entry[1].targets.found))
         advice = () if self._mentions else after_a_miss(prefix, targets, Mentions(namesakes=mentions.namesakes))
         remarks = [remark_on(prefix, targets), *advice, *implicit_calls(targets), *not_searched("", self._unsearched)]
-        self.remarks = list(filter(None, remarks))
+        served = ", ".join(map(one_line, targets.routes[:_NAMED_ROUTES])) + ", …" * (
+            len(targets.routes) > _NAMED_ROUTES
+        )
+        self.remarks = list(filter(None, [*remarks, served and f"It serves {served}."]))
 
     def whole_page(
         self, offset: int, limit: int, budget: int, count: Count, preface: Sequence[str], with_namesakes: bool

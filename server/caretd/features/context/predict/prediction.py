@@ -37,7 +37,7 @@ class Prediction:
     """The likely symbols and lines for one cursor, each worked out once."""
 
     def __init__(self, snapshot: Snapshot, situation: Situation) -> None:
-        self._buffer, self.typed_line = situation.document, situation.document.line(situation.position.line)
+        self.buffer, self.typed_line = situation.document, situation.document.line(situation.position.line)
         self._analysis = analysis = analysis_at(snapshot, situation)
         self.snapshot, self.situation, self.around = (
             analysis.snapshot,
@@ -52,7 +52,7 @@ class Prediction:
 
     def restored(self, candidate: Candidate) -> Candidate:
         """One from the cursor's own file must quote the buffer."""
-        return replace(candidate, document=self._buffer) if candidate.document is self._analysis.document else candidate
+        return replace(candidate, document=self.buffer) if candidate.document is self._analysis.document else candidate
 
     def offered(self, question: Hashable, offer: Callable[[], Iterable[Candidate]]) -> list[Candidate]:
         """A source's candidates, which stay the same while the cursor is in the same kind of place on its line."""
