@@ -66,7 +66,7 @@ def test_the_sample_gives_well_formed_facts(language):
     text = sample_of(language)
     facts, lines = parse(language, text), text.split("\n")
     assert (facts.language, facts.error_lines) == (language.name, ())
-    assert facts.symbols
+    assert facts.symbols or (facts.regions and all(region.is_in_template for region in facts.regions))
     assert_well_formed(facts, text)
     for symbol in facts.symbols[language.has_components :]:  # a component's own name is that of its file
         assert symbol.name

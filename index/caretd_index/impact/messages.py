@@ -9,9 +9,9 @@ from itertools import islice
 from caretd_index.git.changes import FileChange
 from caretd_index.impact.testing import Test, holds_tests, test_around
 from caretd_index.indexing.document import Document
+from caretd_index.indexing.occurrences import lines_holding
 from caretd_index.indexing.purposes import Purpose, is_test, purpose_of
 from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.references.occurrences import lines_holding
 from caretd_index.text.terms import IDENTIFIER, Field
 from caretd_parsers.syntax.lexing import Lexical
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from caretd_index.impact.changed import Change, Changed, FileReport
 from caretd_index.indexing.document import Definition, Document
+from caretd_index.indexing.occurrences import documents_with
 from caretd_index.indexing.purposes import Purpose, purpose_of
 from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.references.occurrences import documents_with
 from caretd_index.text.terms import Field
 from caretd_parsers.model.expressions import last_name
 from caretd_parsers.model.facts import TYPE_KINDS, Kind

@@ -30,7 +30,7 @@ _TEST_PATH = re.compile(
 _GENERATED_PATH = re.compile(
     r"(^|/)(generated|__generated__|vendor|_vendor|vendored|third_party|dist)/"
     r"|[._-](pb|pb2|pb2_grpc|gen|generated|min|g|designer)\.\w+$"
-    r"|\.pot?$|\.egg-info/|(^|/)PKG-INFO$"
+    r"|\.pot?$|\.egg-info/|(^|/)(PKG-INFO|(gradlew|mvnw)(\.bat|\.cmd)?)$"
 )
 _EXAMPLE_PATH = re.compile(r"(^|/)_?(examples|samples|demos?|benchmarks?|benches|fixtures)/|^(docs|example)/")
 _PROSE_PATH = re.compile(r"\.(rst|txt|adoc|mdx|rdoc|org|tex|\d)$|(^|/)([A-Z][^/.]*(?<!file)$|docs?/)")
