@@ -30,7 +30,7 @@ class Overview(NamedTuple):
     dependencies: Sequence[tuple[str, Sequence[str]]]  # by manifest
     entry_points: Sequence[str]
     folders: Sequence[tuple[str, int]]  # with their lines of code
-    commands: Sequence[tuple[str, str]]  # that test or lint, each with the file that gives it
+    commands: Sequence[str]  # that test or lint
 
 
 def overview_of(snapshot: Snapshot) -> Overview:
@@ -44,14 +44,14 @@ def overview_of(snapshot: Snapshot) -> Overview:
     dependencies = [
         (each.path, found) for each in outer if basename(each.path) in MANIFESTS and (found := dependencies_of(each))
     ]
-    commands = {command: each.path for each in reversed(outer) for command in commands_in(snapshot, each)}
-    ranks = {each.path: rank for rank, each in enumerate(outer)}
+    dependencies.sort(key=lambda each: -sum(one.line_count for one in code if one.path.startswith(dirname(each[0]))))
+    ci_last = sorted(outer, key=lambda each: each.path.startswith("."))
     return Overview(
         [each for each in languages.most_common() if each[1] >= _MINOR * languages.total()],
         dependencies,
         list(dict.fromkeys(_entry_points(snapshot, outer, documents))),
         sorted(_main_folders(code, "", languages.total()), key=lambda each: -each[1]),
-        sorted(commands.items(), key=lambda each: (each[1].startswith("."), ranks[each[1]])),
+        list(dict.fromkeys(command for each in ci_last for command in commands_in(snapshot, each))),
     )
 
 

@@ -80,11 +80,20 @@ def handler_in(project: Project, term: Term | None, steps: int = MAX_STEPS) -> D
     wrapped = (handler_in(project, each, steps - 1) for each in inner)
     if found := next(filter(None, wrapped), None):
         return found
+    if _wraps_a_closure(term):
+        return None
     meant = next(iter(project.resolve(term).definitions), None)
     if meant and (meant.symbol.kind in CALLABLE_KINDS or meant.symbol.kind is Kind.CLASS):
         return meant
     values = project.assigned(term)
-    return handler_in(project, values[0], steps - 1) if len(values) == 1 else None
+    if len(values) != 1:
+        return None
+    return meant if _wraps_a_closure(values[0]) else handler_in(project, values[0], steps - 1)
+
+
+def _wraps_a_closure(term: Term) -> bool:
+    last = term.argument(-1) if term.kind is TermKind.CALL else None
+    return last is not None and (last.kind is TermKind.CLOSURE or _wraps_a_closure(last))
 
 
 def id_of(project: Project, handler: Definition | None) -> SymbolId | None:

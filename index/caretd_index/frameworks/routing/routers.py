@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from caretd_index.frameworks.links import Lines
 from caretd_index.frameworks.project import MAX_STEPS, Project, decorated_by
+from caretd_index.frameworks.routing.loops import unrolled
 from caretd_index.frameworks.routing.route import (
     ANY_METHOD,
     HTTP_METHODS,
@@ -84,8 +85,9 @@ class _RouterReader:
             for call in [term for term in self._project.terms_on(document, lines) if term.kind is TermKind.CALL]:
                 is_adding = call.text in self._verbs or call.text in self._adders
                 routers = self._trace(call.receiver) if is_adding or call.text in self._mounting else []
-                if routers and not (call.text in self._mounting and self._mount(call, routers)) and is_adding:
-                    adding.append((call, routers))
+                for each in unrolled(self._project, call) if routers else ():
+                    if not (call.text in self._mounting and self._mount(each, routers)) and is_adding:
+                        adding.append((each, routers))
                 yield None
         for call, routers in adding:
             yield from self._routes(call, routers)

@@ -21,10 +21,10 @@ async def overview_lines(analysis: Analysis) -> list[str]:
     languages = [f"{name} ({lines:,} lines)" for name, lines in overview.languages]
     lines = [
         _line("Built with", [*routes.frameworks, *languages]),
-        _line("Test and lint", [f"`{command}` ({path})" for command, path in overview.commands], 5),
+        _line("Test and lint", [f"`{command}`" for command in overview.commands], 6),
         _line("Entry points", overview.entry_points, 5),
-        _line("Main folders, in lines of code", [f"{path} {lines:,}" for path, lines in overview.folders]),
         _routes_in_brief(routes),
+        _line("Main folders, in lines of code", [f"{path} {lines:,}" for path, lines in overview.folders]),
         *(_line(f"{path} needs", names) for path, names in overview.dependencies[:_MAX_MANIFESTS]),
     ]
     return [one_line(line) for line in lines if line]

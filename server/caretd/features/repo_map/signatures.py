@@ -36,8 +36,9 @@ async def map_context(
 
     opening = ""
     for line in await overview_lines(analysis) if not focus else ():
-        if layout.count(longer := opening + layout.renderer.remark(line)) <= _OVERVIEW_SHARE * budget:
-            opening = longer
+        if layout.count(longer := opening + layout.renderer.remark(line)) > _OVERVIEW_SHARE * budget:
+            break
+        opening = longer
     packed = await with_remark(pack, budget - layout.count(opening), layout)
     if (tokens := layout.count(opening + packed.text)) <= budget:
         packed = replace(packed, text=opening + packed.text, tokens=tokens)
