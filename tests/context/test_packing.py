@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from caretd.answers.candidate import Note
+from caretd.answers.candidate import Excerpt, Note, Size
 from caretd.answers.pack import pack
 from caretd.answers.render import Scene, renderer_for
 from caretd.config.modes import Mode, SourceRule
@@ -99,3 +99,26 @@ def test_typing_changes_nothing_ahead_of_the_cursor(budget):
         assert "helper_" in text_from(packed, "definition")
         texts.append(packed.text)
     assert os.path.commonprefix(texts).endswith("    y = 1")
+
+
+def test_what_had_no_room_is_listed_with_what_it_needs_and_what_was_left():
+    snapshot, path, position = snapshot_at_cursor(WIDE)
+    reasons = []
+    for budget in range(0, 140, 5):
+        packed = context_of(snapshot, path, position, budget=budget)
+        for dropped in (each for each in packed.dropped if each.cause == "budget"):
+            free = budget - packed.tokens
+            assert f"needs {dropped.tokens} tokens" in dropped.reason
+            assert (f"the answer leaves {free}" in dropped.reason) == (dropped.tokens > free)
+            reasons.append(dropped.reason)
+    assert reasons
+
+
+def test_a_place_that_is_offered_twice_is_dropped_once():
+    snapshot, path, _ = snapshot_at_cursor(WIDE)
+    sizes = (Size("full", ((0, 1),)),)
+    twice = [
+        Excerpt("similar", reason, score, snapshot.document(path), sizes) for reason, score in (("a", 0.1), ("b", 0.2))
+    ]
+    packed = packed_notes([*twice, *notes("memory", 0.1, 2)], Mode(), 3)
+    assert ([each.reason.partition(";")[0] for each in packed.dropped], packed.unlisted) == (["b", "given", "given"], 0)

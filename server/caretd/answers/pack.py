@@ -25,11 +25,6 @@ _ORDER: tuple[Source, ...] = (
     "project", "tool", "memory", "map", "history", "open", "search", "edit", "similar", "caller",
     "diagnostic", "definition", "cursor",
 )  # fmt: skip
-_WHY = {
-    "threshold": "below the mode's threshold of {:g}",
-    "repeat": "another item shows these lines",
-    "budget": "no room left in the budget",
-}
 _NO_RULE = SourceRule()
 
 
@@ -102,7 +97,7 @@ def packing(
 
     def choose(selection: Selection) -> Sliced[list[Group]]:
         allowance = selection.room
-        headroom = int(mode.headroom * allowance) if typing else 0
+        headroom = selection.headroom = int(mode.headroom * allowance) if typing else 0
         if earlier := memo.steady.get((chosen_from, allowance)):
             selection.copy_from(earlier[0], dict(zip(earlier[1], steady, strict=True)))
         else:
@@ -120,7 +115,8 @@ def packing(
     def key(candidate: Candidate) -> Hashable:
         return _item_for(candidate), candidate in late
 
-    packed = yield from Packer(offered, budget, renderer, costs, mode.threshold).fit(choose, key, most_dropped)
+    packer = Packer(offered, budget, renderer, costs, mode.threshold)
+    packed = yield from packer.fit(choose, key, most_dropped, _place_of)
     memo.last = question, packed
     return packed
 
@@ -166,7 +162,9 @@ class Packer:
         choose: Callable[[Selection], Sliced[list[Group]]],
         key: Callable[[Candidate], Hashable],
         most_dropped: int = MAX_DROPPED,
+        row: Callable[[Candidate], Hashable] = id,
     ) -> Sliced[Packed]:
+        """Of the dropped candidates with one `row`, the best stands for all."""
         count = self._costs.count
         bare_tokens = count(self._renderer.render(()))
         allowance = self._budget - bare_tokens
@@ -183,26 +181,44 @@ class Packer:
             tokens = count(text)
             yield
             if tokens <= self._budget:
-                left_out = sorted((c for c in self._offered if c not in selection), key=lambda c: -c.score)
-                dropped = tuple(self._explain(candidate, selection) for candidate in left_out[:most_dropped])
+                rows: dict[Hashable, Candidate] = {}
+                for candidate in sorted((c for c in self._offered if c not in selection), key=lambda c: -c.score):
+                    rows.setdefault(row(candidate), candidate)
+                left_out, free = list(rows.values()), self._budget - tokens
+                dropped = tuple(self._explain(candidate, selection, free) for candidate in left_out[:most_dropped])
                 return Packed(text, tokens, tuple(items), dropped, unlisted=len(left_out) - len(dropped))
             # The estimate was low, as it is for other tokenizers and for formats that escape: scale it.
             estimate = min(allowance, allowance - selection.room)
             allowance = estimate * (self._budget - bare_tokens) // (tokens - bare_tokens) - 2
 
-    def _explain(self, candidate: Candidate, selection: Selection) -> Dropped:
-        cause: Cause = (
-            "threshold"
-            if candidate.score < self._threshold
-            else "repeat"
-            if candidate in selection.repeats
-            else "budget"
-        )
-        why = _WHY[cause].format(self._threshold)
-        span = candidate.span if isinstance(candidate, Note) else candidate.sizes[0].spans[-1]
+    def _explain(self, candidate: Candidate, selection: Selection, free: int) -> Dropped:
+        cause: Cause
         tokens = self._costs.alone(candidate, 0)
+        if candidate.score < self._threshold:
+            cause, why = "threshold", f"below the mode's threshold of {self._threshold:g}"
+        elif candidate in selection.repeats:
+            cause, why = "repeat", "another item shows these lines"
+        else:
+            tokens = selection.refused.get(candidate, tokens)
+            cause, why = "budget", _why_no_room(tokens, free, selection)
+        span = candidate.span if isinstance(candidate, Note) else candidate.sizes[0].spans[-1]
         reason = f"{candidate.reason}; dropped: {why}"
         return Dropped(candidate.source, reason, candidate.score, tokens, candidate.document, span, cause)
+
+
+def _why_no_room(needed: int, free: int, selection: Selection) -> str:
+    if needed > free:
+        return f"no room: with its frame it needs {needed} tokens, and the answer leaves {free}"
+    if needed > free - selection.headroom:
+        return f"no room: it needs {needed} tokens, and the mode keeps {selection.headroom} free for what is typed next"
+    left = max(min(selection.room - selection.headroom, needed - 1), 0)
+    return f"no room by the estimates that packing works from: it needs {needed} tokens, and they left {left}"
+
+
+def _place_of(candidate: Candidate) -> Hashable:
+    """A source may offer one place for several reasons."""
+    start = candidate.texts if isinstance(candidate, Note) else candidate.sizes[0].spans[-1][0]
+    return candidate.source, candidate.document, start
 
 
 def by_source_and_file(candidate: Candidate) -> Hashable:

@@ -40,6 +40,8 @@ class Selection:
         self.room = allowance
         self.spent: Counter[Source] = Counter()
         self.repeats: set[Candidate] = set()  # those whose lines another item shows
+        self.refused: dict[Candidate, int] = {}  # the least that each would have cost, with its frame
+        self.headroom = 0  # the tokens that were kept from all but the typed line's candidates
         self.groups: dict[Hashable, Group] = {}
         self._costs, self._count, self._key = costs, costs.count, key
         self._group_of: dict[Candidate, Group] = {}
@@ -53,6 +55,7 @@ class Selection:
         """Takes, in an empty selection, the counterparts of what `other` has taken. They cost the same."""
         self.room, self.spent = other.room, other.spent.copy()
         self.repeats = {counterparts[candidate] for candidate in other.repeats}
+        self.refused = {counterparts[candidate]: cost for candidate, cost in other.refused.items()}
         copies: dict[Group, Group] = {}
         for group in other.groups.values():
             founder, sizes = counterparts[group.founder], {counterparts[c]: size for c, size in group.sizes.items()}
@@ -138,6 +141,7 @@ class Selection:
             cost += self._costs.of_frame(candidate.source, candidate.document)
             cost += 0 if candidate.source in self.spent else self._costs.of_heading(candidate.source)
         if cost > limit:
+            self.refused[candidate] = min(cost, self.refused.get(candidate, cost))
             return None
         if group is None:
             group = self.groups[self._key(candidate)] = Group(candidate.source, candidate.document, candidate)
