@@ -269,3 +269,60 @@ def test_a_cold_start_shows_progress(page, url, daemon):
     indexing = daemon.request("caretd/status") | {"state": "indexing", "progress": {"done": 300, "total": 1200}}
     held[0].fulfill(json=indexing)
     expect(page.locator("#waiting")).to_contain_text("300 of 1,200 files")
+
+
+def test_why_something_is_not_there_is_answered_and_survives_a_reload(inspector, daemon):
+    expect(inspector.locator("#trace")).to_contain_text(ask(daemon, excludeSources=["similar"])["requestId"])
+    inspector.get_by_role("button", name="Why not?").click()
+    inspector.get_by_label("Why is this not here?").fill("logo.py")
+    inspector.get_by_role("button", name="Explain").click()
+    expect(inspector.locator(".verdict")).to_contain_text("Its file is not read: binary")
+    inspector.get_by_label("Why is this not here?").fill("report.py:1")
+    inspector.get_by_role("button", name="Explain").click()
+    expect(inspector.locator(".verdict")).to_contain_text("report.py:1")
+    inspector.reload()
+    expect(inspector.locator(".verdict")).to_contain_text("never a candidate")
+    expect(inspector.locator(".notes")).to_contain_text("The request excludes similar")
+
+
+def test_a_contexts_parameters_are_shown(inspector, daemon):
+    expect(inspector.locator("#trace")).to_contain_text(ask(daemon, budget=321, query=MARKUP)["requestId"])
+    inspector.get_by_role("button", name="Parameters").click()
+    for name, value in {"budget": "321", "query": MARKUP, "position": "line 5, column 34"}.items():
+        expect(inspector.get_by_role("row", name=name).get_by_role("cell").last).to_have_text(value)
+
+
+def test_another_request_opens_at_its_top(inspector, daemon):
+    inspector.set_viewport_size({"width": 1000, "height": 300})
+    first, second = (ask(daemon, query=f"the {each} to scroll") for each in ("first", "second"))
+    trace = inspector.locator("#trace")
+    expect(trace).to_contain_text(second["requestId"])
+    assert trace.evaluate("trace => (trace.scrollTop = 100, trace.scrollTop)") == 100
+    inspector.locator(".request", has_text="the first to scroll").click()
+    expect(trace).to_contain_text(first["requestId"])
+    expect(trace).to_have_js_property("scrollTop", 0)
+
+
+def test_a_session_that_holds_nothing_is_not_listed(inspector, daemon):
+    for session in ("kept", "forgotten"):
+        daemon.request("caretd/memory/set", {"sessionId": session, "key": "style", "value": "tabs"})
+    daemon.request("caretd/memory/addTurn", {"sessionId": "filler", "role": "user", "text": "ok"})
+    inspector.get_by_role("link", name="Memory", exact=True).click()
+    inspector.get_by_role("link", name="forgotten").click()
+    daemon.request("caretd/memory/forget", {"sessionId": "forgotten"})
+    expect(inspector.locator("#memory")).to_contain_text("forgotten holds nothing now")
+    assert {"kept", "forgotten", "filler"} & set(inspector.locator(".choices a").all_text_contents()) == {"kept"}
+
+
+def test_a_hooks_event_shows_what_it_added_or_why_nothing(inspector, daemon):
+    event = {"host": "claude", "sessionId": "claude:1", "event": "prompt", "expires": 1e12}
+    added = daemon.request("caretd/_hook", event | {"text": "explain tax_rate"})
+    expect(inspector.locator(".request").first).to_contain_text(re.compile("explain tax_rate.*prompt hook"))
+    expect(inspector.locator("#trace .item")).to_contain_text("which the prompt names")
+    inspector.get_by_role("button", name="Exact text").click()
+    assert inspector.locator("pre.exact").text_content() == added["text"]
+
+    daemon.request("caretd/_hook", event | {"text": "explain tax_rate again"})
+    inspector.get_by_role("button", name="Show 1 new").click()
+    inspector.locator(".request", has_text="nothing added").click()
+    expect(inspector.locator("#trace .mode-line")).to_contain_text("added nothing: the session has been given this")

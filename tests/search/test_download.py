@@ -1,42 +1,17 @@
 """The model's download, from a hub and through a proxy that the test runs on this machine."""
 
-import hashlib
-import json
 import os
 import select
 import socket
 import subprocess
 import sys
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 
 import pytest
 
-from tests.search.models import static_model
+from tests.support.hub import await_first_download, running_hub
 from tests.support.lsp import caretd, wait_until
-
-
-class Hub(BaseHTTPRequestHandler):
-    def do_GET(self):
-        token, folder = self.headers["Authorization"], self.server.folder
-        self.server.tokens.add(token)
-        self.server.may_answer.wait()
-        status, headers = 200, {"X-Repo-Commit": "c" * 40}
-        if "private" in self.path and not token:
-            status, headers, body = 401, {"X-Error-Code": "RepoNotFound"}, b""
-        elif "/resolve/" in self.path:
-            body = (folder / self.path.rpartition("/")[2]).read_bytes()
-        else:
-            files = [{"type": "file", "path": file.name, "size": 1, "oid": "0"} for file in folder.iterdir()]
-            body = json.dumps(files).encode()
-        self.send_response(status)
-        for name, value in (headers | {"ETag": hashlib.sha1(body).hexdigest(), "Content-Length": len(body)}).items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(body if self.command == "GET" else b"")
-
-    do_HEAD = do_GET  # noqa: N815
 
 
 class Socks5(BaseRequestHandler):
@@ -55,17 +30,8 @@ class Socks5(BaseRequestHandler):
 
 @pytest.fixture
 def hub(tmp_path):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.folder, server.tokens = tmp_path / "model", set()
-        server.may_answer = threading.Event()
-        server.may_answer.set()
-        server.folder.mkdir()
-        static_model(server.folder)
-        (server.folder / "config.json").write_text("{}")
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    with running_hub(tmp_path) as server:
         yield server
-        server.may_answer.set()
-        server.shutdown()
 
 
 def download(hub, name, **variables):
@@ -98,13 +64,7 @@ def test_a_kind_of_proxy_that_cannot_be_used_gets_a_remedy(hub):
 
 @pytest.fixture
 def first_run(hub, monkeypatch):
-    """The default model is at the hub, which holds its answers back."""
-    for name in [name for name in os.environ if name.startswith("HF_") or "proxy" in name.lower()]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.server_port}")
-    monkeypatch.setenv("HF_HOME", str(hub.folder.parent / "home"))
-    monkeypatch.setenv("CARETD_SEMANTIC", "")
-    hub.may_answer.clear()
+    await_first_download(hub, monkeypatch)
 
 
 @pytest.mark.usefixtures("first_run")

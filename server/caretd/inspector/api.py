@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import threading
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,7 +9,9 @@ from typing import Annotated, Any
 import msgspec
 
 from caretd.daemon.client import Client, place_params
-from caretd.traces.trace import without
+from caretd.inspector.absence import explained
+from caretd.inspector.fields import as_text, fields_of
+from caretd.traces.trace import CONTEXT, Json, without
 
 _PASSED_ON = {
     "status": "caretd/status",
@@ -18,9 +19,10 @@ _PASSED_ON = {
     "skipped": "caretd/_skipped",
     "sessions": "caretd/_sessions",
 }
-NAMES = frozenset({*_PASSED_ON, "trace", "dropped", "memory", "compare"})
+NAMES = frozenset({*_PASSED_ON, "trace", "dropped", "absence", "memory", "compare"})
 
 _ALL_DROPPED = 10_000
+_SHOWN_ELSEWHERE = ("text", "tokens", "items", "warnings", "complete", "requestId")  # of a result
 
 _FromOne = Annotated[int, msgspec.Meta(ge=1)]
 
@@ -32,6 +34,11 @@ class _Trial(msgspec.Struct, forbid_unknown_fields=True):
     column: _FromOne | None = None
     query: str = ""
     budget: int | None = None
+
+
+class _Absence(msgspec.Struct, forbid_unknown_fields=True, rename="camel"):
+    request_id: str
+    sought: str
 
 
 class Api:
@@ -51,7 +58,9 @@ class Api:
                 case "trace":
                     return self._trace(params)
                 case "dropped":
-                    return self._all_dropped(params)
+                    return self._asked_again(self._client.request("caretd/trace", params))
+                case "absence":
+                    return self._absence(msgspec.convert(params, _Absence))
                 case "memory":
                     return self._memory(params)
                 case _:
@@ -70,23 +79,29 @@ class Api:
 
     def _trace(self, params: dict[str, Any]) -> Any:
         trace = self._client.request("caretd/trace", params)
-        if "mode" not in trace["result"]:
-            trace |= {"paramsText": _as_text(trace["params"], 2), "resultText": _as_text(trace["result"], 2)}
+        trace["paramsFields"] = fields_of(trace["params"], self._root)
+        if "dropped" not in trace["result"]:
+            trace["resultFields"] = fields_of(without(trace["result"], *_SHOWN_ELSEWHERE), self._root)
         return trace
 
-    def _all_dropped(self, params: dict[str, Any]) -> Any:
-        """A trace holds only the best of them, so its request is made again."""
-        trace = self._client.request("caretd/trace", params)
+    def _asked_again(self, trace: Json) -> Any:
+        """For all that it dropped, of which a trace holds only the best."""
         again = without(trace["params"], "deadlineMs") | {"mode": trace["result"].get("mode"), "trace": False}
-        return self._client.request("caretd/context", again | {"droppedLimit": _ALL_DROPPED})
+        return self._client.request(CONTEXT, again | {"droppedLimit": _ALL_DROPPED})
+
+    def _absence(self, asked: _Absence) -> Json:
+        trace = self._client.request("caretd/trace", {"requestId": asked.request_id})
+        result = trace["result"]
+        if "items" not in result:
+            raise ValueError("this request has no items")
+        found = self._client.request("caretd/_places", {"sought": asked.sought, "mode": result.get("mode", "")})
+        dropped = result.get("dropped", [])
+        if result.get("droppedTotal", 0) > len(dropped):
+            dropped = [*dropped, *(each for each in self._asked_again(trace)["dropped"] if each not in dropped)]
+        return explained(trace, found, dropped)
 
     def _memory(self, params: dict[str, Any]) -> Any:
         memory = self._client.request("caretd/memory/get", params)
         for fact in memory["items"]:
-            fact["value"] = _as_text(fact["value"])
+            fact["value"] = as_text(fact["value"])
         return memory
-
-
-def _as_text(value: object, indent: int | None = None) -> str:
-    """A browser would round a large integer while it reads the JSON."""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=indent)

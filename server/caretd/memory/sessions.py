@@ -183,7 +183,7 @@ class Sessions:
             return _rows_of(connection, session_id).fact(masked_name(key)) if connection else None
 
     def ids(self) -> list[str]:
-        """The latest to be written first."""
+        """Of the sessions that hold anything, the latest to be written first."""
         now = self.clock()
         with self._database.reading() as connection:
             return session_ids(connection, now, now - limits.SESSION_LIFE) if connection else []

@@ -6,8 +6,9 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from caretd.traces.trace import Json, Trace, without
+from caretd.traces.trace import HOOK, Json, Trace, without
 
+_OPENING = 200  # characters
 _HEADLINE = ("mode", "modeReason", "tokens", "budget", "complete", "total", "warnings", "reason")
 
 
@@ -19,13 +20,18 @@ def summary_of(trace: Trace) -> Json:
         "requestId": trace.request_id,
         "time": trace.time,
         "method": trace.method,
-        "params": without(trace.params, "diff", "text"),  # which may be long
+        "params": without(trace.params, "diff", "text") | _opening(trace),  # those may be long
         **{name: trace.result[name] for name in _HEADLINE if name in trace.result},
         "error": trace.error,
         "switchedFrom": trace.switched_from,
         "ms": round(trace.total_ms, 3),
         "sources": dict(sources),
     }
+
+
+def _opening(trace: Trace) -> Json:
+    """Only its text tells one prompt's event from another's."""
+    return {"text": text[:_OPENING]} if trace.method == HOOK and (text := trace.params.get("text")) else {}
 
 
 def totals_of(traces: Iterable[Trace]) -> Json:

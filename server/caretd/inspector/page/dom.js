@@ -44,10 +44,12 @@ export function drawOnChange(container, data, build) {
 
 const latestFill = new WeakMap();
 
-/** Put what `build` makes in `container`, or its error. A slow older call does not overwrite a newer one. */
+/** Put what `build` makes in `container`, or its error. A slow older call does not overwrite a newer one, and gives false. */
 export async function fill(container, build) {
   const building = build().catch((error) => [element("p.problem", prose(error.message))]);
   latestFill.set(container, building);
   const content = await building;
-  if (latestFill.get(container) === building) container.replaceChildren(...content.filter(Boolean));
+  const isLatest = latestFill.get(container) === building;
+  if (isLatest) container.replaceChildren(...content.filter(Boolean));
+  return isLatest;
 }

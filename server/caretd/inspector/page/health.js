@@ -2,10 +2,12 @@
 
 import { addressOf, amend, shown } from "./address.js";
 import { call } from "./api.js";
-import { byId, card, drawOnChange, element, empty, link, milliseconds, number, table } from "./dom.js";
+import { byId, card, drawOnChange, element, empty, link, milliseconds, number, prose, table } from "./dom.js";
 
 const PAGE = 100;
 const TOTALS_PAUSE_MS = 5000; // they take a read of the whole log
+const TITLES = { semantic: "search model", helper: "summary helper" };
+const TROUBLED = ["failed", "degraded", "error"];
 const filter = byId("skipped-filter");
 let totalled = { at: -Infinity };
 
@@ -14,12 +16,14 @@ function figures(status) {
   return element("div.figures", ["files", "symbols", "chunks", "clients"].map(figure));
 }
 
+const stateBadge = (state) => element(TROUBLED.includes(state) ? "b.troubled" : "span", state);
+
 function partsTable(status) {
   const parts = ["watcher", "store", "semantic", "memory", "helper", "config"].map((name) => {
     const { state, detail, error } = status[name];
-    return [name, state, detail ?? error ?? ""];
+    return [TITLES[name] ?? name, stateBadge(state), element("span.said", prose(detail ?? error ?? ""))];
   });
-  const daemon = ["daemon", status.state, `version ${status.version}, process ${status.pid}`];
+  const daemon = ["daemon", stateBadge(status.state), `version ${status.version}, process ${status.pid}`];
   return table(["Part", "State", "Detail"], [daemon, ...parts]);
 }
 
@@ -43,7 +47,7 @@ async function freshTotals() {
 }
 
 function skippedPage({ skipped, total }, offset, holding) {
-  if (!total) return [empty(holding ? "No skipped file matches." : "No file was skipped.")];
+  if (!total) return [empty(holding ? "No such file matches." : "No file is skipped or doubtful.")];
   const turn = (label, from) => link(label, addressOf({ view: "index", holding, from }));
   const end = offset + skipped.length;
   return [
@@ -53,7 +57,7 @@ function skippedPage({ skipped, total }, offset, holding) {
       offset > 0 && turn("Previous", Math.max(Math.min(offset, total) - PAGE, 0)),
       end < total && turn("Next", end),
     ),
-    table(["Path", "Reason"], skipped.map(({ path, reason }) => [element("code", path), reason])),
+    table(["Path", "State", "Reason"], skipped.map(({ path, state, reason }) => [element("code", path), state, reason])),
   ];
 }
 

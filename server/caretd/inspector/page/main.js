@@ -3,14 +3,17 @@
 import { shown } from "./address.js";
 import { call } from "./api.js";
 import { showComparison } from "./compare.js";
-import { byId, number, prose } from "./dom.js";
+import { byId, clock, number, prose } from "./dom.js";
 import { showHealth } from "./health.js";
 import { showMemory } from "./memory.js";
-import { showRequests } from "./requests.js";
+import { reopenIfFailed, showRequests } from "./requests.js";
 
 const POLL_MS = 1000;
+// In these states a search finds less than it will later, which a request's own trace does not show.
+const MODEL_STATES = { loading: "search model loading", embedding: "still embedding", failed: "search model failed" };
 const views = { requests: showRequests, compare: showComparison, memory: showMemory, index: showHealth };
 let status = null;
+let heardAt = null; // in seconds
 
 function openView() {
   const view = Object.hasOwn(views, shown().view) ? shown().view : "requests";
@@ -21,10 +24,11 @@ function openView() {
   return status && views[view](status);
 }
 
-function showState({ root, state, files, symbols, progress }) {
+function showState({ root, state, files, symbols, progress, semantic }) {
   const name = root.split(/[/\\]/).pop();
   byId("state").dataset.state = state;
-  byId("state").textContent = state === "ready" ? `${name} · ${number(files)} files · ${number(symbols)} symbols` : name;
+  const counts = state === "ready" ? [`${number(files)} files`, `${number(symbols)} symbols`] : [];
+  byId("state").textContent = [name, ...counts, MODEL_STATES[semantic.state]].filter(Boolean).join(" · ");
   byId("waiting").hidden = state === "ready";
   byId("waiting-for").textContent = progress.total
     ? `Indexing: ${number(progress.done)} of ${number(progress.total)} files. Answers may be incomplete until it ends.`
@@ -37,17 +41,22 @@ function showProblem(error) {
   byId("state").dataset.state = "unreachable";
   byId("state").textContent = "not connected";
   byId("waiting").hidden = true;
-  byId("problem").replaceChildren(...prose(error.message));
+  const age = heardAt ? ` What you see is from ${clock(heardAt)}, and is no longer updated.` : "";
+  byId("problem").replaceChildren(...prose(error.message), age);
   byId("problem").hidden = false;
+  document.body.classList.add("stale");
 }
 
 async function poll() {
   try {
     if (!document.hidden || !status) {
       status = await call("status");
+      if (!byId("problem").hidden) reopenIfFailed();
       showState(status);
       await openView();
+      heardAt = Date.now() / 1000;
       byId("problem").hidden = true;
+      document.body.classList.remove("stale");
     }
   } catch (error) {
     showProblem(error);

@@ -34,14 +34,15 @@ function sessionsCard(sessions, chosen) {
     choice.setAttribute("aria-current", session === chosen);
     return choice;
   });
-  const none = "No session remembers anything yet. An agent's `remember` starts one.";
+  const none = "No session remembers anything yet. A prompt to an agent with hooks starts one, and so does its `remember`.";
   return card("Sessions", links.length ? element("p.choices", links) : element("p.empty", prose(none)));
 }
 
 function memoryCards(memory, session, showsAll) {
-  const { items, summary, entities } = memory;
+  const { items, summary, entities, mode } = memory;
   const named = entities.map((entity) => element("code.badge", entity.text));
   return [
+    mode !== "auto" && element("p.notice", prose(`this session is pinned to the mode \`${mode}\`.`)),
     card("Facts", items.length ? factsTable(items) : empty("No facts.")),
     card("Summary of older turns", summary ? element("p.said", summary) : empty("No summary.")),
     card("Entities", named.length ? element("p.entities", named) : empty("No entities.")),
@@ -57,11 +58,11 @@ export async function showMemory() {
     const { sessions } = await call("sessions");
     if (!sessions.includes(first)) first = sessions[0];
     const [{ session = first, turns }, address] = [shown(), location.hash];
-    const memory = session && (await call("memory", { sessionId: session, turns: turns ? MAX_TURNS : undefined }));
+    const memory = sessions.includes(session) && (await call("memory", { sessionId: session, turns: turns ? MAX_TURNS : undefined }));
     if (address !== location.hash) return;
     drawOnChange(container, [sessions.sort(), session, memory, turns], () => [
       sessionsCard(sessions, session),
-      ...(memory ? memoryCards(memory, session, turns) : []),
+      ...(memory ? memoryCards(memory, session, turns) : [session && empty(`The session ${session} holds nothing now.`)]),
     ]);
   } catch (error) {
     drawOnChange(container, error.message, () => [element("p.problem", prose(error.message))]);

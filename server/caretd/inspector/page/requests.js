@@ -15,14 +15,15 @@ let listed = [];
 let opened;
 
 function requestRow(trace, root) {
-  const outcome = trace.error ? "refused" : trace.tokens !== undefined && `${number(trace.tokens)} tokens`;
+  const size = trace.reason && !trace.tokens ? "nothing added" : trace.tokens !== undefined && `${number(trace.tokens)} tokens`;
+  const outcome = trace.error ? "refused" : size;
   const row = element(
     "a.request",
     element("span.name", subjectOf(trace, root, (path) => path.split("/").pop())),
     element("time", clock(trace.time)),
     element(trace.error ? "span.facts.bad" : "span.facts", [trace.mode ?? kindOf(trace), outcome].filter(Boolean).join(" · ")),
     element("span.ms", milliseconds(trace.ms)),
-    trace.mode && budgetBar(trace.sources, trace.tokens, trace.budget),
+    trace.budget > 0 && budgetBar(trace.sources, trace.tokens, trace.budget),
   );
   row.dataset.id = trace.requestId;
   row.href = addressOf({ request: trace.requestId });
@@ -35,7 +36,7 @@ function drawList(traces) {
   listed = traces;
 }
 
-function draw() {
+async function draw() {
   const { traces, root } = latest;
   const chosen = shown().request;
   const isHeld = listed.length && (chosen || list.matches(":hover, :focus-within"));
@@ -53,7 +54,13 @@ function draw() {
   if (wanted === opened) return;
   opened = wanted;
   const none = "No requests yet. They appear here when an assistant, an editor or the command line asks caretd.";
-  fill(byId("trace"), async () => (wanted ? traceView(wanted, root) : [empty(none)]));
+  const isDrawn = await fill(byId("trace"), async () => (wanted ? traceView(wanted, root) : [empty(none)]));
+  if (isDrawn) byId("trace").scrollTop = 0;
+}
+
+/** What was asked for while the daemon was away is an error, and is asked for again. */
+export function reopenIfFailed() {
+  if (byId("trace").querySelector(":scope > .problem:only-child")) opened = undefined;
 }
 
 export async function showRequests({ root }) {

@@ -60,7 +60,7 @@ function heading(tag, item, ...badges) {
       element("span.reason", prose(item.reason)),
     ),
     element("span.score", item.score.toFixed(3)),
-    element("span.tokens", number(item.tokens)),
+    element("span.tokens", item.tokens ? number(item.tokens) : ""), // a hook does not count what it passes over
   );
 }
 
@@ -109,10 +109,8 @@ export function keptPanel(items, isOnlyHere = () => false) {
   return rows(items.map((item) => keptItem(item, isOnlyHere)), "Nothing was kept.");
 }
 
-function droppedRows(dropped) {
-  const row = (item) => coloured(element("div.item", heading("div", item)), item.source);
-  return rows(dropped.map(row), "Nothing was dropped.");
-}
+export const itemRow = (item) => coloured(element("div.item", heading("div", item)), item.source);
+const droppedRows = (dropped) => rows(dropped.map(itemRow), "Nothing was dropped.");
 
 function droppedPanel(dropped, total, allDropped) {
   const askAgain = () =>
@@ -129,12 +127,13 @@ function droppedPanel(dropped, total, allDropped) {
   return panel;
 }
 
-export function itemsCard(result, { isOnlyHere, allDropped, remembersTab }) {
+export function itemsCard(result, { isOnlyHere, allDropped, remembersTab, morePanels = [] }) {
   const { items, dropped, droppedTotal = dropped.length, text } = result;
   const panels = [
     ["kept", `Kept ${items.length}`, keptPanel(items, isOnlyHere)],
     ["dropped", `Dropped ${number(droppedTotal)}`, droppedPanel(dropped, droppedTotal, allDropped)],
     ["text", "Exact text", text === undefined ? empty(NOT_STORED) : element("pre.exact", text)],
+    ...morePanels,
   ];
   return tabs(panels, remembersTab);
 }

@@ -89,8 +89,10 @@ class Rows:
 
 
 def session_ids(connection: sqlite3.Connection, now: float, written_since: float) -> list[str]:
-    """The latest to be written first."""
-    query = f"""SELECT id FROM sessions WHERE written_at >= :since
+    """Those that hold anything, the latest to be written first. A forgotten session keeps its row, for its version."""
+    query = f"""SELECT id FROM sessions WHERE written_at >= :since AND (
+            turn_count > 0 OR pinned_mode IS NOT NULL OR client_summary != ''
+            OR EXISTS (SELECT 1 FROM facts WHERE session = id AND (expires_at IS NULL OR expires_at > :now)))
         OR EXISTS (SELECT 1 FROM facts WHERE session = id AND {_SET_AND_LIVE}) ORDER BY written_at DESC"""
     return [session_id for (session_id,) in connection.execute(query, {"now": now, "since": written_since})]
 
