@@ -81,6 +81,20 @@ def test_this_means_the_editors_cursor_with_its_unsaved_text(session):
         client.close("tax.py")
 
 
+def test_the_overview_is_given_once_and_again_to_a_cleared_session(session):
+    assert ADDED["start"] in session.text(start("startup"))
+    assert session.text(start("resume")) == ""
+    assert ADDED["start"] in session.text(start("clear"))
+
+
+def test_an_overview_that_came_too_late_comes_with_the_first_code(session):
+    assert session.answer(start("startup"), seconds=-1)["text"] == ""
+    assert session.text(prompt("hi")) == ""
+    text = session.text(prompt(PROMPT))
+    assert text.index(ADDED["start"]) < text.index(ADDED["prompt"])
+    assert ADDED["start"] not in session.text(prompt("why does tax_rate raise?"))
+
+
 def test_only_the_facts_that_apply_are_given(session):
     for key, value in (("refund_fee", "Finance must approve a change."), ("indentation", "Use marmalade.")):
         session.client.request("caretd/memory/set", {"sessionId": f"claude:{session.id}", "key": key, "value": value})

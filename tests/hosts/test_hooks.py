@@ -88,7 +88,7 @@ def test_the_model_gets_the_text_of_each_event(program, tmp_path):
         keep_payloads(tmp_path, program)
 
     with_tools = [at for at, request in enumerate(requests) if json.loads(request).get("tools")]
-    expected = {"prompt": with_tools[0]}
+    expected = dict.fromkeys(["start", "prompt"], with_tools[0])
     expected |= {event: with_tools[at] + 1 for at, (event, _, _) in enumerate(calls) if event}
     first = {
         event: next((at for at in range(with_tools[0], len(requests)) if text in requests[at]), None)

@@ -40,6 +40,7 @@ REPLY = "The fee is three percent, by the quince rule."
 OLD, NEW = "def refund_fee(price):", "def return_fee(price):"
 # What only the hook could have told the model, at each event.
 ADDED = {
+    "start": "Built with: python",
     "prompt": "2:     return price * 0.03",
     "search": "Used as levy: bill.py:6",
     "failure": "6:     known = dict(RATES)",

@@ -21,6 +21,7 @@ from caretd.features.hooks.prompt import EditorCursor, offer_for_prompt
 from caretd.features.hooks.quoting import Offer, note_given, quoted, why_nothing
 from caretd.features.hooks.recap import offer_recap
 from caretd.features.hooks.search import offer_for_search
+from caretd.features.hooks.start import offer_for_start
 from caretd.lsp.connection import Connection
 from caretd.lsp.long_queries import MAX_CONDENSED_LENGTH
 from caretd.lsp.requests.memory import in_order, remember_turn
@@ -82,7 +83,7 @@ async def hook(connection: Connection, params: HookParams) -> Json:
     said, why = await event.answer()
     for part, offer, packed in said:
         note_given(offer, packed, event.given)
-        if part == "start" or part == "compaction":
+        if (part == "start" and offer.candidates) or part == "compaction":
             event.session.owed.discard(part)
     folder.hook_sessions.save(params.session_id)
     if params.event in ("prompt", "reply") and folder.config.remember_turns:
@@ -157,7 +158,9 @@ class _Event:
         if "compaction" in owed:
             said.insert(0, await self._part("compaction", said))
         if "start" in owed and own == "prompt" and said[-1].packed.documents() and said[-1].packed.text:
-            said.insert(0, await self._part("start", said))
+            with suppress(TimeoutError):  # a slow overview must not cost the prompt its code
+                async with asyncio.timeout((self._params.expires - time.time()) / 2):
+                    said.insert(0, await self._part("start", said))
         return said
 
     async def _part(self, part: _Part, others: list[_Said]) -> _Said:
@@ -191,7 +194,7 @@ class _Event:
             return offer_for_failure(snapshot, await _condensed(params.text), has_failed=params.has_failed)
         if part == "edit":
             return await offer_for_edit(snapshot, folder.baseline, self._edits)
-        return Offer("the project has no overview")
+        return await offer_for_start(snapshot)
 
     async def _memory(self, *, history: bool) -> tuple[Session, list[Fact]]:
         """The session, and its facts with those that all agents share. Only its history waits for earlier turns."""
