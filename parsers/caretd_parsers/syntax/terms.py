@@ -176,7 +176,7 @@ class TermReader:
         assert opening
         at, end = opening.end(), node.end_byte - len(opening[1] or b"")
         term.column += at - node.start_byte
-        pieces = []
+        pieces, is_f_string = [], b"f" in opening[0].lower()
         for part in (part for part in node.named_children if not _TEXT.search(part.type)):
             pieces += [self._source[at : part.start_byte].removesuffix(b"{"), HOLE.encode()]
             at = part.end_byte
@@ -185,6 +185,7 @@ class TermReader:
             self._add_parts(term, [inside[0] if is_wrapped else part], depth)
             at += not is_wrapped and self._source[at : at + 1] == b"}"
         term.text = b"".join([*pieces, self._source[at:end]]).decode(errors="replace")
+        term.text = term.text.replace("{{", "{").replace("}}", "}") if is_f_string else term.text
 
     def _read_call(self, term: Term, node: Node, depth: int) -> None:
         read = self._reader.read(node)

@@ -51,7 +51,8 @@ class TemplateVariables:
             for document, lines in wiring.holding(word) if word else ():
                 naming = [at for at in lines if is_named(document.line(at))]
                 quoted = wiring.quoted(document, naming, Referent.TEMPLATE) if not is_test(document.path) else ()
-                found += [each for each in quoted if word in each.text and template in templates_named(wiring, each)]
+                named = ((each, templates_named(wiring, each)) for each in quoted if word in each.text)
+                found += [each for each, files in named if template.path in (file.path for file in files)]
         return self._renderers[template]
 
     def given(self, template: Document, name: str) -> list[Given]:

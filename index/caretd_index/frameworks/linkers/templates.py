@@ -85,14 +85,13 @@ class TemplateLinker(Linker):
         yield from map(_file_symbol, documents)
 
     def expected(self, typing: Typing) -> Iterator[Expectation]:
-        document, line, column = typing.site
+        document, line, _ = typing.site
         if document.language and not document.language.is_data:
             return
-        if (framework := self.wiring.template_framework(document)) is None:
+        if (framework := self.wiring.template_framework(document)) is None or not framework.templates:
             return
-        before = [each for each in self.wiring.template_names(document, [line]) if each.column < (column or 0)]
-        chain = before[-1].expression if before and re.search(r"\w\.\w*$", typing.typed) else None
-        chain = chain.base if isinstance(chain, Member) and not typing.typed.endswith(".") else chain
+        dot = re.search(r"\.\w*$", typing.typed)
+        chain = _before_dot(framework.templates, document, line, dot.start() + 1) if dot else None
         if not chain and (variable := re.search(r"([@$]?\w+)(?:\.|->)\w*$", typing.typed)):
             chain = Name(variable[1])
         for value in (value for given in self._variables.evaluate(document, chain) for value in given.values):
@@ -187,6 +186,14 @@ class TemplateLinker(Linker):
             for user, lines in self.wiring.holding(target.symbol.name, family_of(document)):
                 near = [user.line(at) for at in lines] if any(word in user.text for word in registrars) else ()
                 yield from (name for line in near for name in re.findall(r"""["'](\w+)["']\s*[,:\]]""", line))
+
+
+def _before_dot(dialect: Dialect, document: Document, line: int, column: int) -> Expression | None:
+    """The template is read with a name after the dot, since none may be typed yet."""
+    at = document.offset(line, column)
+    names = dialect.read(f"{document.text[:at]}x{document.text[at:]}")
+    typed = next((each.expression for each in names if (each.line, each.column) == (line, column)), None)
+    return typed.base if isinstance(typed, Member) else None
 
 
 def _type_of(term: Term) -> Expression | None:

@@ -25,8 +25,8 @@ class Controllers:
     syntax: re.Pattern[str]
     prefixes: str  # on a class, with spaces between
     methods: Mapping[str, str]  # each annotation's HTTP method, unless it has the option `method`
+    whole_patterns: Callable[[Project, Definition, str], list[str]]  # with what the application adds to a handler's
     clients: str = ""  # on a type whose methods send these requests instead
-    outer_prefix: Callable[[Project, str], str] = lambda project, path: ""  # of the application that has this file
     keeps_slash: bool = False
 
     def __call__(self, project: Project) -> Iterator[Route | Spot | None]:
@@ -44,13 +44,13 @@ class Controllers:
         marked = ((type, mark) for type in types for mark in self._marks(project, type, self.prefixes.split()))
         prefixes = next((_paths(project, *each) for each in marked), [""])
         for mark in self._marks(project, method, list(self.methods)):
-            listed = (last_name(each) for each in _elements(_option(mark, "method")))
+            listed = (last_name(each) for each in elements_of(option_of(mark, "method")))
             methods = [each for each in listed if each in HTTP_METHODS] or [self.methods[last_name(mark)] or ANY_METHOD]
-            outer = self.outer_prefix(project, method.document.path)
             for prefix, path, verb in product(prefixes, _paths(project, method, mark), methods):
-                template, spot = joined(outer, prefix, path, keeps_slash=self.keeps_slash), _spot(method, mark, path)
-                yield Route(verb, respelt(template, self.syntax), spot, id_of(project, method))
-                yield from [spot] * (HOLE in template)
+                own, spot = joined(prefix, path, keeps_slash=self.keeps_slash), _spot(method, mark, path)
+                for template in self.whole_patterns(project, method, own):
+                    yield Route(verb, respelt(template, self.syntax), spot, id_of(project, method))
+                    yield from [spot] * (HOLE in template)
 
     def _marks(self, project: Project, definition: Definition, names: list[str]) -> list[Expression]:
         named = (each for each in definition.symbol.decorators if last_name(each) in names)
@@ -60,12 +60,12 @@ class Controllers:
 def _paths(project: Project, definition: Definition, mark: Expression) -> list[str]:
     first = mark.arguments[0] if isinstance(mark, Call) and mark.arguments else None
     written = (
-        _option(mark, "path") or _option(mark, "value") or (None if isinstance(first, Labelled | Record) else first)
+        option_of(mark, "path") or option_of(mark, "value") or (None if isinstance(first, Labelled | Record) else first)
     )
-    return [project.constant(site_of(definition), each) for each in _elements(written)] or [""]
+    return [project.constant(site_of(definition), each) for each in elements_of(written)] or [""]
 
 
-def _option(mark: Expression, label: str) -> Expression | None:
+def option_of(mark: Expression, label: str) -> Expression | None:
     for argument in mark.arguments if isinstance(mark, Call) else ():
         if isinstance(argument, Labelled) and argument.label == label:
             return argument.value
@@ -74,7 +74,7 @@ def _option(mark: Expression, label: str) -> Expression | None:
     return None
 
 
-def _elements(written: Expression | None) -> list[Expression | None]:
+def elements_of(written: Expression | None) -> list[Expression | None]:
     if not (isinstance(written, Literal) and written.contents):
         return [written] if written else []
     inner = written.contents[0]

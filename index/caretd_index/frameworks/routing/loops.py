@@ -16,14 +16,20 @@ _GROWING = r"\b{0}\s*(?:\.\s*(?:push|unshift|append|extend|insert)\b|\+=)|\bappe
 
 def unrolled(project: Project, call: Term) -> list[Term]:
     """The call itself, if none of its arguments comes from such a list."""
-    taken = (_rows(project, project.site(part), part.expression) for part in call.parts)
-    columns = {part: rows for part, rows in zip(call.parts, taken, strict=True) if rows}
+    holes = (hole for part in call.parts if part.kind is TermKind.STRING for hole in part.parts)
+    columns = {
+        each: rows for each in (*call.parts, *holes) if (rows := _rows(project, project.site(each), each.expression))
+    }
     if len(lengths := {len(rows) for rows in columns.values()}) != 1:
         return [call]
-    return [
-        replace(call, parts=[replace(columns[p][row], key=p.key) if p in columns else p for p in call.parts])
-        for row in range(*lengths)
-    ]
+    return [_with(call, {each: rows[at] for each, rows in columns.items()}) for at in range(*lengths)]
+
+
+def _with(term: Term, row: dict[Term, Term]) -> Term:
+    if term in row:
+        return replace(row[term], key=term.key)
+    is_changed = any(each in row for each in term.descendants())
+    return replace(term, parts=[_with(part, row) for part in term.parts]) if is_changed else term
 
 
 def _rows(project: Project, site: Site, expression: Expression | None) -> list[Term]:
@@ -34,7 +40,7 @@ def _rows(project: Project, site: Site, expression: Expression | None) -> list[T
                 return _rows(project, Site(site.document, binding.line, binding.column), binding.value)
         case form.Member(base, name):
             return _cells(_rows(project, site, base), name)
-        case form.Passed(form.Expected(form.Member(collection, "forEach" | "map")), 0):
+        case form.Passed(form.Expected(form.Member(collection, "forEach" | "each" | "map")), 0):
             return _elements(project, site, collection)
         case form.Element(collection, position):
             rows = _elements(project, site, collection)

@@ -20,6 +20,7 @@ BRACES = re.compile(
     r"\{(?P<star>\*)?(?P<name>\w+)(?:(?P<rest>\.\.\.|:path|:\.[*+])|(?P<optional>\?)|:(?:[^{}]|\{[^{}]*\})*)?\}|\*\*?$"
 )
 COLONS = re.compile(r"(?:(?P<star>\*)|:(?=\w))(?P<name>\w*)(?:\([^/.()][^()]*\))?(?:(?P<optional>\?)|(?P<rest>[*+]))?")
+_IN_BRACES = re.compile(r"\{([/.][^{}]*)\}")  # an optional part, since Express 5
 
 
 class Spot(NamedTuple):
@@ -61,7 +62,7 @@ def respelt(pattern: str, syntax: re.Pattern[str]) -> str:
         mark = "*" if parts.get("rest") or parts.get("star") or not parts["name"] else "?" * bool(parts.get("optional"))
         return f"{{{mark}{parts['name'] or 'rest'}}}"
 
-    return syntax.sub(parameter, pattern)
+    return syntax.sub(parameter, _IN_BRACES.sub(r"(\1)", pattern) if syntax is COLONS else pattern)
 
 
 def joined(*parts: str, keeps_slash: bool = False) -> str:

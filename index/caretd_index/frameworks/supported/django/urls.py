@@ -26,7 +26,8 @@ class Mounting(NamedTuple):
 
     prefix: str = "/"
     namespaces: tuple[str, ...] = ("",)  # each way to write them, with a colon at the end
-    above: tuple[object, ...] = ()  # so that a module which includes itself ends
+    above: tuple[Definition, ...] = ()  # the functions whose results this is in, so that recursion ends
+    reading: tuple[tuple[tuple[str, str], int], ...] = ()  # each variable whose value this is in, with that line
 
 
 def read_urls(project: Project) -> Iterator[Route | Spot | None]:
@@ -70,9 +71,8 @@ class _UrlReader:
             yield from self._of_variable(patterns, mounting) if isinstance(patterns, Definition) else ()
 
     def _of_variable(self, variable: Definition | Local, mounting: Mounting) -> Iterator[Route | Spot | None]:
-        if variable in mounting.above or len(mounting.above) > _MAX_DEPTH:
-            return
-        mounting, document = mounting._replace(above=(*mounting.above, variable)), variable.document
+        """A value that names its own variable, as `a = [path("x", include(a))]` does, means what that held before."""
+        document = variable.document
         name = variable.symbol.name if isinstance(variable, Definition) else variable.binding.name
         changing = re.compile(rf"\b{name}(?:\s*\+=|\.(?:append|extend|insert)\()").search
         terms = self._project.terms_on(
@@ -81,8 +81,19 @@ class _UrlReader:
         added = [
             each.parts[-1] for each in terms if each.parts and each.receiver and each.receiver.expression == Name(name)
         ]
-        for value in dict.fromkeys([*self._project.assigned_to(variable), *added]):
-            yield from self._patterns(value, mounting)
+        key = document.path, name
+        end = dict(mounting.reading).get(key, document.line_count) if len(mounting.reading) < _MAX_DEPTH else 0
+        values = sorted(dict.fromkeys([*self._project.assigned_to(variable), *added]), key=lambda each: each.line)
+        held: list[Term] = []
+        for value in (each for each in values if each.line < end):
+            if value not in added and value.parent and not value.parent.column:
+                held = [value]
+            elif value not in added and any(each.expression == Name(name) for each in value.descendants()):
+                yield spot_of(value)  # under some condition, all may get a prefix
+            else:
+                held.append(value)
+        for value in held:
+            yield from self._patterns(value, mounting._replace(reading=(*mounting.reading, (key, value.line))))
 
     def _patterns(self, term: Term, mounting: Mounting) -> Iterator[Route | Spot | None]:
         project = self._project

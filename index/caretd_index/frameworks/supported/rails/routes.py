@@ -9,8 +9,10 @@ from typing import NamedTuple
 from inflection import pluralize, singularize
 
 from caretd_index.frameworks.project import Project
+from caretd_index.frameworks.routing.loops import unrolled
 from caretd_index.frameworks.routing.route import ANY_METHOD, COLONS, Route, Spot, id_of, joined, respelt, spot_of
 from caretd_index.indexing.document import Definition, Document
+from caretd_index.indexing.purposes import is_test
 from caretd_index.semantics.values import Instance
 from caretd_parsers.model.facts import Kind
 from caretd_parsers.model.terms import HOLE, Term, TermKind
@@ -50,7 +52,7 @@ class _Scope(NamedTuple):
 
 
 def read_routes(project: Project) -> Iterator[Route | Spot | None]:
-    for path in project.paths(r"(?:^|/)config/routes\.rb$"):
+    for path in (each for each in project.paths(r"(?:^|/)config/routes\.rb$") if not is_test(each)):
         yield from _RailsReader(project, path).of_file(project.document(path), _Scope())
 
 
@@ -77,7 +79,7 @@ class _RailsReader:
     def _statement(self, call: Term, scope: _Scope) -> Iterator[Route | Spot | None]:
         word, first = call.text, self._text(call, 0)
         if word in _VERBS and not call.receiver:
-            yield from self._of_verb(call, scope)
+            yield from (route for each in unrolled(self._project, call) for route in self._of_verb(each, scope))
         elif word in ("resources", "resource"):
             for name in (each for each in call.positional if each.kind is not TermKind.CLOSURE):
                 yield from self._of_resource(call, name, scope) if name.is_plain else [spot_of(name)]
@@ -133,8 +135,9 @@ class _RailsReader:
         for action, (level, end, methods) in _ACTIONS.items():
             if (only is None or action in only) and action not in (without or ()) and (is_many or action != "index"):
                 path, _, after = levels[level]
+                whole = joined(path, end) + self._format_of(call)
                 for method in methods:
-                    yield self._route(method, joined(path, end), written, inner, f"#{action}", _name(end, after))
+                    yield self._route(method, whole, written, inner, f"#{action}", _name(end, after))
 
     def _of_concerns(self, names: list[Term], scope: _Scope) -> Iterator[Route | Spot | None]:
         for concern in filter(None, (self._concerns.get(each.text) for each in names)):
@@ -151,7 +154,7 @@ class _RailsReader:
         if HOLE in own or not (written or call.text == "root"):
             yield spot_of(call)
             return
-        on = self._text(call, "on")
+        on, levels = self._text(call, "on"), (scope.resource or {}).values()
         path, before, after = scope.resource[on] if scope.resource and on in _LEVELS else scope.level
         word = (
             "root"
@@ -165,7 +168,8 @@ class _RailsReader:
         meant = self._project.text(target) if target else f"{controller}#{self._text(call, 'action') or action}"
         via = call.option("via")
         methods = [e.text.upper().replace("ALL", ANY_METHOD) for e in via.elements()] if via else [call.text.upper()]
-        whole = joined(path, self._text(call, "path") or own)
+        is_usual = own in _ACTIONS.keys() - {"edit"} and self._is_symbol(written) and (path, before, after) in levels
+        whole = joined(path, self._text(call, "path") or own * (not is_usual)) + self._format_of(call)
         for method in ({"ROOT": "GET", "MOUNT": ANY_METHOD, "MATCH": ANY_METHOD}.get(each, each) for each in methods):
             route = self._route(method, whole, written or call, scope, meant, name, stated)
             naming = target or call.option("action")
@@ -181,7 +185,7 @@ class _RailsReader:
         controller, _, action = target.rpartition("#")
         controller = controller or scope.controller
         handler = self._action(joined("" if controller.startswith("/") else scope.module, controller), action)
-        spot, template = spot_of(written), respelt(path.replace("/(/", "(/"), COLONS)
+        spot, template = spot_of(written), respelt(re.sub(r"(?<=.)/\(/?", "(/", path), COLONS)
         names, named_at = (name,) * bool(name), spot_of(stated or written) if name else None
         return Route(method, template, spot, id_of(self._project, handler), names, named_at, spot if handler else None)
 
@@ -193,6 +197,14 @@ class _RailsReader:
                 members = self._project.semantics.member(Instance(Definition(document, number)), action)
                 return members[0].definition if members else None
         return None
+
+    def _format_of(self, call: Term) -> str:
+        option = call.option("format")
+        is_required = option and self._project.document(option.path).line(option.line).startswith("true", option.column)
+        return ".:format" if is_required else ""
+
+    def _is_symbol(self, term: Term | None) -> bool:
+        return term is not None and self._project.document(term.path).line(term.line)[: term.column].endswith(":")
 
     def _text(self, call: Term, place: int | str) -> str:
         term = call.argument(place) if isinstance(place, int) else call.option(place)

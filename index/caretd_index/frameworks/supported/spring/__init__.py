@@ -7,6 +7,7 @@ from caretd_index.frameworks.routing.controllers import Controllers
 from caretd_index.frameworks.routing.route import BRACES
 from caretd_index.frameworks.rules import ANY, Argument, Result
 from caretd_index.frameworks.supported.spring.models import model_attribute
+from caretd_index.frameworks.supported.spring.prefixes import whole_patterns
 from caretd_index.frameworks.wiring import Dialect, Framework, KeyFiles
 from caretd_parsers.model.terms import Referent
 from caretd_parsers.templates.markup import read_thymeleaf
@@ -29,10 +30,11 @@ FRAMEWORK = Framework(
     ),
     routes=Controllers(
         family="java",
-        library="springframework",
+        library="springframework|",
         syntax=BRACES,
         prefixes="RequestMapping",
         methods={f"{verb}Mapping": verb.upper() for verb in _VERBS} | {"RequestMapping": ""},
+        whole_patterns=whole_patterns,
         clients="FeignClient",
         keeps_slash=True,
     ),

@@ -1,0 +1,1 @@
+"""What caretd says of an application, against what its framework says."""

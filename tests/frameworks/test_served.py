@@ -1,0 +1,97 @@
+"""Routes, the overview and frameworks' links, through real processes."""
+
+import subprocess
+
+import pytest
+
+from tests.support.lsp import CARETD, caretd
+from tests.support.repositories import GIT, committed, replace_in
+
+SECRET = "ghp_" + "a1B2c3D4e5F6g7H8i9J0" * 2
+
+
+def patterns(client, **params):
+    return [each["pattern"] for each in client.request("caretd/routes", params)["routes"]]
+
+
+def test_routes_are_listed_chosen_and_paged(project, connect, shop):
+    client = connect(project(shop))
+    client.wait_until_ready()
+    found = client.request("caretd/routes", {})
+    assert (found["total"], found["complete"]) == (2, True)
+    last = found["routes"][1]
+    assert (last["method"], last["pattern"], last["name"]) == ("ANY", "/shop/items/{pk}/", "item")
+    assert (last["path"], last["range"]["start"]["line"], last["handler"]["path"]) == (
+        "shop/urls.py", 5, "shop/views.py",
+    )  # fmt: skip
+    assert patterns(client, query="GET /shop/items/7/") == patterns(client, offset=1) == ["/shop/items/{pk}/"]
+    assert patterns(client, limit=1) == ["/shop/items/"]
+    assert patterns(client, query="basket") == []
+    assert all(client.request("caretd/routes", {"budget": budget})["tokens"] <= budget for budget in range(0, 70, 7))
+
+
+def test_routes_follow_saves_buffers_and_new_files(project, connect, shop):
+    root = project(shop)
+    client = connect(root)
+    client.wait_until_ready()
+    assert patterns(client, limit=1) == ["/shop/items/"]
+    replace_in(root / "site/urls.py", '"shop/"', '"store/"')
+    assert patterns(client, limit=1) == ["/store/items/"]
+    client.open("shop/urls.py", shop["shop/urls.py"].replace('"items/"', '"all/"'))
+    assert patterns(client, limit=1) == ["/store/all/"]
+    client.close("shop/urls.py")
+    client.open("api.py", "from fastapi import FastAPI\napp = FastAPI()\n@app.put('/ping')\ndef ping(): ...\n")
+    assert patterns(client, limit=2) == ["/ping", "/store/items/"]
+
+
+def test_the_command_says_when_its_list_may_be_short_or_is_empty(project, shop):
+    shop["shop/urls.py"] += "urlpatterns += plugins()\n"
+    listed = caretd("routes", cwd=project(shop)).stdout
+    assert "  9: ANY /shop/items/{pk}/ item as item" in listed
+    assert "may be short" in listed
+    assert "shop/urls.py:8" in listed
+    assert "search for the path as text" in caretd("routes", cwd=project({"a.py": "a = 1\n"}, "plain")).stdout
+
+
+def test_the_map_opens_with_an_overview_inside_its_budget(project, connect, shop):
+    root = project(shop)
+    opening = caretd("map", cwd=root).stdout.partition("## ")[0]
+    for fact in (
+        "Built with: Django, python",
+        "`python manage.py test`, `ruff check .`",
+        "2 routes: /shop",
+        "manage.py",
+    ):
+        assert fact in opening
+    assert "echo" not in opening
+    assert "Built with" not in caretd("map", "shop/views.py", cwd=root).stdout
+    client = connect(root)
+    client.wait_until_ready()
+    assert all(client.request("caretd/repoMap", {"budget": budget})["tokens"] <= budget for budget in range(0, 400, 23))
+
+
+@pytest.mark.parametrize("saved", [str.encode, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")])
+def test_a_rename_reaches_lookups_and_templates(project, shop, saved):
+    root = committed(project({path: saved(text) for path, text in shop.items()}))
+    diff = subprocess.run([*CARETD, "rename", "Maker.city", "town"], cwd=root, capture_output=True, check=True)
+    subprocess.run([GIT, "apply"], cwd=root, input=diff.stdout, check=True)
+    assert {path: (root / path).read_bytes() for path in shop} == {
+        path: saved(text.replace("city", "town")) for path, text in shop.items()
+    }
+
+
+def test_a_variable_of_a_denied_file_and_a_masked_setting_show_no_value(project):
+    root = project(
+        {
+            ".env": "API_TOKEN=hunter2hunter2\n",
+            "compose.yaml": f"services:\n  web:\n    environment:\n      API_TOKEN: {SECRET}\n",
+            "application.properties": f"api.token={SECRET}\n",
+            "page.html.erb": f"<% token = '{SECRET}' %><%= ENV['API_TOKEN'] %>\n",
+            "app.py": "import os\ntoken = os.environ['API_TOKEN']\n",
+        }
+    )
+    asked = [("refs", "API_TOKEN"), ("read", "API_TOKEN"), ("refs", "api.token"), ("context", "app.py:2:24"), ("map",)]
+    printed = "".join(caretd(*each, cwd=root).stdout for each in asked)
+    assert all(path in printed for path in ("app.py", "compose.yaml", "page.html.erb", "application.properties"))
+    assert "hunter2" not in printed
+    assert SECRET not in printed
