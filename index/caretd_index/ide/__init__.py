@@ -14,9 +14,9 @@ from caretd_index.impact.siblings import SiblingList
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.purposes import is_test
 from caretd_index.references.mentions import Mention, Mentions, Namesake, Relevance
-from caretd_index.references.targets import Certainty, LibraryName, Target, declared_on, name_of
+from caretd_index.references.targets import Certainty, LibraryName, Target, declared_on, is_stub, name_of
 from caretd_index.references.uses import Use
-from caretd_index.references.walks import Direction, Reached
+from caretd_index.references.walks import Direction, Place, Reached
 from caretd_index.rename.results import Doubt, Objection, Refusal, Review
 from caretd_index.repo_map.centrality import Central
 from caretd_index.semantics.facade import Local
@@ -51,6 +51,7 @@ __all__ = [
     "Miss",
     "Namesake",
     "Objection",
+    "Place",
     "Problem",
     "Reached",
     "Readable",
@@ -73,6 +74,7 @@ __all__ = [
     "Use",
     "Via",
     "declared_on",
+    "is_stub",
     "is_test",
     "name_of",
 ]  # fmt: skip

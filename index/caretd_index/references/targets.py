@@ -13,6 +13,7 @@ from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.occurrences import occurrences_at
 from caretd_index.semantics.facade import Local, Semantics
 from caretd_index.semantics.values import Gap, Site
+from caretd_parsers.model.expressions import last_name
 from caretd_parsers.model.facts import Kind
 from caretd_parsers.model.terms import Referent
 
@@ -115,3 +116,9 @@ def declared_on(document: Document, line: int) -> list[Definition]:
     symbols = enumerate(document.facts.symbols)
     found = [Definition(document, at) for at, s in symbols if s.line == line and s.kind is not Kind.EXTENSION]
     return sorted(found, key=lambda definition: definition.symbol.column)
+
+
+def is_stub(definition: Definition) -> bool:
+    """A prototype, or one of an overloaded function's signatures."""
+    symbol = definition.symbol
+    return symbol.is_abstract or "overload" in map(last_name, symbol.decorators)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.references.outgoing import references_from
 from caretd_index.references.relatives import Relatives
-from caretd_index.references.targets import Certainty, LibraryName, Target
+from caretd_index.references.targets import Certainty, LibraryName, Target, is_stub
 from caretd_index.references.uses import UseSearch
 from caretd_index.semantics.facade import Local, Semantics
 from caretd_index.semantics.values import Site
@@ -49,14 +49,21 @@ class Walk:
             found: dict[Definition | Document, Reached] = {}
             for source, so_far in frontier.items():
                 for step in self._steps_from(source):
-                    if step and step.symbol not in self.reached:
-                        self._keep_surest(found, step._replace(depth=level, certainty=max(so_far, step.certainty)))
+                    if step and (symbol := self._with_code(step.symbol)) not in self.reached:
+                        certainty = max(so_far, step.certainty)
+                        self._keep_surest(found, step._replace(symbol=symbol, depth=level, certainty=certainty))
                     yield None
             self.reached |= found
             frontier = {s: r.certainty for s, r in found.items() if isinstance(s, Definition) and s not in followed}
             followed.update(frontier)
             if not frontier:
                 break
+
+    def _with_code(self, symbol: Definition | Document) -> Definition | Document:
+        """A prototype or an overload's stub gives way to the declaration that has the body."""
+        if isinstance(symbol, Document) or not is_stub(symbol):
+            return symbol
+        return next((each for each in self._semantics.declarations_of(symbol) if not is_stub(each)), symbol)
 
     @staticmethod
     def _keep_surest(found: dict[Definition | Document, Reached], step: Reached) -> None:
@@ -89,11 +96,8 @@ class Walk:
         is_type = isinstance(source, Definition) and source.symbol.kind in TYPE_KINDS
         for use in UseSearch(self._relatives, [source]).uses():
             if use and (use.role is Role.CALL or (use.role in (Role.READ, Role.WRITE) and not is_type)):
-                caller = use.container
                 place = use.document, use.line, use.column, use.length
-                yield Reached(
-                    self._semantics.canonical(caller) if caller else use.document, 0, use.certainty, source, (place,)
-                )
+                yield Reached(use.container or use.document, 0, use.certainty, source, (place,))
             else:
                 yield None
 

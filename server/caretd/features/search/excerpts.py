@@ -9,6 +9,7 @@ from caretd.answers.candidate import Excerpt, Size, headers_over
 from caretd.answers.excerpts import whole_statements
 from caretd.answers.result import Focus, Span
 from caretd.features.search.reasons import reason_for
+from caretd_index.ide import is_stub
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.search.bm25 import words_in
 from caretd_index.search.engine import SearchResults
@@ -71,7 +72,7 @@ def _focus(hit: Hit, weights: Mapping[str, float], start: int) -> Focus:
     document, chunk = hit.passage.document, hit.passage.chunk
     for match in hit.notable_matches:
         if match.definition and (match.kind is MatchKind.THE_NAME or match.definition == hit.subject):
-            return _on_name(match.definition)
+            return _on_name(_with_code(match.definition, hit))
         if not match.definition and match.kind is not MatchKind.PATH:
             return _on_line(document, match.line, match.origin)
 
@@ -81,8 +82,17 @@ def _focus(hit: Hit, weights: Mapping[str, float], start: int) -> Focus:
     worths = list(map(worth, document.lines(start, chunk.end)))
     subject = hit.subject
     if subject and subject in hit.passage.declared and _NAME_PREFERENCE * worth(subject.symbol.name) >= max(worths):
-        return _on_name(subject)
+        return _on_name(_with_code(subject, hit))
     return _on_line(document, start + worths.index(max(worths)))
+
+
+def _with_code(definition: Definition, hit: Hit) -> Definition:
+    """An overloaded function opens at its body, if the hit holds that."""
+    name = definition.symbol.qualified_name
+    bodies = (each for each in hit.passage.declared if each.symbol.qualified_name == name and not is_stub(each))
+    language = definition.document.language
+    are_one = language is not None and not language.grammar.overloads  # in Java, each overload has its own body
+    return next(bodies, definition) if are_one and is_stub(definition) else definition
 
 
 def _on_name(definition: Definition) -> Focus:
