@@ -12,6 +12,7 @@ from caretd_index.references.uses import Use
 from caretd_index.rename.results import Doubt, Renamed, Replacement, Review
 from caretd_index.rename.spelling import bare
 from caretd_index.semantics.facade import Local, Semantics
+from caretd_index.semantics.values import Gap
 from caretd_index.text.terms import IDENTIFIER
 from caretd_parsers.model.expressions import Keyword, Member
 from caretd_parsers.model.facts import Import, Kind
@@ -48,6 +49,8 @@ class RenameEdits:
             return
         if use.certainty is Certainty.POSSIBLE and not self._means_only_the_renamed(use):
             self.review.append(Review(*use[:4], Doubt.POSSIBLE, use.gap))
+        elif use.certainty is Certainty.DISPATCH and self._means_a_library(use):
+            self.review.append(Review(*use[:4], Doubt.POSSIBLE, Gap.LIBRARY))
         elif role is Role.IMPORT and self._serves_others(use):
             self.review.append(Review(*use[:4], Doubt.SHARED_IMPORT))
         else:
@@ -110,6 +113,11 @@ class RenameEdits:
             len(each.definitions) > 1 and not each.gap and all(map(self._is_renamed, each.definitions))
             for each in found
         )
+
+    def _means_a_library(self, use: Use) -> bool:
+        """Its member keeps its name, though the use may run an override of ours."""
+        found = [self._semantics.resolve(use.document, each) for each in _at(use)]
+        return any(each.external for each in found) and not any(each.definitions for each in found)
 
     def _serves_others(self, use: Use) -> bool:
         """Whether the file also takes an overload or a type of this name by that import."""

@@ -13,13 +13,18 @@ from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import LibraryName, Target, name_of
 from caretd_index.references.uses import UseSearch
 from caretd_index.rename.edits import RenameEdits
-from caretd_index.rename.refusals import clashes, refusal_of_name
+from caretd_index.rename.refusals import (
+    clashes,
+    has_unread_bases,
+    is_marked_as_override,
+    refusal_of_family,
+    refusal_of_name,
+)
 from caretd_index.rename.results import Doubt, Objection, Refusal, Renamed, RenamePlan, Replacement, Review
 from caretd_index.rename.spelling import bare
 from caretd_index.semantics.facade import Local, Semantics
-from caretd_index.semantics.values import Foreign, Instance
+from caretd_index.semantics.values import Instance
 from caretd_index.workers.pacing import Sliced, finish, with_pauses
-from caretd_parsers.model.expressions import last_name
 from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
 from caretd_parsers.syntax.lexing import Lexical
 
@@ -34,7 +39,7 @@ async def plan_rename(relatives: Relatives, targets: Sequence[Target], new_name:
     renamed = await with_pauses(_family_of(relatives, ours if are_one else ours[:1]))
     if not set(renamed).issuperset(ours):
         return RenamePlan(refusal=Refusal(Objection.SEVERAL, ours))
-    if refusal := refusal_of_name(ours[0], new):
+    if refusal := refusal_of_name(ours[0], new) or refusal_of_family(semantics, renamed):
         return RenamePlan(refusal=refusal)
     editor, uses = RenameEdits(semantics, renamed, new), await finish(UseSearch(relatives, renamed).uses())
     declarations = [each for target in renamed for each in _declarations_of(semantics, target)]
@@ -48,6 +53,7 @@ async def plan_rename(relatives: Relatives, targets: Sequence[Target], new_name:
         mentions = _in_scope(mentions, ours[0])
     mentions = mentions._replace(found=sorted([*mentions.found, *_beside_edits(edits, old)], key=lambda m: m[:3]))
     doubts = [each for target in renamed if isinstance(target, Definition) for each in _doubts_of(semantics, target)]
+    doubts += await finish(_of_the_same_shape(semantics, renamed))
     moved = (PurePosixPath(each.document.path) for each in doubts if each.doubt is Doubt.NAMES_ITS_FILE)
     moves = {str(path): str(path.with_stem(new)) for path in moved}
     if taken := next(filter(None, map(semantics.snapshot.document, moves.values())), None):
@@ -103,19 +109,43 @@ def _doubts_of(semantics: Semantics, target: Definition) -> Iterator[Review]:
     assert document.language
     if symbol.kind is Kind.CONSTRUCTOR or document.rules.is_called_implicitly(symbol):
         yield Review(*place, Doubt.CALLED_BY_NAME)
+    elif holder and symbol.kind is Kind.FIELD and semantics.models.orm_of(holder):
+        yield Review(*place, Doubt.STORED)
     elif holder and symbol.kind not in TYPE_KINDS and not (symbol.static and document.rules.is_static):
-        checks, is_marked = document.language.checks, "Override" in map(last_name, symbol.decorators)
-        bases = semantics.outer_bases(Instance(holder))
-        is_open = not all(isinstance(each, Foreign) and each.name in checks.plain_bases for each in bases)
-        is_given = symbol.name in checks.plain_members | document.language.builtins.common
         may_override = symbol.kind in CALLABLE_KINDS or not document.rules.is_static
-        if (is_open and may_override and not symbol.private) or (
-            is_marked and (is_given or not semantics.overridden(target))
+        if (has_unread_bases(semantics, holder) and may_override and not symbol.private) or (
+            is_marked_as_override(target) and not semantics.overridden(target)
         ):
             yield Review(*place, Doubt.MAY_OVERRIDE)
     is_outer_type = symbol.kind in TYPE_KINDS and symbol.parent < 0
     if is_outer_type and document.path.endswith((".java", ".php")) and PurePosixPath(document.path).stem == symbol.name:
         yield Review(*place, Doubt.NAMES_ITS_FILE)
+
+
+def _of_the_same_shape(semantics: Semantics, renamed: Sequence[Renamed]) -> Iterator[Review | None]:
+    """In TypeScript, a type may stand for an interface that it does not name. Their members must then keep one name."""
+    members = [each for each in renamed if isinstance(each, Definition) and _is_of_a_shape(each)]
+    holders = list(filter(None, map(semantics.holder_of, members)))
+
+    def fits(type: Definition, interface: Definition) -> bool:
+        wanted = (each.definition.symbol for each in semantics.members(Instance(interface)))
+        required = (each.name for each in wanted if not each.signature.partition(each.name)[2].startswith("?"))
+        return interface.symbol.kind is not Kind.CLASS and all(semantics.member(Instance(type), n) for n in required)
+
+    for other in semantics.definitions(members[0].symbol.name) if holders else ():
+        holder = semantics.holder_of(other) if _is_of_a_shape(other) else None
+        is_rival = holder is not None and semantics.canonical(other) not in renamed
+        if holder and is_rival and any(fits(holder, each) or fits(each, holder) for each in holders):
+            yield Review(
+                other.document, other.symbol.line, other.symbol.column, len(other.symbol.name), Doubt.SAME_SHAPE
+            )
+        yield None
+
+
+def _is_of_a_shape(member: Definition) -> bool:
+    language, symbol = member.document.language, member.symbol
+    is_structural = language is not None and language.checks.is_type_checked and not language.rules.is_static
+    return is_structural and not (symbol.static or symbol.private or symbol.kind in (*TYPE_KINDS, Kind.CONSTRUCTOR))
 
 
 def _beside_edits(edits: Mapping[Document, Sequence[Replacement]], old: str) -> Iterator[Mention]:

@@ -1,4 +1,4 @@
-"""The reasons not to rename: a bad name, or one that would then mean two things."""
+"""The reasons not to rename: a bad name, one that a library has chosen, or one that would then mean two things."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from caretd_index.references.targets import name_of
 from caretd_index.rename.results import Objection, Refusal, Renamed, Replacement
 from caretd_index.rename.spelling import bare, is_valid
 from caretd_index.semantics.facade import Local, Semantics, is_top_level
-from caretd_index.semantics.values import Instance, Site
+from caretd_index.semantics.values import Foreign, Instance, Site
 from caretd_parsers.grammar.resolution import CallSyntax, Typing
-from caretd_parsers.model.expressions import Keyword, Member, Name, named_by
+from caretd_parsers.model.expressions import Keyword, Member, Name, last_name, named_by
 from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, TYPE_KINDS
 from caretd_parsers.model.occurrences import Occurrence, Role
 
@@ -29,6 +29,28 @@ def refusal_of_name(target: Renamed, new: str) -> Refusal | None:
     if (new in language.keywords and not has_sign) or new in language.self_names:
         return Refusal(Objection.KEYWORD, [target])
     return Refusal(Objection.SAME_NAME, [target]) if new == bare(old, language) else None
+
+
+def refusal_of_family(semantics: Semantics, renamed: Sequence[Renamed]) -> Refusal | None:
+    """A member that says that it overrides, and overrides none of ours, has its name from a library."""
+    for member in (each for each in renamed if isinstance(each, Definition) and is_marked_as_override(each)):
+        holder, language = semantics.holder_of(member), member.document.language
+        if holder and language and not semantics.overridden(member):
+            is_given = member.symbol.name in language.checks.plain_members | language.builtins.common
+            if is_given or has_unread_bases(semantics, holder):
+                return Refusal(Objection.OVERRIDES_LIBRARY, [member])
+    return None
+
+
+def is_marked_as_override(member: Definition) -> bool:
+    symbol = member.symbol
+    marks = [*map(last_name, symbol.decorators), *symbol.signature.partition(symbol.name or " ")[0].split()]
+    return "override" in map(str.lower, marks)
+
+
+def has_unread_bases(semantics: Semantics, type: Definition) -> bool:
+    plain = type.document.language.checks.plain_bases if type.document.language else ()
+    return not all(isinstance(each, Foreign) and each.name in plain for each in semantics.outer_bases(Instance(type)))
 
 
 def clashes(

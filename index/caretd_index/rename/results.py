@@ -32,6 +32,8 @@ class Doubt(Enum):
     SHARED_IMPORT = auto()
     NOTEBOOK = auto()
     MAY_OVERRIDE = auto()
+    SAME_SHAPE = auto()
+    STORED = auto()
     CALLED_BY_NAME = auto()
     NAMES_ITS_FILE = auto()
 
@@ -56,6 +58,7 @@ class Objection(Enum):
     CLASH = auto()
     HIDES = auto()  # from the other packages that use it
     LIBRARY = auto()
+    OVERRIDES_LIBRARY = auto()
     NOT_CODE = auto()
     SEVERAL = auto()
 

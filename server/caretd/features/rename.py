@@ -18,6 +18,8 @@ _DOUBTS = {
     Doubt.SHARED_IMPORT: "this import also gives a symbol that keeps the name",
     Doubt.NOTEBOOK: "it is a use in a notebook, which is not edited",
     Doubt.MAY_OVERRIDE: "it is renamed, but may override a library's member",
+    Doubt.SAME_SHAPE: "its type has the same members, so one may be passed for the other",
+    Doubt.STORED: "it is renamed, but it is a model's field, so the database may need a migration",
     Doubt.CALLED_BY_NAME: "it is renamed, but the language calls it by its old name",
     Doubt.NAMES_ITS_FILE: "its file must take the new name too, as it does in the diff",
 }
@@ -51,6 +53,7 @@ def refusal_text(prefix: str, refusal: Refusal, new_name: str) -> str:
         Objection.HIDES: f"newName: {new} would hide it from another package, which uses it at {place}",
         Objection.LIBRARY: f"name: {first}, is a library's symbol, and cannot be renamed here",
         Objection.NOT_CODE: f"name: {first} is not a symbol of a program; its references list the places",
+        Objection.OVERRIDES_LIBRARY: f"name: {first} overrides a library's member, and must keep its name",
         Objection.SEVERAL: f"name: several symbols have it ({'; '.join(symbols[:_MAX_CHOICES])}{more}); {CHOOSE_ONE}",
     }[refusal.objection]
 

@@ -8,7 +8,7 @@ from functools import partial
 from caretd.answers.errors import BadRequestError, MissingPlaceError
 from caretd.answers.listing import counted
 from caretd.features.rename import refusal_text, rename_text, why_of
-from caretd.features.wording import CHOOSE_ONE, remark_on
+from caretd.features.wording import CHOOSE_ONE, not_searched, remark_on
 from caretd.lsp.connection import Connection
 from caretd.lsp.subjects import Frame, TargetParams, file_on_wire, in_folders, mention_on_wire, symbol_on_wire
 from caretd.lsp.wire import Json, Position, SymbolName, TextDocument, Wire
@@ -21,6 +21,7 @@ class RenameParams(TargetParams, kw_only=True):
     """The parameters of `caretd/rename`."""
 
     new_name: SymbolName
+    diff: bool | None = None
     diff_in_text: bool | None = None
 
 
@@ -35,7 +36,8 @@ class StandardRenameParams(Wire):
 async def rename(connection: Connection, params: RenameParams) -> Json:
     folder, found, frame = await _planned(connection, params)
     plan, prefix = found.plan, connection.prefix_of(folder)
-    patch = await asyncio.to_thread(write_patch, folder.root, plan.edits, plan.moves)
+    edits, moves = ({}, {}) if params.diff is False else (plan.edits, plan.moves)
+    patch = await asyncio.to_thread(write_patch, folder.root, edits, moves)
     frame.warnings.extend(frame.preface)
     frame.warnings.extend(
         f"{prefix}{path} has unsaved changes; save it before you apply the diff" for path in patch.unsaved
@@ -43,7 +45,7 @@ async def rename(connection: Connection, params: RenameParams) -> Json:
     frame.warnings.extend(
         f"the diff leaves out {prefix}{path}, whose encoding may lack the name" for path in patch.left_out
     )
-    diff = None if params.diff_in_text is False else patch.text
+    diff = None if False in (params.diff, params.diff_in_text) else patch.text
     text = rename_text(found, prefix, params.new_name, diff, frame.budget, frame.count)
     is_whole = not (plan.mentions.is_cut_short or patch.left_out)
     places = [
@@ -61,6 +63,7 @@ async def rename(connection: Connection, params: RenameParams) -> Json:
         ],
         "diff": patch.text,
         "review": places + mentions,
+        "remarks": list(not_searched(prefix, plan.mentions.unsearched)),
     }
 
 
