@@ -1,4 +1,4 @@
-"""Breaks functions one at a time, and checks whether the tests listed for each change include a failing one."""
+"""Breaks functions one at a time, and checks whether the first tests listed for each change include a failing one."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import random
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -17,15 +16,17 @@ from benchmarks.impact.projects import Break, GoProject, Project, PythonProject
 from benchmarks.server import Server
 from benchmarks.speed.freshness import commit_all, git
 
+_FIRST = (1, 3, 10)
+
 
 class Outcome(NamedTuple):
-    failing: set[str]
-    listed: dict[str, set[str]]  # by each method
+    rank: int | None  # of the first listed file that fails, from 0
+    is_found_by_grep: bool
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.impact", description=__doc__)
-    parser.add_argument("folder", type=Path, help="a Python project with src and tests, or a Go package; it is copied")
+    parser.add_argument("folder", type=Path, help="a Python project with `tests`, or a Go package; it is copied")
     parser.add_argument("--breaks", type=positive, default=50)
     parser.add_argument("--seed", type=int, default=0)
     flags = parser.parse_args()
@@ -37,34 +38,31 @@ def main() -> None:
         with Server(root, project.language, Path(scratch)) as server:
             server.wait_until_ready()
             breaks = random.Random(flags.seed).sample(list(project.breaks()), flags.breaks)
-            suite = project.test_files() - project.failing()
-            outcomes = list(_outcomes(project, server, breaks, suite))
-    caught = [outcome for outcome in outcomes if outcome.failing]
-    print(f"Tests catch {len(caught)} of {len(outcomes)} breaks. {len(suite)} test files pass without one.")
-    print_row("percent", ["has a fail", "of suite"])
-    for method in outcomes[0].listed:
-        has_one = mean(bool(each.failing & each.listed[method]) for each in caught)
-        print_row(method, [100.0 * has_one, 100.0 * mean(len(each.listed[method]) / len(suite) for each in caught)])
+            suite = sorted(project.test_files() - project.failing(sorted(project.test_files())))
+            caught = list(filter(None, (_outcome(project, server, each, suite) for each in breaks)))
+    print(f"Tests catch {len(caught)} of {len(breaks)} breaks. {len(suite)} test files pass without one.")
+    print_row("percent", ["has a fail"])
+    for count in _FIRST:
+        print_row(f"first {count}", [100.0 * mean(each.rank is not None and each.rank < count for each in caught)])
+    print_row("grep", [100.0 * mean(each.is_found_by_grep for each in caught)])
 
 
-def _outcomes(project: Project, server: Server, breaks: list[Break], suite: set[str]) -> Iterator[Outcome]:
-    for path, name, line, statement in breaks:
-        file = project.root / path
-        lines = (original := file.read_text()).split("\n")
-        file.write_text("\n".join([*lines[:line], statement, *lines[line:]]))
-        tests = server.client.request("caretd/impact", {"tests": len(project.test_files())})["tests"]
-        listed = {
-            "caretd": {test["path"] for test in tests},
-            "caretd, first 10": set(list(dict.fromkeys(test["path"] for test in tests))[:10]),
-            "caretd, first 3": set(list(dict.fromkeys(test["path"] for test in tests))[:3]),
-            "grep": {each for each in suite if re.search(rf"\b{name}\b", (project.root / each).read_text())},
-            "importers": project.importing(path),
-        }
-        outcome = Outcome(project.failing() & suite, {method: files & suite for method, files in listed.items()})
-        file.write_text(original)
-        if outcome.failing and not outcome.failing & listed["caretd, first 10"]:
-            print(f"Missed: {name} at {path}:{line}, which {min(outcome.failing)} catches", flush=True)
-        yield outcome
+def _outcome(project: Project, server: Server, broken: Break, suite: list[str]) -> Outcome | None:
+    """None if no test notices."""
+    path, name, line, statement = broken
+    file = project.root / path
+    lines = (original := file.read_text()).split("\n")
+    file.write_text("\n".join([*lines[:line], statement, *lines[line:]]))
+    tests = server.client.request("caretd/impact", {"tests": _FIRST[-1]})["tests"]
+    listed = list(dict.fromkeys(test["path"] for test in tests))
+    naming = [each for each in suite if re.search(rf"\b{name}\b", (project.root / each).read_text())]
+    order = [each for each in dict.fromkeys([*listed, *suite]) if each in suite]
+    first = min(project.failing(order, stops=True), key=order.index, default=None)
+    is_found_by_grep = bool(first and naming and (first in naming or project.failing(naming, stops=True)))
+    file.write_text(original)
+    if first and first not in listed:
+        print(f"Missed: {name} at {path}:{line}, which {first} catches", flush=True)
+    return Outcome(listed.index(first) if first in listed else None, is_found_by_grep) if first else None
 
 
 if __name__ == "__main__":

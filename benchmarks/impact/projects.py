@@ -7,8 +7,9 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -30,14 +31,12 @@ class Project(Protocol):
 
     def breaks(self) -> Iterator[Break]: ...
 
-    def failing(self) -> set[str]: ...
-
-    def importing(self, path: str) -> set[str]:
-        """The files that import this one, directly or not."""
+    def failing(self, files: Sequence[str], *, stops: bool = False) -> set[str]:
+        """They run in this order. With `stops`, the run ends at the first failure."""
 
 
 class PythonProject:
-    """Its package lies in `src`, and pytest runs `tests`."""
+    """Its package lies in `src` or at the top, and pytest runs `tests`."""
 
     language = "python"
 
@@ -48,7 +47,8 @@ class PythonProject:
         return _paths(self.root, "tests/**/test_*.py")
 
     def breaks(self) -> Iterator[Break]:
-        for path in sorted(_paths(self.root, "src/**/*.py")):
+        packages = {each.partition("/")[0] for each in _paths(self.root, "*/__init__.py")} - {"tests", "benchmarks"}
+        for path in sorted(each for top in {"src", *packages} for each in _paths(self.root, f"{top}/**/*.py")):
             for node in ast.walk(ast.parse((self.root / path).read_text())):
                 if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
                     first = node.body[0]
@@ -57,35 +57,18 @@ class PythonProject:
                         line = min(each.lineno for each in (first, *getattr(first, "decorator_list", ()))) - 1
                         yield Break(path, node.name, line, " " * first.col_offset + "raise RuntimeError")
 
-    def failing(self) -> set[str]:
-        flags = ["-q", "--tb=no", "-rfE", "-p", "no:cacheprovider", "--continue-on-collection-errors"]
+    def failing(self, files: Sequence[str], *, stops: bool = False) -> set[str]:
+        flags = [*["-x"] * stops, "-q", "--tb=no", "-rfE", "-p", "no:cacheprovider", "--continue-on-collection-errors"]
         variables = os.environ | {
             "PYTHONPATH": "src",
-            "PYTHONDONTWRITEBYTECODE": "1",
+            "PYTHONDONTWRITEBYTECODE": "",
+            "PYTHONPYCACHEPREFIX": str(self.root.parent / "bytecode"),
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         }
-        run = _run([sys.executable, "-m", "pytest", "--assert=plain", *flags, "tests"], self.root, env=variables)
-        if run is None or run.returncode > 1:  # it hangs, or its configuration cannot be imported
-            return self.test_files()
-        return set(re.findall(r"^(?:FAILED|ERROR) (\S+?\.py)", run.stdout, re.MULTILINE))
-
-    def importing(self, path: str) -> set[str]:
-        imports = {each: self._imports_of(each) for each in _paths(self.root, "**/*.py")}
-        found = {path}
-        while more := {each for each, imported in imports.items() if imported & found} - found:
-            found |= more
-        return found
-
-    def _imports_of(self, path: str) -> set[str]:
-        modules = []
-        for node in ast.walk(ast.parse((self.root / path).read_text())):
-            if isinstance(node, ast.Import):
-                modules += [["src", *alias.name.split(".")] for alias in node.names]
-            elif isinstance(node, ast.ImportFrom):
-                start = path.split("/")[: -node.level] if node.level else ["src"]
-                modules += [[*start, *filter(None, (node.module or "").split(".")), each.name] for each in node.names]
-        folders = {"/".join(parts[:end]) for parts in modules for end in range(1, len(parts) + 1)}
-        return {f"{folder}{ending}" for folder in folders for ending in (".py", "/__init__.py")}
+        run = _run([sys.executable, "-m", "pytest", "--assert=plain", *flags, *files], self.root, env=variables)
+        failed = set(re.findall(r"^(?:FAILED|ERROR) (\S+?\.py)", run.stdout, re.MULTILINE)) if run else set()
+        # It may also hang, or fail to import its configuration.
+        return failed or (set(files) if run is None or run.returncode else set())
 
 
 class GoProject:
@@ -105,16 +88,13 @@ class GoProject:
                 if found := re.match(r"func (?:\([^)]*\) )?(\w+)\(.*\{$", line):
                     yield Break(path, found[1], number + 1, '\tpanic("broken")')
 
-    def failing(self) -> set[str]:
+    def failing(self, files: Sequence[str], *, stops: bool = False) -> set[str]:
         """A panic ends the whole run, so each file's tests run apart."""
         program = self.root.parent / "suite"
         subprocess.run(["go", "test", "-c", "-vet=off", "-o", program], cwd=self.root, check=True)
-        patterns = {path: f"^({'|'.join(self._tests_in(path))})$" for path in self.test_files()}
-        runs = {path: _run([str(program), "-test.run", pattern], self.root) for path, pattern in patterns.items()}
-        return {path for path, run in runs.items() if run is None or run.returncode}
-
-    def importing(self, path: str) -> set[str]:
-        return _paths(self.root, "*.go")
+        patterns = ((path, f"^({'|'.join(self._tests_in(path))})$") for path in files)
+        runs = ((path, _run([str(program), "-test.run", pattern], self.root)) for path, pattern in patterns)
+        return set(islice((path for path, run in runs if run is None or run.returncode), 1 if stops else None))
 
     def _tests_in(self, path: str) -> list[str]:
         return re.findall(r"^func ((?:Test|Example)\w*)\(", (self.root / path).read_text(), re.MULTILINE)

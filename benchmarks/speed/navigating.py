@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import random
+import re
 import shutil
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.figures import percentile
 from benchmarks.lsp_client import Json, LspClient
 from benchmarks.server import Server
-from benchmarks.speed.bench import Bench, settle, spread
+from benchmarks.speed.bench import Bench, spread
 from benchmarks.speed.freshness import commit_all, git
 from benchmarks.speed.report import Figure
 from benchmarks.speed.workspace import build_workspace
 
 _FILES = 200
-_CHANGES = 20
-_FILES_IN_A_CHANGE = 10
+_CHANGES, _LARGE_CHANGES = 60, 5
+_FILES_IN_A_LARGE_CHANGE = 10
+_RETURN = re.compile(r"^( +)return ", re.MULTILINE)
+_LAST_PARAMETER = re.compile(r"def \w+\([^()=*\n]+(?=\))")
 _COMMON_NAME = "assertRaises"  # Python's own tests call it some 8,000 times
 _JOB = """class Job{0}:
     def prepare(self, other):
@@ -59,24 +62,39 @@ def references(bench: Bench) -> Iterator[Figure]:
 
 
 def impact(bench: Bench) -> Iterator[Figure]:
-    """Each change adds a statement to one function in each of ten files, drawn at random from Sphinx's."""
-    workspace, chance, times = bench.new_workspace(), random.Random(0), []
+    """Each change gives a function of Sphinx a further parameter or statement. The request follows the save at once."""
+    workspace, chance = bench.new_workspace(), random.Random(0)
     git(workspace.root, "init")
     commit_all(workspace.root)
     with bench.start_and_settle(workspace) as server:
-        for _ in range(_CHANGES):
-            changed = 0
-            for path in chance.sample(workspace.own_paths, len(workspace.own_paths)):
-                lines = (workspace.root / path).read_text().split("\n")
-                returns = [at for at, line in enumerate(lines) if line.lstrip().startswith("return ")]
-                if returns and changed < _FILES_IN_A_CHANGE:
-                    at, changed = chance.choice(returns), changed + 1
-                    lines.insert(at, lines[at].partition("return")[0] + "print()")
-                    (workspace.root / path).write_text("\n".join(lines))
-            settle(server)
-            times.append(_timed(server.client, "caretd/impact", {})[0])
-            git(workspace.root, "checkout", ".")
-    yield _p95("impact", "The impact of a ten-file change", times, 500)
+
+        def times(method: str, changes: int, files: int) -> Iterator[float]:
+            for number in range(changes):
+                originals = change_files(
+                    workspace.root, workspace.own_paths, files, chance, is_breaking=number % 2 == 1
+                )
+                yield _timed(server.client, method, {})[0]
+                for file, text in originals.items():
+                    file.write_text(text)
+                server.wait_until_ready()
+
+        yield _p95("check", "The check of a one-file change", list(times("caretd/check", _CHANGES, 1)), 150)
+        yield _p95("impact", "The impact of a one-file change", list(times("caretd/impact", _CHANGES, 1)), 500)
+        large = list(times("caretd/impact", _LARGE_CHANGES, _FILES_IN_A_LARGE_CHANGE))
+        yield Figure("large impact", "The impact of a ten-file change, p50", percentile(large, 50), "ms")
+
+
+def change_files(
+    root: Path, paths: Sequence[str], count: int, chance: random.Random, *, is_breaking: bool
+) -> dict[Path, str]:
+    """It returns the texts that they had."""
+    originals: dict[Path, str] = {}
+    pattern, change = (_LAST_PARAMETER, r"\g<0>, added") if is_breaking else (_RETURN, r"\1print()\n\g<0>")
+    for file in (root / path for path in chance.sample(paths, len(paths))):
+        if len(originals) < count and (places := list(pattern.finditer(text := file.read_text()))):
+            originals[file], found = text, chance.choice(places)
+            file.write_text(text[: found.start()] + found.expand(change) + text[found.end() :])
+    return originals
 
 
 def impact_growth(bench: Bench) -> Iterator[Figure]:

@@ -162,3 +162,23 @@ def test_problems_lead_and_files_that_usually_change_too_are_named(project, conn
     ]
     (root / "rates.md").write_text("levy\n")
     assert client.request("caretd/impact", {})["related"] == []
+
+
+async def test_a_common_name_is_followed_only_into_the_files_that_depend_on_its_own_and_that_is_said():
+    files = {"noise.py": "def noise(job):\n" + "    job.run()\n" * 300} | files_of("""
+        #- tax.py
+        def rate(): return 1
+        #- bill.py
+        from tax import rate
+        class Bill:
+            def run(self): rate()
+        #- test_bill.py
+        from bill import Bill
+        def test_run(): Bill().run()
+    """)
+    found = await impact_of(files, "tax.py", "1", "2")
+    assert [each.symbol.symbol.name for each in found.affected] == ["run", "test_run"]
+    assert found.narrowed == 1
+    assert found.test_places[Case("test_bill.py", "test_run")][1:] == (1, 4, 8)
+    direct = await impact_of(files, "bill.py", "rate()", "-rate()")
+    assert {each.symbol.symbol.name for each in direct.affected} == {"noise", "test_run"}

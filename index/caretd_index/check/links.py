@@ -29,16 +29,14 @@ def link_problems(versions: Versions) -> Iterator[Problem | None]:
     """Only a link that was exact before can be broken for certain, since a library may declare whatever we do not."""
     now, olds = versions.relatives.application, [each.old for each in versions.changes.values() if each.old]
     members = [each for old in olds for each in _lost_members(versions, old)]
-    yield from now.preparing()
-    may_route = bool(now.routes.tables) and any(
-        versions.lost_lines(each) and _ROUTING.search(each.text) for each in olds
-    )
+    may_route = any(_ROUTING.search(each.text) and versions.lost_lines(each) for each in olds)
     removed = [each for each in olds if versions.changes[each.path].new is None]
     if not (members or may_route or removed):
         return
+    yield from now.preparing()
     before = Application(versions.before)
     gone = [*members, *(each for old in removed for each in _templates_in(before, old))]
-    if may_route:
+    if may_route and now.routes.tables:
         yield from before.preparing()
         gone += _lost_routes(before, now)
     gone = [each for each in gone if not versions.is_newly_spoken(each.symbol.name)]

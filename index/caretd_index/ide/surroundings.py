@@ -81,7 +81,7 @@ def users(semantics: Semantics, symbol: Definition, *, with_tests: bool) -> User
     if test is None:
         return Users(uses)
     document, (line, _) = test
-    return Users(uses, test, list(fixtures_of(semantics.snapshot, document, line)), set_up_lines(document, line))
+    return Users(uses, test, list(fixtures_of(semantics, document, line)), set_up_lines(document, line))
 
 
 def _related(

@@ -15,15 +15,16 @@ from caretd_index.impact.ranking import Reach, TestToRun, Via, ranked
 from caretd_index.impact.runners import commands_for
 from caretd_index.impact.siblings import SiblingList, sibling_lists
 from caretd_index.impact.spread import Spread
-from caretd_index.impact.testing import Test, holds_tests
+from caretd_index.impact.testing import Test, holds_tests, places_of
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.purposes import is_test
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.references.mentions import Mention, find_mentions
 from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty
-from caretd_index.references.walks import Reached
-from caretd_index.repo_map.dependents import dependents_of
+from caretd_index.references.walks import Place, Reached
+from caretd_index.repo_map.dependents import Dependents
+from caretd_index.repo_map.graph import links_by_file
 from caretd_index.semantics.facade import Semantics
 from caretd_index.vfs.reasons import Reason
 from caretd_index.workers.pacing import finish
@@ -50,6 +51,7 @@ class Impact(NamedTuple):
     files: list[FileReport]
     affected: list[Reached]
     tests: list[TestToRun]  # the best first, file by file
+    test_places: Mapping[Test, Place]  # of their names or titles
     further_tests: int  # files that may be reached too
     commands: list[str]
     checked: Checked
@@ -58,6 +60,7 @@ class Impact(NamedTuple):
     leftovers: list[Leftover]
     unsearched: Mapping[str, Reason]
     unfollowed_guesses: int  # possible users whose own users are not listed
+    narrowed: int  # users with a common name, whose own users were only sought in the files that depend on theirs
     unfollowed: int  # symbols whose users are not listed, since the search reached its bound
     unsought: int  # names past `MAX_NAMES`
     is_graph_whole: bool  # or else tests that only depend on an affected file may be missing
@@ -79,7 +82,12 @@ async def impact_of(
     after = saved.with_versions({file.path: file.new for file in changes})
     losing = {(each.before or each.definition).document for each in changed if each.change in _BREAKING}
     relatives = Relatives(Semantics(after))
-    spread = Spread(relatives, Relatives(Semantics(after.with_versions({each.path: each for each in losing}))), depth)
+    earlier = Relatives(Semantics(after.with_versions({each.path: each for each in losing})))
+    # A change of comments alone does not wait for the map.
+    is_any = any(file.change for file in files)
+    links, is_graph_whole = await links_by_file(saved.tables, MAX_GRAPH_SECONDS) if is_any else ({}, True)
+    dependents = Dependents(saved.tables, links)
+    spread = Spread(relatives, earlier, dependents, depth)
     await finish(spread.run(files))
     names = _names_to_seek(files, spread.unused)
     leftovers, unsearched = list[Leftover](), dict(snapshot.coverage.unlisted)
@@ -88,13 +96,14 @@ async def impact_of(
         found = mentions.found if change is Change.REMOVED else [each for each in mentions.found if each.may_be_call]
         leftovers += [Leftover(name, change, found)] if found else []
         unsearched |= mentions.unsearched
-    dependents, is_graph_whole = await dependents_of(saved, spread.unfollowed, MAX_GRAPH_SECONDS)
     reached = spread.tests
     for test in await finish(tests_quoting(after, changes)):
         quoting = Reach(1, Certainty.EXACT, Via.MESSAGE)
         reached[test] = min(reached.get(test, quoting), quoting, key=lambda each: each.cost)
     by_file = Reach(None, Certainty.POSSIBLE, Via.FILE)
-    reached |= dict.fromkeys(await finish(_tests_among(dependents, reached, after)), by_file)
+    reached |= dict.fromkeys(
+        await finish(_tests_among(dependents.nearest_first(spread.unfollowed), reached, after)), by_file
+    )
     paths = {file.document.path for file in files if file.change}
     tests, further = ranked(reached, paths, test_files)
     companions = [
@@ -102,11 +111,12 @@ async def impact_of(
         for each in companions_of(history, paths)
         if after.document(each.path) and each.path not in {c.path for c in changes}
     ]
-    counts = spread.unfollowed_guesses, spread.cut_off, max(len(names) - MAX_NAMES, 0)
+    counts = spread.unfollowed_guesses, spread.narrowed, spread.cut_off, max(len(names) - MAX_NAMES, 0)
     return Impact(
         files,
         list(spread.affected.values()),
         tests,
+        dict(await finish(places_of(after, [each.test for each in tests]))),
         further,
         commands_for(after, [each.test for each in tests]),
         await check(snapshot, changes),

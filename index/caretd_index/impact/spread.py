@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 
 from caretd_index.impact.changed import Change, Changed, FileReport
 from caretd_index.impact.ranking import Reach, Via
 from caretd_index.impact.testing import (
     Test,
-    fixture_users,
+    files_using_unasked,
     holds_tests,
     is_fixture,
     is_registered,
@@ -22,6 +23,9 @@ from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty, LibraryName
 from caretd_index.references.uses import Use, UseSearch
 from caretd_index.references.walks import Reached
+from caretd_index.repo_map.dependents import Dependents
+from caretd_index.text.terms import Field
+from caretd_index.workers.pacing import Sliced
 from caretd_parsers.model.facts import TYPE_KINDS, Kind
 from caretd_parsers.model.occurrences import Role
 from caretd_parsers.syntax.lexing import Lexical
@@ -30,6 +34,7 @@ from caretd_parsers.syntax.lexing import Lexical
 # state gives the same answer.
 _RATIONED_STEPS = 4000
 _STEPS_FOR_A_SYMBOL = 8
+_COMMON = 200  # lines that hold a name. Past the direct users, such a name is not sought in every file
 MAX_STEPS = 40_000  # in all. A step is one use, or one file that has the name
 _ORDER = {change: rank for rank, change in enumerate(Change)}
 
@@ -37,7 +42,7 @@ _ORDER = {change: rank for rank, change in enumerate(Change)}
 class Spread:
     """A breadth-first search from the changed symbols through their users."""
 
-    def __init__(self, relatives: Relatives, earlier: Relatives, depth: int) -> None:
+    def __init__(self, relatives: Relatives, earlier: Relatives, dependents: Dependents, depth: int) -> None:
         """`earlier` has the old versions of the files that lost a symbol."""
         self.affected: dict[Definition | Document, Reached] = {}
         self.tests: dict[Test, Reach] = {}
@@ -46,7 +51,8 @@ class Spread:
         self.unfollowed: set[str] = set()  # files whose users are only known by file
         self.unfollowed_guesses = 0  # possible users whose own users would have been listed
         self.cut_off = 0  # other symbols of which that is true
-        self._relatives, self._earlier, self._depth = relatives, earlier, depth
+        self.narrowed = 0  # symbols whose listed users were only sought among the dependents of their files
+        self._relatives, self._earlier, self._dependents, self._depth = relatives, earlier, dependents, depth
         self._semantics, self._before = relatives.xrefs.semantics, earlier.xrefs.semantics
         # Namesakes share one search, or a change to many of them would cost the square of their number.
         self._pending: dict[tuple[str, int, Certainty], list[Definition]] = {}
@@ -79,20 +85,23 @@ class Spread:
         while self._pending:
             _, depth, certainty = key = next(iter(self._pending))
             group, is_rationed = self._pending.pop(key), depth >= self._depth or certainty is Certainty.POSSIBLE
-            if self._steps <= MAX_STEPS and not (is_rationed and self._rationed_steps > _RATIONED_STEPS):
-                yield from self._counted(self._users_of(group, depth + 1, certainty), is_rationed)
+            has_room = self._steps <= MAX_STEPS and not (is_rationed and self._rationed_steps > _RATIONED_STEPS)
+            if has_room and (yield from self._counted(self._users_of(group, depth + 1, certainty), is_rationed)):
                 continue
             self.unfollowed.update(each.document.path for each in group)
             self.unfollowed_guesses += len(group) * (is_rationed and depth < self._depth)
             self.cut_off += len(group) * (not is_rationed)
 
-    def _counted(self, search: Iterator[None], is_rationed: bool) -> Iterator[None]:
-        steps = _STEPS_FOR_A_SYMBOL
+    def _counted(self, search: Iterator[None], is_rationed: bool) -> Sliced[bool]:
+        """Whether it ran to its end. A rationed one stops when the ration does."""
+        steps, most = _STEPS_FOR_A_SYMBOL, _RATIONED_STEPS - self._rationed_steps if is_rationed else math.inf
         for _ in search:
-            steps += 1
+            if (steps := steps + 1) > most:
+                break
             yield None
         self._steps += steps
         self._rationed_steps += steps * is_rationed
+        return steps <= most
 
     def _through_imports(self, file: FileReport) -> Iterator[None]:
         """What uses a name that is now imported from elsewhere, or not at all."""
@@ -112,13 +121,11 @@ class Spread:
 
     def _users_of(self, group: Sequence[Definition], depth: int, so_far: Certainty) -> Iterator[None]:
         for fixture in filter(is_fixture, group):
-            for user in fixture_users(self._semantics.snapshot, fixture):
-                self._reach(
-                    Reached(user, depth, so_far, fixture), user.symbol.line if isinstance(user, Definition) else 0
-                )
+            for user in files_using_unasked(self._semantics.snapshot, fixture):
+                self._reach(Reached(user, depth, so_far, fixture), 0)
         others = [each for each in group if not is_fixture(each)]
-        named, used = [each for each in others if each.symbol.kind is not Kind.EXTENSION], set[Definition]()
-        for use in UseSearch(self._relatives, named).uses():
+        named, used = [each for each in group if each.symbol.kind is not Kind.EXTENSION], set[Definition]()
+        for use in UseSearch(self._relatives, named, self._files_to_search(named, depth)).uses():
             self.uses += [use] if use and depth == 1 else []
             if use and use.role is not Role.IMPORT:
                 used.update(named[at] for at in use.targets if use.certainty is not Certainty.POSSIBLE)
@@ -127,6 +134,14 @@ class Spread:
         self.unused.update(set(others) - used)
         for definition in others:
             self._beyond_uses(definition, definition in used, depth, so_far)
+
+    def _files_to_search(self, group: Sequence[Definition], depth: int) -> set[str] | None:
+        """None for all. Most places with a name such as `run` are namesakes, and each takes time to rule out."""
+        names, snapshot = {each.symbol.name for each in group}, self._semantics.snapshot
+        if depth == 1 or snapshot.counts(Field.MENTION, names).sum() <= _COMMON:
+            return None
+        self.narrowed += len(group) * (depth <= self._depth)
+        return self._dependents.direct({each.document.path for each in group}) | snapshot.buffers.keys()
 
     def _beyond_uses(self, definition: Definition, is_used: bool, depth: int, so_far: Certainty) -> None:
         semantics, symbol = self._semantics, definition.symbol

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from posixpath import basename, dirname
 from typing import NamedTuple
 
+from caretd_index.frameworks.supported.pytest import FRAMEWORK, FixtureLinker, fixture_name
+from caretd_index.frameworks.wiring import Wiring
 from caretd_index.indexing.document import Definition, Document
-from caretd_index.indexing.occurrences import lines_with
 from caretd_index.indexing.purposes import is_test
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.indexing.usage import calls_between
+from caretd_index.references.walks import Place
+from caretd_index.semantics.facade import Semantics
 from caretd_parsers.model.expressions import Call, Labelled, Literal, Member, last_name, named_by, path_of
 from caretd_parsers.model.facts import CALLABLE_KINDS
 
@@ -21,7 +25,6 @@ _TITLED = frozenset({"it", "test", "specify", "describe", "context"})  # calls t
 _TEST_FILE = re.compile(r"(^|/)test_[^/]*$|([._-](test|spec)s?|[a-z0-9](Tests?|Spec))\.\w+$|(^|/)tests?\.py$|\.bats$")
 _SET_UP = re.compile(r"set_?up|before|TestInitialize", re.IGNORECASE)
 _MEMOISED = frozenset({"let", "let!", "subject"})  # RSpec's
-_MAX_NAMESAKES = 50
 _LINES_TO_ITS_TITLE = 300
 
 
@@ -62,6 +65,16 @@ def test_around(document: Document, line: int, inside: Definition | None) -> Tes
     return Test(document.path, titled[1]) if titled else None
 
 
+def places_of(snapshot: Snapshot, tests: Sequence[Test]) -> Iterator[tuple[Test, Place]]:
+    """Where the name of each stands, or the call that has its title. The tests come file by file."""
+    for path, in_file in groupby((each for each in tests if each.name), lambda each: each.path):
+        if document := snapshot.document(path):
+            titles = _titles(document, 0, document.line_count)
+            places = {title: (line, max(document.line(line).find(word), 0), len(word)) for line, title, word in titles}
+            places |= {s.qualified_name: (s.line, s.column, len(s.name)) for s in document.facts.symbols}
+            yield from ((each, (document, *places[each.name])) for each in in_file if each.name in places)
+
+
 def test_lines(document: Document, line: int) -> tuple[int, int] | None:
     """The lines of the test that holds this one."""
     inside = document.enclosing(line)
@@ -94,21 +107,20 @@ def _block_at(document: Document, start: int) -> tuple[int, int]:
     return start, end + 1 if document.least_indent(start + 1, end - 1) > indent else start + 1
 
 
-def fixtures_of(snapshot: Snapshot, document: Document, line: int) -> Iterator[Definition]:
+def fixtures_of(semantics: Semantics, document: Document, line: int) -> Iterator[Definition]:
     """What sets up the test that starts on this line: its suite's set-up, and the fixtures that it takes."""
     if (test := document.enclosing(line)) is None:
         return
     for each in test.parent.children if test.parent else document.children():
         names = (each.symbol.name, *map(last_name, each.symbol.decorators))
         yield from [each] if each.symbol.kind in CALLABLE_KINDS and any(map(_SET_UP.match, names)) else ()
-    for parameter in test.symbol.parameters:
-        fixtures = (each for each in snapshot.definitions(parameter.name, _MAX_NAMESAKES) if is_fixture(each))
-        reaching = [each for each in fixtures if document.path.startswith(dirname(each.document.path))]
-        yield from sorted(reaching, key=lambda each: (each.document is not document, -len(each.document.path)))[:1]
+    linker = FixtureLinker(Wiring(semantics, [FRAMEWORK]))
+    for parameter in test.symbol.parameters if document.summary.language == "python" else ():
+        yield from linker.fixtures(document, test, parameter.name)[0][:1]
 
 
 def is_fixture(definition: Definition) -> bool:
-    return any(last_name(each) == "fixture" for each in definition.symbol.decorators)
+    return bool(fixture_name(definition))
 
 
 def is_registered(definition: Definition) -> bool:
@@ -117,26 +129,16 @@ def is_registered(definition: Definition) -> bool:
     return symbol.kind in CALLABLE_KINDS and any(isinstance(named_by(each), Member) for each in symbol.decorators)
 
 
-def fixture_users(snapshot: Snapshot, fixture: Definition) -> Iterator[Definition | Document]:
-    """pytest passes a fixture to whatever names it, or to every test in its reach if it is `autouse`."""
+def files_using_unasked(snapshot: Snapshot, fixture: Definition) -> list[Document]:
+    """pytest runs an `autouse` fixture for every test in its reach."""
     home, calls = fixture.document, (each for each in fixture.symbol.decorators if isinstance(each, Call))
-    options = {each.label: each.value for call in calls for each in call.arguments if isinstance(each, Labelled)}
-    is_shared = not holds_tests(home)
+    if not any(isinstance(each, Labelled) and each.label == "autouse" for call in calls for each in call.arguments):
+        return []
+    if holds_tests(home):
+        return [home]
     folder = f"{dirname(home.path)}/".lstrip("/") if basename(home.path) == "conftest.py" else ""
-
-    def reaches(document: Document) -> bool:
-        return document is home or (is_shared and document.path.startswith(folder))
-
-    if "autouse" in options:
-        yield from sorted(filter(holds_tests, filter(reaches, snapshot.documents())), key=lambda each: each.path)
-        return
-    name = (renamed.text if isinstance(renamed := options.get("name"), Literal) else "") or fixture.symbol.name
-    for document, lines in lines_with(snapshot, name):
-        for line in lines if reaches(document) else ():
-            user, text = document.enclosing(line), document.line(line)
-            is_taken = user is not None and any(parameter.name == name for parameter in user.symbol.parameters)
-            if is_taken or f'"{name}"' in text or f"'{name}'" in text:
-                yield user or document
+    inside = (each for each in snapshot.documents() if each.path.startswith(folder) and is_test(each.path))
+    return sorted(filter(holds_tests, inside), key=lambda each: each.path)
 
 
 def _title_around(document: Document, line: int) -> tuple[int, str, str] | None:

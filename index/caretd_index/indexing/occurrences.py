@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,10 +21,10 @@ def lines_holding(snapshot: Snapshot, word: str) -> list[tuple[Document, Sequenc
         return sorted(((each, range(each.line_count)) for each in found), key=lambda entry: entry[0].path)
     hits = snapshot.find(Field.MENTION, [_longest_word(word)])
     places = np.unique(hits.files.astype(np.uint64) << np.uint64(32) | hits.places)
-    lines: dict[int, list[int]] = {}
-    for place in places.tolist():
-        lines.setdefault(place >> 32, []).append(place & 0xFFFFFFFF)
-    return sorted(((snapshot.numbered(file), each) for file, each in lines.items()), key=lambda entry: entry[0].path)
+    files, starts = np.unique(places >> np.uint64(32), return_index=True)
+    lines, bounds = (places & np.uint64(0xFFFFFFFF)).tolist(), pairwise([*starts.tolist(), len(places)])
+    by_file = ((snapshot.numbered(file), lines[a:b]) for file, (a, b) in zip(files.tolist(), bounds, strict=True))
+    return sorted(by_file, key=lambda entry: entry[0].path)
 
 
 def lines_with(snapshot: Snapshot, name: str) -> list[tuple[Document, Sequence[int]]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -53,7 +53,9 @@ class _Verdict(NamedTuple):
 class UseSearch:
     """Finds the uses of some targets among the cross-references."""
 
-    def __init__(self, relatives: Relatives, targets: Sequence[Target]) -> None:
+    def __init__(self, relatives: Relatives, targets: Sequence[Target], within: Container[str] | None = None) -> None:
+        """With `within`, only the code of the files at those paths is searched."""
+        self._within = within
         self._relatives, self._xrefs, self._semantics = relatives, relatives.xrefs, relatives.xrefs.semantics
         self._targets = [self._semantics.canonical(t) if isinstance(t, Definition) else t for t in targets]
         self._numbers = dict[Target, int]()
@@ -145,7 +147,9 @@ class UseSearch:
 
     def can_reach(self, document: Document) -> bool:
         """Whether its code could name one of the targets."""
-        return document.language is not None and (document.language.family in self._families or bool(self._libraries))
+        if document.language is None or (self._within is not None and document.path not in self._within):
+            return False
+        return document.language.family in self._families or bool(self._libraries)
 
     def _uses_of(
         self, name: str, documents: Iterable[Document], *, is_own: bool, spelt: Sequence[Definition] = ()

@@ -2,29 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
-from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.repo_map.graph import links_by_file
+from caretd_index.indexing.tables import Tables
+from caretd_index.repo_map.links import NO_LINKS, Links
 
 
-async def dependents_of(snapshot: Snapshot, paths: Collection[str], patience: float) -> tuple[list[str], bool]:
-    """The nearest first, from those files on; and whether the graph was whole after `patience` seconds."""
-    if not paths:
-        return [], True
-    tables = snapshot.tables
-    links, is_whole = await links_by_file(tables, patience)
-    if not links:
-        return sorted(paths), is_whole
-    users = np.repeat([tables.number_of(path) for path in links], [len(each.symbols) for each in links.values()])
-    pairs = np.unique(users << 32 | np.concatenate([each.symbols for each in links.values()]) >> 32)
-    users, used = pairs >> 32, pairs & 0xFFFFFFFF
-    reached = frontier = np.array([tables.number_of(path) for path in paths])
-    found = sorted(paths)
-    while len(frontier):
-        frontier = np.setdiff1d(users[np.isin(used, frontier)], reached)
-        reached = np.union1d(reached, frontier)
-        found += sorted(map(tables.path_of, frontier.tolist()))
-    return found, is_whole
+class Dependents:
+    """The map's links, from file to file."""
+
+    def __init__(self, tables: Tables, links: Mapping[str, Links]) -> None:
+        self._tables = tables
+        self._users = np.repeat(self._numbers(links), [len(each.symbols) for each in links.values()])
+        self._used = np.concatenate([NO_LINKS.symbols, *(each.symbols for each in links.values())]) >> 32
+
+    def direct(self, paths: Collection[str]) -> set[str]:
+        """With those files themselves."""
+        return {*paths, *map(self._tables.path_of, self._users_of(self._numbers(paths)).tolist())}
+
+    def nearest_first(self, paths: Collection[str]) -> list[str]:
+        """From those files on."""
+        reached = frontier = self._numbers(paths)
+        found = sorted(paths)
+        while len(frontier):
+            frontier = np.setdiff1d(self._users_of(frontier), reached)
+            reached = np.union1d(reached, frontier)
+            found += sorted(map(self._tables.path_of, frontier.tolist()))
+        return found
+
+    def _users_of(self, files: NDArray[np.int64]) -> NDArray[np.int64]:
+        return np.unique(self._users[np.isin(self._used, files, kind="table")])
+
+    def _numbers(self, paths: Collection[str]) -> NDArray[np.int64]:
+        return np.array([self._tables.number_of(path) for path in paths], np.int64)

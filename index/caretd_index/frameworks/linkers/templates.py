@@ -45,17 +45,23 @@ class TemplateLinker(Linker):
         super().__init__(wiring)
         self._variables = TemplateVariables(wiring)
         self._registered: dict[tuple[Framework, str], list[Definition]] = {}
+        self._registering_files: dict[Dialect, set[Document]] = {}
 
     @cached_property
     def _dialects(self) -> dict[Framework, Dialect]:
         return {each: each.templates for each in self.wiring.frameworks if each.templates}
+
+    @cached_property
+    def _in_use(self) -> dict[Framework, Dialect]:
+        """Those that have files. A service may use a framework for its routes alone."""
+        return {each: dialect for each, dialect in self._dialects.items() if self.wiring.paths(dialect.files)}
 
     def places(self, target: Definition) -> Iterator[Lines]:
         wiring, symbol = self.wiring, target.symbol
         if isinstance(target, Implied) and target.referent is Referent.TEMPLATE:
             yield from wiring.holding(basename(symbol.name).partition(".")[0].lstrip("_"))
             return
-        dialects = [dialect for each, dialect in self._dialects.items() if each.family == family_of(target.document)]
+        dialects = [dialect for each, dialect in self._in_use.items() if each.family == family_of(target.document)]
         if dialects and (symbol.kind in _MEMBER_KINDS or symbol.decorators or isinstance(target, Implied)):
             for name in {*_spellings(target), *(name for each in dialects for name in self._names_of(target, each))}:
                 yield from (each for each in wiring.holding(name) if wiring.template_framework(each[0]))
@@ -178,13 +184,20 @@ class TemplateLinker(Linker):
             Referent.FILTER, Kind.FUNCTION, document, (string.line, string.column), string.text
         )
 
+    def _may_register(self, dialect: Dialect) -> set[Document]:
+        """By the postings, which spares unpacking every file that has a common name."""
+        if dialect not in self._registering_files:
+            holding = (each for word in dialect.registrars.split() for each, _ in self.wiring.holding(word))
+            self._registering_files[dialect] = set(holding)
+        return self._registering_files[dialect]
+
     def _names_of(self, target: Definition, dialect: Dialect) -> Iterator[str]:
         """Under which it may be registered."""
         document, registrars = target.document, dialect.registrars.split()
         yield from filter(None, [_registered_name(target, registrars)])
         if target.symbol.kind in CALLABLE_KINDS and registrars:
             for user, lines in self.wiring.holding(target.symbol.name, family_of(document)):
-                near = [user.line(at) for at in lines] if any(word in user.text for word in registrars) else ()
+                near = [user.line(at) for at in lines] if user in self._may_register(dialect) else ()
                 yield from (name for line in near for name in re.findall(r"""["'](\w+)["']\s*[,:\]]""", line))
 
 

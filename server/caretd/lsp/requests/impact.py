@@ -18,7 +18,7 @@ from caretd.session.folder import Folder
 from caretd_index.git.baseline import MAX_FILES
 from caretd_index.git.changes import NoChangesError, TextChanges
 from caretd_index.git.patches import changes_in
-from caretd_index.ide import Analysis, FileReport, Problem
+from caretd_index.ide import Analysis, FileReport, Place, Problem, TestToRun
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.search.scope import ScopeError, SearchScope
 
@@ -71,6 +71,7 @@ async def check(connection: Connection, params: CheckParams) -> Json:
     return frame.around(page.text, page.tokens) | {
         "total": page.total,
         "problems": [_problem_on_wire(connection, folder, each) for each in page.entries],
+        "remarks": remarks,
     }
 
 
@@ -134,17 +135,7 @@ async def impact(connection: Connection, params: ImpactParams) -> Json:
             | {"depth": reached.depth, "certainty": str(reached.certainty)}
             for _, reached in affected
         ],
-        "tests": [
-            {
-                "path": snapshot.prefix + test.path,
-                "uri": connection.uri_of(folder, test.path),
-                "certainty": str(certainty),
-                "via": str(via),
-            }
-            | ({"name": test.name} if test.name else {})
-            | ({} if depth is None else {"depth": depth})
-            for test, (depth, certainty, via) in found.tests
-        ],
+        "tests": [_test_on_wire(connection, folder, each, found.test_places.get(each.test)) for each in found.tests],
         "furtherTests": found.further_tests,
         "commands": commands_of(found, snapshot.prefix),
         "problems": [_problem_on_wire(connection, folder, each) for each in found.checked.problems[:_DEFAULT_LIMIT]],
@@ -170,6 +161,17 @@ def _problem_on_wire(connection: Connection, folder: Folder, problem: Problem) -
         | {"range": connection.positions.name_on_wire(*problem[:4])}
         | {"code": code_of(problem), "message": message_of(problem)}
         | ({"cause": symbol_on_wire(connection, folder, problem.cause)} if problem.cause else {})
+    )
+
+
+def _test_on_wire(connection: Connection, folder: Folder, reached: TestToRun, place: Place | None) -> Json:
+    (path, name), (depth, certainty, via) = reached
+    return (
+        {"path": connection.prefix_of(folder) + path, "uri": connection.uri_of(folder, path)}
+        | {"certainty": str(certainty), "via": str(via)}
+        | ({"name": name} if name else {})
+        | ({"range": connection.positions.name_on_wire(*place)} if place else {})
+        | ({} if depth is None else {"depth": depth})
     )
 
 
