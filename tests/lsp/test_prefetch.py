@@ -67,7 +67,18 @@ async def test_the_request_gets_what_was_prefetched_with_the_last_requests_setti
     assert len(list(folder.traces.newest_first())) == 1
     answer = await editor.request("caretd/context", place | {"budget": 300})
     assert "def fetch(self, key)" in answer["text"]
-    assert packed[2] is packed[1]
+    assert answer["text"] == packed[1].text
+    assert len(packed) == 2
+    assert len(list(folder.traces.newest_first())) == 2
+
+
+@pytest.mark.parametrize("other", [{"budget": 20}, {"format": "xml"}, {"position": {"line": 0, "character": 0}}])
+async def test_another_request_than_the_prefetched_one_gets_its_own_answer(served, other):
+    editor, place, packed, _ = served
+    editor.send("caretd/didMoveCursor", place)
+    await until(lambda: packed)
+    answer = await editor.request("caretd/context", place | {"mode": "completion"} | other)
+    assert answer["text"] == packed[-1].text != packed[0].text
 
 
 async def test_a_save_after_the_prefetch_shows(served, project):

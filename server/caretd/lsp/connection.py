@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from caretd.answers.errors import BadRequestError, MissingPlaceError
+from caretd.features.context.prefetched import Prefetched
 from caretd.lsp.cells import Notebooks
 from caretd.lsp.idle import IdleWork
 from caretd.lsp.positions import Positions
@@ -35,7 +36,7 @@ class Connection:
         self.folders: dict[Folder, Path] = {}  # each as the client spells it, perhaps through a link
         self.notebooks = Notebooks()
         self.progress = Progress(peer, hub.tasks)
-        self.idle = IdleWork(hub)
+        self.idle, self.prefetched = IdleWork(hub), Prefetched()
         self.last_keystroke: Any = None  # its request's parameters, which the next is likely to repeat
         self.is_initialized = self.is_shut_down = self.has_exited = self.offers_navigation = False
         self.variables: dict[str, str] = {}  # with `interpreter`, what the client says of the user's tools

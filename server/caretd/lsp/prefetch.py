@@ -28,7 +28,7 @@ class Prefetch:
                 connection.last_keystroke or ContextParams(mode="completion"),
                 text_document=TextDocument(file.uri), position=None, selection=None, deadline_ms=None, trace=False,
             )  # fmt: skip
-            await answer_context(connection, params)
+            await answer_context(connection, params, is_ahead=True)
         overlay = await connection.overlay_for_keystroke(file.folder, None)
         document = overlay.buffers.get(file.buffer.path)
         if document and self._preloaded != (imports := (document.path, document.facts.imports)):

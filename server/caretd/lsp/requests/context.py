@@ -19,6 +19,7 @@ from caretd.config.files import ConfigError, laid_over
 from caretd.config.modes import Source
 from caretd.config.settings import Budget, Config, Reserve
 from caretd.features.context.build import build_context
+from caretd.features.context.prefetched import inputs_of
 from caretd.features.context.request import ContextRequest, ToolSchema
 from caretd.lsp.connection import Connection
 from caretd.lsp.pins import open_pin, pin_on_wire
@@ -100,7 +101,7 @@ def _is_for_a_keystroke(params: ContextParams) -> bool:
     return params.deadline_ms is not None or params.mode == "completion" or (is_small and not params.query)
 
 
-async def answer_context(connection: Connection, params: ContextParams) -> Json:
+async def answer_context(connection: Connection, params: ContextParams, *, is_ahead: bool = False) -> Json:
     started = time.monotonic()
     located, followed = _target(connection, params)
     folder = located.folder if located else connection.folder()
@@ -126,7 +127,10 @@ async def answer_context(connection: Connection, params: ContextParams) -> Json:
     results: list[ContextResult] = []
 
     async def compute(snapshot: Snapshot) -> Packed:
-        results.append(await build_context(snapshot, request, services))
+        inputs = inputs_of(snapshot, request, services.config)
+        results.append(connection.prefetched.take(inputs) or await build_context(snapshot, request, services))
+        if is_ahead:
+            connection.prefetched.keep(inputs, request, results[-1])
         return results[-1].packed
 
     packed, result = await fresh_answer(folder, overlay, compute), results[-1]
