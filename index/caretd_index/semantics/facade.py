@@ -56,7 +56,7 @@ class Semantics:
 
     def imports_hold_in(self, snapshot: Snapshot) -> bool:
         """Whether every import that it has followed still leads to the same files."""
-        return all(query.holds(snapshot) for query in self._modules.locator.queries.values())
+        return self._modules.locator.holds_in(snapshot)
 
     # Names
 

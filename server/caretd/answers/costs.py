@@ -6,7 +6,7 @@ from functools import cache
 
 from caretd.answers.candidate import Candidate, Note
 from caretd.answers.counting import Count
-from caretd.answers.excerpts import merged
+from caretd.answers.excerpts import merged, runs_of
 from caretd.answers.render import Renderer
 from caretd.answers.result import Span
 from caretd_index.indexing.document import Document
@@ -41,7 +41,7 @@ class Costs:
                     bool(have or start != spans[0][0]) and start - 1 not in have and end not in have
                 )
             else:
-                missing = merged((line, line + 1) for line in range(start, end) if line not in have)
+                missing = runs_of(set(range(start, end)) - have)
                 cost += sum(self.of_lines(document, *span) for span in missing)
         return cost
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 
 from caretd.answers.ranges import Point
 from caretd.answers.result import Span
@@ -24,6 +24,11 @@ def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
         else:
             runs.append((start, end))
     return tuple(runs)
+
+
+def runs_of(lines: Set[int]) -> tuple[Span, ...]:
+    starts, ends = (line for line in lines if line - 1 not in lines), (n + 1 for n in lines if n + 1 not in lines)
+    return tuple(zip(sorted(starts), sorted(ends), strict=True))
 
 
 def text_of(document: Document, spans: Sequence[Span]) -> str:

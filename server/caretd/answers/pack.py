@@ -172,8 +172,11 @@ class Packer:
             selection = Selection(allowance, self._costs, key)
             items: list[Item] = []
             for group in (yield from choose(selection)) if allowance > 0 else ():
-                item = item_of(group, self._offered)
-                items.append(replace(item, tokens=count(item.text)))
+                kept = group.original or group
+                if kept.item is None:
+                    item = item_of(group, self._offered)
+                    kept.item = replace(item, tokens=count(item.text))
+                items.append(kept.item)
                 yield
             items = self._renderer.in_order(items)
             text = self._renderer.render(items) if bare_tokens <= self._budget else ""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from caretd.answers.candidate import Candidate, Excerpt, Note, focus_on_line, headers_over
 from caretd.answers.costs import Costs
-from caretd.answers.excerpts import merged, text_of
+from caretd.answers.excerpts import merged, runs_of, text_of
 from caretd.answers.result import Detail, Focus, Item, Span
 from caretd.config.modes import Source
 from caretd_index.indexing.document import Document
@@ -26,6 +26,8 @@ class Group:
     founder: Candidate  # whose key it is filed under
     sizes: dict[Candidate, int] = field(default_factory=dict)
     lines: set[int] = field(default_factory=set)
+    original: Group | None = None  # of a copy that is still the same, so that both have one item
+    item: Item | None = None
 
     @property
     def score(self) -> float:
@@ -60,6 +62,7 @@ class Selection:
         for group in other.groups.values():
             founder, sizes = counterparts[group.founder], {counterparts[c]: size for c, size in group.sizes.items()}
             copy = copies[group] = Group(group.source, founder.document, founder, sizes, group.lines.copy())
+            copy.original = group if founder.document is group.document else None
             self.groups[self._key(founder)] = copy
             self._group_of |= dict.fromkeys(sizes, copy)
         documents = {old.document: new.document for old, new in counterparts.items() if old.document and new.document}
@@ -85,7 +88,7 @@ class Selection:
         shown = self._shown.setdefault(excerpt.document, {})
         if excerpt.fills_gaps:
             own_lines = [line for span in spans for line in range(*span) if shown.get(line, group) is group]
-            runs = merged((line, line + 1) for line in own_lines)
+            runs = runs_of(set(own_lines))
             headers = tuple(h for start, _ in runs if start - 1 in shown for h in _headers_at(excerpt.document, start))
             spans = (*headers, *runs)
             if not any(excerpt.document.line(line).strip() for line in own_lines):
@@ -129,6 +132,7 @@ class Selection:
         for excerpt in met:
             group = self._group_of.pop(excerpt)
             del group.sizes[excerpt]
+            group.original = None
             group.lines = {line for kept in _spans_in(group).values() for span in kept for line in range(*span)}
             self.repeats.add(excerpt)
         self.groups = {key: group for key, group in self.groups.items() if group.sizes}
@@ -145,7 +149,7 @@ class Selection:
             return None
         if group is None:
             group = self.groups[self._key(candidate)] = Group(candidate.source, candidate.document, candidate)
-        group.sizes[candidate] = size
+        group.sizes[candidate], group.original = size, None
         self._group_of[candidate] = group
         self.room -= cost
         self.spent[candidate.source] += cost
@@ -173,7 +177,7 @@ def item_of(group: Group, offered: dict[Candidate, int]) -> Item:
         reason += f"; and {len(reasons) - _REASONS_SHOWN} more"
     sizes = [c.sizes[size] for c, size in group.sizes.items() if isinstance(c, Excerpt)]
     if group.document and sizes:
-        spans = merged((line, line + 1) for line in group.lines)
+        spans = runs_of(group.lines)
         detail = max((size.detail for size in sizes), key=_DETAILS.index)
         whole = {line for size in sizes if size.detail == "full" for line in range(*size.spans[-1])}
         if whole and any(size.spans[-1][0] not in whole for size in sizes):

@@ -25,6 +25,13 @@ class Locator:
     def __init__(self, snapshot: Snapshot, memo: Memo) -> None:
         self.queries: dict[Hashable, Query] = {}
         self._snapshot, self._memo = snapshot, memo
+        self._about_libraries: dict[Hashable, Query] = {}
+
+    def holds_in(self, snapshot: Snapshot) -> bool:
+        """Whether each query would get the same answer. Under one layout, only those about libraries may not."""
+        own = self._snapshot
+        is_same = snapshot.saved.number == own.saved.number and snapshot.layout is own.layout
+        return all(query.holds(snapshot) for query in (self._about_libraries if is_same else self.queries).values())
 
     def documents_of(self, module: Module) -> Sequence[Document]:
         return self._memo.plain(("files", module), partial(self._find, module))
@@ -97,7 +104,9 @@ class Locator:
             asker = rules.library_asker(asker)
         question = locate, asker, module.specifier, self._snapshot.reads_outside
         search = partial(_search, rules, *question)
-        return self._ask(question, partial(_library_files, question, search, is_standard))
+        found = self._ask(question, partial(_library_files, question, search, is_standard))
+        self._about_libraries[question] = self.queries[question]
+        return found
 
 
 def _locate(rules: ModuleRules, importer: str, module: str, snapshot: Snapshot) -> Sequence[str]:

@@ -77,6 +77,8 @@ async def offered_by(source: Source, given: SourceInput) -> Iterable[Candidate]:
             return subject.offer_callers()
         case "definition" | "caller" | "similar" if question:  # what might be typed next is no answer to a question
             return ()
+        case "map" if subject:  # nor is what the whole repository uses most
+            return ()
         case "search" if subject and question and question.about is About.CURSOR:
             return await offer_named(snapshot, question.names, given.services.semantic) if question.names else ()
         case "search" if subject and question:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 
 from caretd.answers.candidate import Candidate, Note
 from caretd.features.context import weights
@@ -27,7 +26,9 @@ def offer_project(snapshot: Snapshot, document: Document | None) -> Iterator[Can
 
 
 def _nearest_manifests(snapshot: Snapshot, document: Document | None) -> list[Document]:
-    for folder in PurePosixPath(document.path).parents if document else [PurePosixPath()]:
-        if found := [manifest for name in MANIFESTS if (manifest := snapshot.document(str(folder / name)))]:
+    steps = document.path.split("/")[:-1] if document else []
+    for depth in range(len(steps), -1, -1):
+        folder = "/".join([*steps[:depth], ""])
+        if found := [manifest for name in MANIFESTS if (manifest := snapshot.document(folder + name))]:
             return found
     return []
