@@ -8,7 +8,7 @@ from caretd_index.indexing.loading.saved_document import unpack_text
 
 
 def analyse_texts(texts):
-    for _, packed in texts:
+    for _, packed, _ in texts:
         _obey(unpack_text(packed))
     return jobs.analyse_texts(texts)
 

@@ -11,6 +11,8 @@ import pytest
 from caretd_index.indexing.loading import scanner
 from caretd_index.indexing.loading import workspace as workspaces
 from caretd_index.vfs.watching import watcher
+from caretd_parsers import language_named, parse
+from tests.parsers.test_reparsing import unpacked
 from tests.support.live import Live, module, modules, until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these count and mock inotify's watches")
@@ -176,3 +178,17 @@ async def test_a_stream_of_small_changes_does_not_queue_in_front_of_keystrokes(p
     assert sum(job.is_urgent for job in loader.pending.values()) == 24
     await workspace.settle()
     assert all("a1" in text for text in workspace.texts().values())
+
+
+async def test_a_saved_long_file_has_the_facts_of_a_fresh_parse_and_does_not_grow(project, start):
+    def version(number):
+        bodies = (f"def f{at}(x):\n    return x.call_{number if at == 50 else 0}(x.a{at})\n\n" for at in range(100))
+        return "".join(bodies)
+
+    workspace = await start(project({"a.py": version(0)}))
+    for text in (version(1), version(2).replace("x.a50)", "x.a50"), version(3), version(4), version(5)):
+        project({"a.py": text})
+        await workspace.settle()
+        facts, fresh = workspace.tables.documents["a.py"].facts, parse(language_named("python"), text)
+        assert unpacked(facts) == unpacked(fresh)
+        assert len(facts.occurrences.expressions) <= 1.1 * len(fresh.occurrences.expressions)

@@ -108,6 +108,11 @@ class Store:
             self._is_behind = True
             self.catalogue.note_change([path])
 
+    def expect_save(self) -> None:
+        """The catalogue's process takes longer to start than the file takes to parse, so they go side by side."""
+        if self.catalogue:
+            self.catalogue.wake()
+
     def review(self) -> None:
         """The rules have changed, so the next write erases every version of the files that are now refused."""
         self._must_review = self.folder is not None

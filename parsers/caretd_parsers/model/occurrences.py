@@ -72,6 +72,15 @@ class Occurrences(Struct, frozen=True, array_like=True, gc=False):
         rows = self.rows
         return Occurrences(rows[rows["line"] != line].tobytes(), self.expressions)
 
+    def compacted(self) -> Occurrences:
+        """Without the expressions that no row has any more, which the methods below leave behind."""
+        rows = self.rows.copy()
+        places, which = np.unique(rows["start"].astype(np.int64) << 32 | rows["size"], return_inverse=True)
+        starts, sizes = places >> 32, places & 0xFFFFFFFF
+        rows["start"] = (sizes.cumsum() - sizes)[which]
+        pieces = map(self.expressions.__getitem__, map(slice, starts.tolist(), (starts + sizes).tolist()))
+        return Occurrences(rows.tobytes(), b"".join(pieces))
+
     def joined(self, other: Occurrences) -> Occurrences:
         theirs = other.rows.copy()
         theirs["start"] += len(self.expressions)

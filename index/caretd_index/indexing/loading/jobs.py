@@ -8,16 +8,17 @@ from functools import partial
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from caretd_index.indexing.analysis import postings_of
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.loading.saved_document import pack_facts, pack_text, unpack_text
 from caretd_index.libraries.archives import read_member, split_archive
-from caretd_index.storage.records import FileAnalysis, compress
+from caretd_index.storage.records import FileAnalysis, PackedFacts, compress
 from caretd_index.vfs.reading import UnreadableError, check_lines, read_text
 from caretd_index.vfs.saved_text import SavedText, read_saved_text
 from caretd_index.vfs.secrets.masking import mask_plain_text, parse_masked
-from caretd_parsers import language_named, language_of, parse, reparse
+from caretd_parsers import Language, language_named, language_of, parse, reparse
 from caretd_parsers.model.facts import FileFacts, Import
 from caretd_parsers.syntax.tokens import Token, tokens_of
 
@@ -46,9 +47,16 @@ def read_files(root: str, paths: Sequence[str]) -> list[ReadFile]:
     return [ReadFile(saved._replace(text=""), pack_text(saved.text), len(saved.text)) for saved in texts]
 
 
-def analyse_texts(texts: Sequence[tuple[str, bytes]]) -> list[FileAnalysis]:
+class EarlierVersion(NamedTuple):
+    """A version of a file whose unchanged declarations need not be parsed again."""
+
+    packed_text: bytes
+    facts: PackedFacts
+
+
+def analyse_texts(texts: Sequence[tuple[str, bytes, EarlierVersion | None]]) -> list[FileAnalysis]:
     """For each path and packed text."""
-    return [_analyse(path, unpack_text(packed)) for path, packed in texts]
+    return [_analyse(path, unpack_text(packed), earlier) for path, packed, earlier in texts]
 
 
 def parse_file(path: str, text: str) -> tuple[str, FileFacts]:
@@ -56,10 +64,21 @@ def parse_file(path: str, text: str) -> tuple[str, FileFacts]:
     return parse_masked(path, text, partial(parse, language_of(path, text)))
 
 
-def _analyse(path: str, text: str) -> FileAnalysis:
-    text, facts = parse_file(path, text)
+def _analyse(path: str, text: str, earlier: EarlierVersion | None = None) -> FileAnalysis:
+    language = language_of(path, text)
+    text, facts = parse_masked(
+        path, text, partial(_reparse, language, earlier) if earlier else partial(parse, language)
+    )
     document = Document(path, text, facts)
     return FileAnalysis(pack_facts(document), compress(postings_of(text, document.facts).tobytes()))
+
+
+def _reparse(language: Language | None, earlier: EarlierVersion, text: str) -> FileFacts:
+    """The result is stored by its content, and a reparse equals a parse only where the code is valid."""
+    base = earlier.facts.unpacked()
+    if base.has_errors or (facts := reparse(language, unpack_text(earlier.packed_text), base, text)).has_errors:
+        return parse(language, text)
+    return replace(facts, occurrences=facts.occurrences.compacted(), masks=())
 
 
 def parse_texts(texts: Sequence[tuple[str, str]]) -> list[bytes]:

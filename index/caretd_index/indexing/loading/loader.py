@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 from weakref import WeakSet
 
 from caretd_index.indexing.loading import jobs
-from caretd_index.indexing.loading.jobs import ReadFile
+from caretd_index.indexing.loading.jobs import EarlierVersion, ReadFile
 from caretd_index.indexing.loading.saved_document import SavedDocument, UnpackedCache
 from caretd_index.indexing.loading.volatile import is_code
 from caretd_index.indexing.tables import Tables
@@ -38,6 +38,7 @@ _WAIT_SECONDS = 120
 _FEW_FILES = 24  # these go to the live worker, which is always warm
 _READ_TOGETHER = 160
 _PARSED_TOGETHER = 300_000  # characters
+_LONG_FILE = 150  # lines, from which it is quicker to parse only what has changed
 _NO_METADATA = FileMetadata(0, 0, 0, 0)  # no file has it, so the next scan tries again
 _NO_KEY = "unknown"
 _METADATA_TELLS = sys.platform != "win32"  # where the change time is the time of creation
@@ -204,10 +205,10 @@ class Loader:
         return [file for path in paths for file in await self._read(self.pool, [path], tries - 1)]
 
     async def _parse(self, workers: Worker | Pool, files: list[ReadFile], job: _Job, tries: int = 2) -> None:
+        is_edit = job.is_urgent and tries > 1  # a checkout changes too much of each file for its old facts to help
+        texts = [(saved.path, text, self._earlier_version(saved.path) if is_edit else None) for saved, text, _ in files]
         try:
-            analyses = await run_job(
-                workers, jobs.analyse_texts, [(each.saved.path, each.packed_text) for each in files]
-            )
+            analyses = await run_job(workers, jobs.analyse_texts, texts)
         except WorkerError as error:
             if tries == 1:
                 refusal = Reason(Cause.PARSER_FAILED, str(error))
@@ -259,6 +260,12 @@ class Loader:
             return file.packed_text
         self.known[document.path] = Known(_NO_METADATA, _NO_KEY, is_settled=False)
         self._on_stale(document.path)
+        return None
+
+    def _earlier_version(self, path: str) -> EarlierVersion | None:
+        old = self._tables.documents.get(path)
+        if isinstance(old, SavedDocument) and old.packed_text and old.language and old.line_count >= _LONG_FILE:
+            return EarlierVersion(old.packed_text, old.packed)
         return None
 
     def _key_of(self, path: str) -> str:
