@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 import pyarrow as pa
 
+from caretd_index.importing import defer_package
 from caretd_index.storage.table_names import current_name, discard
-from caretd_index.workers.importing import defer_package
 
 defer_package("lance_namespace_urllib3_client")  # a REST client that takes half of LanceDB's time to load
 import lancedb  # noqa: E402

@@ -10,6 +10,8 @@ from importlib import import_module
 from itertools import accumulate
 from string import ascii_letters, digits
 
+from caretd_index.importing import defer_package
+
 # The detectors of detect-secrets that know a credential by its shape. Those that guess would mask ordinary code.
 _DETECTORS = {
     "aws": "AWSKeyDetector",
@@ -92,6 +94,9 @@ def _long_tokens_in_context(text: str) -> Iterator[tuple[int, int]]:
 
 @cache
 def _shapes() -> list[re.Pattern[str]]:
+    # Only its patterns are used. The scanner and the HTTP client would cost each process 12 MB and a tenth of a second.
+    defer_package("detect_secrets")
+    defer_package("requests")
     detectors = (
         getattr(import_module(f"detect_secrets.plugins.{module}"), name) for module, name in _DETECTORS.items()
     )
