@@ -12,7 +12,7 @@ from benchmarks.peers.process import add_peer_flags, python_of
 from benchmarks.speed import freshness, keystrokes, latency, navigating, resting, scale, sharing, starting
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.report import PEER_NAMES, Figure, describe_machine, print_figure, print_header, write_report
-from benchmarks.speed.soak import REQUESTS_PER_SAVE, measure_soak
+from benchmarks.speed.soak import measure_soak
 
 _ROWS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "cold": starting.cold_start,
@@ -68,8 +68,9 @@ def _read_flags() -> argparse.Namespace:
         type=positive,
         const=5000,
         metavar="SAVES",
-        help=f"instead of the table, save many times, with {REQUESTS_PER_SAVE} requests after each (default: 5000)",
+        help="instead of the table, save many times (default: 5000)",
     )
+    parser.add_argument("--requests", type=positive, default=10, help="after each save of the soak (default: 10)")
     parser.add_argument("--size", type=float, default=1, metavar="MILLIONS", help="of lines, roughly (default: 1)")
     parser.add_argument("--repeats", type=positive, default=3, help="starts behind each median (default: 3)")
     parser.add_argument("--skip-peers", action="store_true")

@@ -19,11 +19,10 @@ from benchmarks.speed.processes import MEGABYTE, Memory, memory_of
 from benchmarks.speed.report import Figure
 from benchmarks.speed.resting import memory_at_rest
 from benchmarks.speed.workspace import save, with_function
-
-REQUESTS_PER_SAVE = 10
+from caretd_index.storage.compaction import GRACE
 
 _PASSES = 3
-_PUT_OFF_SECONDS = 35  # the store writes the last few saves only after half a minute
+_CLEANING_SECONDS = 1.2 * GRACE.total_seconds()  # old versions of the tables stay for their readers until then
 _PROGRESS_LINES = 10
 
 
@@ -44,7 +43,7 @@ def measure_soak(bench: Bench) -> Iterator[Figure]:
     times: list[float] = []
     for serial, path in enumerate(Random(0).choices(list(sources), k=saves), 1):
         save(path, with_function(sources[path], f"saved_{serial}"))
-        times += request_times(server, list(islice(cases, REQUESTS_PER_SAVE)))
+        times += request_times(server, list(islice(cases, bench.flags.requests)))
         wait_for(partial(declares, server.client, f"saved_{serial}"), f"save {serial}", patience=30)
         if serial % max(1, saves // _PROGRESS_LINES) == 0:
             store, rss = _store_megabytes(server), memory_of(server.client.process.pid).rss
@@ -52,9 +51,9 @@ def measure_soak(bench: Bench) -> Iterator[Figure]:
             print(f"{serial} saves in {time.monotonic() - started:.0f} s: {figures}", file=sys.stderr)
             largest_store, times = max(largest_store, store), []
 
-    time.sleep(_PUT_OFF_SECONDS)
+    time.sleep(_CLEANING_SECONDS)
     after = _condition_of(bench)
-    label = f"After {saves:,} saves and {saves * REQUESTS_PER_SAVE:,} requests"
+    label = f"After {saves:,} saves and {saves * bench.flags.requests:,} requests"
     rule = "1.2x the start"
     details = {"start": before.p95_ms}
     yield Figure("soak-request", f"{label}: request p95", after.p95_ms, "ms", 1.2 * before.p95_ms, rule, {}, details)
