@@ -8,6 +8,7 @@ import pytest
 from caretd.features.context import build
 from caretd.lsp.server import serve
 from caretd.session.hub import Hub
+from caretd_index.text.terms import parts_of
 from tests.support.live import until
 
 APP = "from store import Store\n\n\ndef run(store: Store):\n    store.\n"
@@ -88,3 +89,15 @@ async def test_a_save_after_the_prefetch_shows(served, project):
     project({"store.py": "class Store:\n    def fetch(self, key, default): ...\n"})
     answer = await editor.request("caretd/context", place | {"mode": "completion"})
     assert "def fetch(self, key, default)" in answer["text"]
+
+
+async def test_an_idle_workspace_packs_its_files_and_then_gives_the_same_answer(served):
+    editor, place, _, folder = served
+    before = await editor.request("caretd/context", place | {"mode": "completion"})
+    store = folder.workspace.tables.documents["store.py"]
+    await folder._forget_unless_edited()
+    assert "facts" in vars(store)
+    await folder._forget_derived()
+    assert "facts" not in vars(store)
+    assert not parts_of.cache_info().currsize
+    assert (await editor.request("caretd/context", place | {"mode": "completion"}))["text"] == before["text"]

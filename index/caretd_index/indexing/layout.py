@@ -104,6 +104,9 @@ class FileLayout:
         given: Answer = entry[0]
         return given
 
+    def forget_answers(self) -> None:
+        self._answers, self._changed, self._overlaid = {}, set(), None
+
     def has(self, path: str) -> bool:
         self._asked.add(path.rpartition("/")[2])
         return path in self._packages

@@ -83,6 +83,10 @@ class Tables:
         asked, answer = self._latest.get(kind, (None, None))
         return answer if asked == question else None
 
+    def forget_answers(self) -> None:
+        self._latest.clear()
+        self._current.layout.forget_answers()
+
     def number_of(self, path: str) -> int:
         """A file's number in the postings: a hash, so that ties rank alike whatever the order of indexing."""
         if path not in self._numbers:

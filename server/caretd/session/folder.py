@@ -20,7 +20,8 @@ from caretd.memory.sessions import Sessions
 from caretd.memory.storage.ownership import TRACES_NAME
 from caretd.memory.summariser import Summariser
 from caretd.places import CONFIG_NAME, cache_folder, make_private, state_folder
-from caretd.session.heap import Trimmer
+from caretd.session import heap
+from caretd.session.heap import Trimmer, clear_bounded_caches
 from caretd.session.hook_sessions import HookSessions
 from caretd.stores import LOCK_NAME, note_root
 from caretd.traces.log import TraceLog
@@ -62,8 +63,12 @@ class Folder:
         self.traces = TraceLog(state_folder(root) / TRACES_NAME)
         self.hook_sessions = HookSessions(state_folder(root) / _HOOKS)
         self._tasks = Tasks()
-        self._trimmer = Trimmer(self.workspace.rest, self._tasks)
-        self.workspace.loader.store.on_written = self._trimmer.trim_when_quiet
+        self._trimmers = [
+            Trimmer(self.workspace.rest, heap.QUIET_SECONDS, self._tasks),
+            Trimmer(self._forget_unless_edited, heap.IDLE_SECONDS, self._tasks),
+            Trimmer(self._forget_derived, heap.IDLE_SECONDS_OF_AN_EDITOR, self._tasks),
+        ]
+        self.workspace.loader.store.on_written = self._trim_when_quiet
         self._semantic_settings = self.live_config.config.semantic
         self.semantic = self._new_semantic()
         self._settled_generation = -1
@@ -110,7 +115,7 @@ class Folder:
 
     def give_way(self) -> None:
         """A request has come, and background work on its event loop must wait for a pause."""
-        self._trimmer.trim_when_quiet()
+        self._trim_when_quiet()
         self.workspace.loader.unpacked.wake()
         if self._graph_warming:
             self._graph_warming.cancel()
@@ -118,7 +123,8 @@ class Folder:
 
     async def close(self) -> None:
         self.workspace.listeners.clear()
-        self._trimmer.cancel()
+        for trimmer in self._trimmers:
+            trimmer.cancel()
         await self._tasks.cancel()
         await self.summariser.close()
         await self.semantic.close()
@@ -128,6 +134,18 @@ class Folder:
         self.sessions.close()
         self.traces.close()
         self._lock.release()
+
+    def _trim_when_quiet(self) -> None:
+        for trimmer in self._trimmers:
+            trimmer.trim_when_quiet()
+
+    async def _forget_unless_edited(self) -> None:
+        if not self.workspace.loader.buffers:
+            await self._forget_derived()
+
+    async def _forget_derived(self) -> None:
+        self.workspace.forget_derived()
+        clear_bounded_caches()
 
     def _claim_cache(self) -> Path | None:
         """Only the holder of the lock writes the store."""
@@ -149,7 +167,7 @@ class Folder:
             if await warm_up(self.workspace.tables, _PAUSE_SECONDS):
                 self._graph_warming = None
                 gc.freeze()
-                self._trimmer.trim_when_quiet()
+                self._trim_when_quiet()
 
         self._graph_warming = self._tasks.start(build())
 
@@ -176,7 +194,7 @@ class Folder:
             shortcuts,
             workspace.loader.store.catalogue,
         )
-        semantic.on_idle = self._trimmer.trim_when_quiet  # it has unpacked the files that it embedded
+        semantic.on_idle = self._trim_when_quiet  # it has unpacked the files that it embedded
         if semantic.sentences:
             semantic.sentences.embed_later(examples())
         return semantic
@@ -200,7 +218,7 @@ class Folder:
             if self._settled_generation != self.workspace.tables.generation:
                 self._settled_generation = self.workspace.tables.generation
                 self.semantic.catch_up(self.open_paths)
-                self._trimmer.trim_when_quiet()
+                self._trim_when_quiet()
 
 
 def _reason_not_to_index(root: Path) -> Reason | None:

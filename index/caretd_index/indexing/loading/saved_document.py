@@ -96,8 +96,14 @@ class UnpackedCache:
         self._max_lines = _MAX_LINES_AT_REST
         self._make_room()
 
+    def pack_all(self) -> None:
+        self._pack_down_to(0)
+
     def _make_room(self) -> None:
-        while self._lines > self._max_lines:
+        self._pack_down_to(self._max_lines)
+
+    def _pack_down_to(self, most: int) -> None:
+        while self._lines > most:
             oldest, lines = self._unpacked.popleft()
             self._lines -= lines
             if document := oldest():

@@ -193,6 +193,11 @@ class Workspace:
         if self._cache:
             await map_segments(self.tables.segments(), self._cache)
 
+    def forget_derived(self) -> None:
+        """Gives up all that a request can soon work out again."""
+        self.loader.unpacked.pack_all()
+        self.tables.forget_answers()
+
     def checkpoint(self) -> Checkpoint | None:
         return self.loader.checkpoint() if self.is_ready else None
 
