@@ -95,3 +95,12 @@ def test_a_variable_of_a_denied_file_and_a_masked_setting_show_no_value(project)
     assert all(path in printed for path in ("app.py", "compose.yaml", "page.html.erb", "application.properties"))
     assert "hunter2" not in printed
     assert SECRET not in printed
+
+
+@pytest.mark.parametrize("query", ["/shop/items/7/", "GET http://localhost:8000/shop/items/7/ gives a 500 at times"])
+def test_a_search_for_a_url_finds_its_handler(project, connect, shop, query):
+    client = connect(project(shop))
+    client.wait_until_ready()
+    best = client.request("caretd/search", {"query": query})["items"][0]
+    assert "def item(request, pk)" in best["text"]
+    assert "serves `ANY /shop/items/{pk}/`" in best["reason"]

@@ -17,7 +17,7 @@ from caretd_index.frameworks.routing.route import RouteReader
 from caretd_index.frameworks.rules import ANY, Argument, Attribute, Result, StringRule
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.semantics.facade import Semantics
-from caretd_index.semantics.values import Gap, Site, Values
+from caretd_index.semantics.values import BoundMember, Gap, Site, Values
 from caretd_index.text.terms import Field
 from caretd_index.workers.pacing import Sliced
 from caretd_parsers.model.expressions import Expression, last_name
@@ -117,6 +117,7 @@ class Dialect:
     registrars: str = ""  # calls, decorators and maps that declare filters and tags
     # By convention: a variable, given the file and the class or function that names it; and the helpers of a name.
     variable: Callable[[Wiring, Document, Definition | None, str], Iterable[Given]] = _nothing
+    member: Callable[[Wiring, Definition, str], Iterable[BoundMember]] = _nothing  # one that a type does not declare
     helpers: Callable[[Wiring, Document, str], Iterable[Definition]] = _nothing
 
 

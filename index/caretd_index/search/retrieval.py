@@ -20,6 +20,7 @@ from caretd_index.search.matches import QueryMatch
 from caretd_index.search.names import match_names
 from caretd_index.search.places import match_places
 from caretd_index.search.query import SearchQuery, Zone
+from caretd_index.search.requests import match_requests
 from caretd_index.search.scope import SearchScope
 from caretd_index.workers.pacing import finish
 
@@ -42,6 +43,7 @@ async def retrieve(snapshot: Snapshot, query: SearchQuery, scope: SearchScope) -
         chain(
             match_places(snapshot, query),
             match_names(snapshot, graph, query),
+            match_requests(snapshot, query),
             match_literals(snapshot, query),
             match_messages(query, _may_hold_messages(query, scores)),
         )

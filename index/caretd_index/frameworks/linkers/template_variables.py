@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from posixpath import basename
 
 from caretd_index.frameworks.project import MAX_STEPS
@@ -74,7 +75,7 @@ class TemplateVariables:
                     Given(site, tuple(v for each in values for v in self._member(site, each, name)))
                     for site, values in outer
                 ]
-                is_map = base == Name(WHOLE) and not any(each.values for each in found)
+                is_map = base == Name(WHOLE) and not any(isinstance(v, Instance) for e in outer for v in e.values)
                 return self.given(template, name) or found if is_map else found
             case Element(collection, position):
                 elements = self._wiring.semantics.elements
@@ -91,7 +92,9 @@ class TemplateVariables:
         is_java = isinstance(value, Instance) and value.type.document.facts.language == "java"
         names = (f"get{capital}", f"is{capital}", name) if is_java else (name,)
         found = (self._wiring.semantics.member(value, each) for each in names if isinstance(value, Instance | Declared))
-        return next(filter(None, found), [])[:1]
+        dialects = (each.templates for each in self._wiring.frameworks if each.templates)
+        made = (list(d.member(self._wiring, value.type, name)) for d in dialects if isinstance(value, Instance))
+        return next(filter(None, chain(found, made)), [])[:1]
 
     def _values_in_code(self, site: Site, name: str) -> Values:
         """For templates whose code is Ruby or PHP."""

@@ -8,6 +8,7 @@ from caretd_index.search.ranking import Hit
 _MAX_MATCHES = 2
 _MAX_ORIGIN = 60
 _NAMED = "declares `{name}`, which the query names"
+_SERVING = "serves `{origin}`, which the query names"
 _SENTENCES = {
     MatchKind.PHRASE: "line {line} has the phrase",
     MatchKind.PLACE: "the query points at line {line}",
@@ -44,4 +45,5 @@ def reason_for(hit: Hit) -> str:
 def _sentence(match: QueryMatch) -> str:
     name = match.definition.symbol.qualified_name if match.definition else ""
     origin = match.origin if len(match.origin) <= _MAX_ORIGIN else match.origin[:_MAX_ORIGIN] + "..."
-    return _SENTENCES[match.kind].format(line=match.line + 1, name=name, origin=origin)
+    is_a_handler = origin and _SENTENCES[match.kind] is _NAMED
+    return (_SERVING if is_a_handler else _SENTENCES[match.kind]).format(line=match.line + 1, name=name, origin=origin)

@@ -5,7 +5,7 @@ from caretd_index.frameworks.rules import ANY, EACH, LABELS, Argument, Attribute
 from caretd_index.frameworks.supported.django.lookups import EXPRESSIONS, OF_A_MODEL, LookupLinker
 from caretd_index.frameworks.supported.django.settings import SettingLinker
 from caretd_index.frameworks.supported.django.urls import read_urls
-from caretd_index.frameworks.supported.django.views import view_variable
+from caretd_index.frameworks.supported.django.views import form_field, view_variable
 from caretd_index.frameworks.wiring import Dialect, Framework
 from caretd_parsers.model.terms import Referent
 from caretd_parsers.templates.jinja import read_jinja
@@ -59,6 +59,7 @@ FRAMEWORK = Framework(
         find=in_templates_folder,
         registrars="filter simple_tag inclusion_tag simple_block_tag tag",
         variable=view_variable,
+        member=form_field,
     ),
     linkers=(LookupLinker, SettingLinker),
 )

@@ -139,8 +139,9 @@ class _UrlReader:
             project.text(written),
             not any(p.endswith(".path") for p in project.origins(project.site(call), call.expression)),
         )
-        prefix = mounting.prefix + (from_regex(text) if is_regex else respelt(text, ANGLES))
         yield spot_of(written) if HOLE in text else None
+        text = self._by_default(written) if HOLE in text else text
+        prefix = mounting.prefix + (from_regex(text) if is_regex else respelt(text, ANGLES))
         if (view.kind is TermKind.CALL and view.text == "include") or view.kind is TermKind.LIST:
             yield from self._of_include(view, mounting._replace(prefix=prefix))
         elif isinstance(view.expression, Member) and view.expression.name == "urls":
@@ -150,6 +151,15 @@ class _UrlReader:
             names = tuple(each + project.text(name) for each in mounting.namespaces) if name else ()
             handler = id_of(project, handler_in(project, view))
             yield Route(ANY_METHOD, prefix, spot_of(written), handler, names, spot_of(name) if name else None)
+
+    def _by_default(self, written: Term) -> str:
+        """With `prefix = ""` for a variable that some condition may set again."""
+        project = self._project
+        if written.kind is TermKind.STRING:
+            fillings = map(self._by_default, written.parts)
+            return re.sub(HOLE, lambda _: next(fillings, HOLE), written.text)
+        defaults = [each for each in dict.fromkeys(project.assigned(written)) if each.parent and not each.parent.column]
+        return project.text(defaults[0] if len(defaults) == 1 else written)
 
     def _of_include(self, include: Term, mounting: Mounting) -> Iterator[Route | Spot | None]:
         project = self._project

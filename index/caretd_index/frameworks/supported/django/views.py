@@ -1,4 +1,4 @@
-"""The variables that Django's generic views pass to their templates."""
+"""What Django's generic views and forms give their templates."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from caretd_index.frameworks.project import site_of
 from caretd_index.frameworks.wiring import Given, Wiring
 from caretd_index.indexing.document import Definition, Document
-from caretd_index.semantics.values import Foreign, Instance
+from caretd_index.semantics.values import BoundMember, Foreign, Instance
 from caretd_parsers.model.expressions import LIST, Literal, Name
+from caretd_parsers.model.facts import Kind
 
 _DEFAULT_TEMPLATE = re.compile(r"(\w+)/(\w+?)_(?:detail|list|form|confirm_delete)\.html$")
 
@@ -48,3 +49,10 @@ def model_of_class(wiring: Wiring, type: Definition) -> Definition | None:
 def _attribute(wiring: Wiring, type: Definition, name: str) -> str:
     values = (each.definition.symbol.value for each in wiring.semantics.member(Instance(type), name))
     return next((each.text or "" for each in values if isinstance(each, Literal)), "")
+
+
+def form_field(wiring: Wiring, form: Definition, name: str) -> list[BoundMember]:
+    """A model's form has the model's fields."""
+    model = model_of_class(wiring, form) if wiring.semantics.member(Instance(form), "Meta") else None
+    members = wiring.semantics.member(Instance(model), name) if model else []
+    return [each for each in members if each.definition.symbol.kind is Kind.FIELD]

@@ -22,8 +22,8 @@ _DOCKERFILE = re.compile(r"(?:^|/|\.)(?:Docker|Container)file(?:\.[\w-]+)?$")
 _IN_DOCKERFILE = re.compile(rf"(?:^\s*(?:ENV|ARG)\s+|\s(?=\w+=))({_NAME.pattern})\b")
 _IN_YAML = re.compile(rf"""\s*(?:-\s+(?:name:\s*)?)?["']?({_NAME.pattern})["']?\s*(?:[:=]|$)""")
 _SECTION = re.compile(r"\s*(?:-\s+)?(?:environment|env|variables|x-[\w-]*env\w*):")
-_EXPANDED = re.compile(rf"\$\{{?({_NAME.pattern})\b|\benv\(\"({_NAME.pattern})\"\)")
-_EXPANDING = ("yaml", "properties", "prisma", "bash")
+_EXPANDED = re.compile(rf"\$\{{?({_NAME.pattern})\b|\b(?:option_)?env!?\(\"({_NAME.pattern})\"\)")
+_EXPANDING = ("yaml", "properties", "prisma", "bash", "rust")
 _MAX_LINES_IN_SECTION = 300
 
 
@@ -58,7 +58,8 @@ class EnvironmentLinker(Linker):
             for found in (
                 _EXPANDED.finditer(text) if language in _EXPANDING or _DOCKERFILE.search(document.path) else ()
             ):
-                gap = Gap.CONVENTION if language == "bash" else None  # it may be the script's own
+                is_own = language == "bash" or (language == "rust" and found[1])  # a script's or a macro's, perhaps
+                gap = Gap.CONVENTION if is_own else None
                 yield line, found.start(found.lastindex or 0), found[found.lastindex or 0], Role.READ, gap
             for occurrence in occurrences_in(document, line, line + 1) if document.language else ():
                 if isinstance(named := named_by(occurrence.expression), Member) and _is_environment(named.base):
@@ -94,7 +95,7 @@ FRAMEWORK = Framework(
     strings=(
         Argument(VARIABLE, "environ getenv putenv Getenv LookupEnv Setenv Unsetenv", "os|syscall|System|"),
         Argument(VARIABLE, "get pop setdefault fetch key?", "environ|ENV|Deno.env"),
-        Argument(VARIABLE, "ENV $_ENV $_SERVER", ""),
+        Argument(VARIABLE, "ENV $_ENV $_SERVER env", ""),
         Argument(VARIABLE, "env", r"process|environ|environs"),
         Argument(VARIABLE, "str int bool list float url db json", "environ|environs"),
         Argument(VARIABLE, "config", "decouple|starlette"),

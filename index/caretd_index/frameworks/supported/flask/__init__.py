@@ -1,7 +1,8 @@
 from caretd_index.frameworks.linkers.template_files import in_templates_folder
 from caretd_index.frameworks.routing.route import ANGLES
 from caretd_index.frameworks.routing.routers import Routers
-from caretd_index.frameworks.rules import Argument
+from caretd_index.frameworks.rules import LABELS, Argument
+from caretd_index.frameworks.supported.flask.settings import ConfigLinker
 from caretd_index.frameworks.wiring import Dialect, Framework
 from caretd_parsers.model.terms import Referent
 from caretd_parsers.templates.jinja import read_jinja
@@ -13,6 +14,8 @@ FRAMEWORK = Framework(
     strings=(
         Argument(Referent.URL_NAME, "url_for", "flask", (0, "endpoint")),
         Argument(Referent.TEMPLATE, "render_template stream_template", "flask"),
+        Argument(Referent.SETTING, "config get setdefault", r"flask.*\.config"),
+        Argument(Referent.SETTING, "from_mapping update", r"flask.*\.config", (LABELS,)),
     ),
     routes=Routers(
         family="python",
@@ -36,4 +39,5 @@ FRAMEWORK = Framework(
         find=in_templates_folder,
         registrars="template_filter app_template_filter template_global app_template_global filters globals",
     ),
+    linkers=(ConfigLinker,),
 )

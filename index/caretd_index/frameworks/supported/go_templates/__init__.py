@@ -14,7 +14,7 @@ def _find(wiring: Wiring, quoted: Quoted) -> list[str]:
 FRAMEWORK = Framework(
     name="Go templates",
     family="go",
-    words="template ExecuteTemplate LoadHTMLGlob",
+    words="template ExecuteTemplate gin",
     strings=(
         Argument(Referent.TEMPLATE, "ExecuteTemplate HTML", "template|gin-gonic", (1,), context=(2,)),
         Argument(Referent.TEMPLATE, "ParseFiles ParseFS", "template", (EACH,)),

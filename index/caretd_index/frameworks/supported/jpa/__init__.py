@@ -74,18 +74,20 @@ class EntityLinker(Linker):
         symbol, entity = method.symbol, self._served(method)
         if entity is None or any(last_name(each) == "Query" for each in symbol.decorators):
             return
-        fields = [
-            each.definition
-            for each in self.semantics.members(Instance(entity))
-            if each.definition.symbol.kind is Kind.FIELD
-        ]
         for start in (each.end() for pattern in (_DERIVED, _JOINING) for each in pattern.finditer(symbol.name)):
-            rest = symbol.name[start].lower() + symbol.name[start + 1 :]
-            if fitting := [each for each in fields if re.match(rf"{each.symbol.name}(?![a-z])", rest)]:
-                field = max(fitting, key=lambda each: len(each.symbol.name))
-                yield Link(
-                    method.document, symbol.line, symbol.column + start, field.symbol.name, Referent.FIELD, (field,)
-                )
+            yield from self._of_path(method, entity, start)
+
+    def _of_path(self, method: Definition, entity: Definition, start: int) -> Iterator[Link]:
+        """`OwnerCity` is the `city` of the `owner`."""
+        symbol, members = method.symbol, (each.definition for each in self.semantics.members(Instance(entity)))
+        rest = symbol.name[start : start + 1].lower() + symbol.name[start + 1 :]
+        fields = (each for each in members if each.symbol.kind is Kind.FIELD)
+        if fitting := [each for each in fields if re.match(rf"{re.escape(each.symbol.name)}(?![a-z])", rest)]:
+            field = max(fitting, key=lambda each: len(each.symbol.name))
+            yield Link(method.document, symbol.line, symbol.column + start, field.symbol.name, Referent.FIELD, (field,))
+            if inner := self._entity_in(field):
+                end = start + len(field.symbol.name)
+                yield from self._of_path(method, inner, end + symbol.name.startswith("_", end))
 
     def _field(self, entity: Definition | None, name: str) -> list[Definition]:
         members = self.semantics.member(Instance(entity), name) if entity else []

@@ -33,7 +33,6 @@ FRAMEWORK = Framework(
         Argument(Referent.MESSAGE, "__ trans trans_choice", ""),
         Argument(Referent.SETTING, "config", ""),
         Argument(Referent.SETTING, "get set", "Config|config"),
-        Argument(Referent.VARIABLE, "env", ""),
         Argument(Referent.REQUEST, "url redirect", ANY),
     ),
     routes=read_routes,

@@ -8,6 +8,7 @@ from caretd_index.frameworks.routing.route import BRACES
 from caretd_index.frameworks.rules import ANY, Argument, Result
 from caretd_index.frameworks.supported.spring.models import model_attribute
 from caretd_index.frameworks.supported.spring.prefixes import whole_patterns
+from caretd_index.frameworks.supported.spring.properties import SETTINGS, PropertiesLinker
 from caretd_index.frameworks.wiring import Dialect, Framework, KeyFiles
 from caretd_parsers.model.terms import Referent
 from caretd_parsers.templates.markup import read_thymeleaf
@@ -47,7 +48,8 @@ FRAMEWORK = Framework(
         variable=model_attribute,
     ),
     keys=(
-        KeyFiles(Referent.SETTING, r"(?:^|/)(?:application|bootstrap)[\w-]*\.(?:properties|ya?ml)$"),
+        SETTINGS,
         KeyFiles(Referent.MESSAGE, r"(?:^|/)messages[\w-]*\.properties$"),
     ),
+    linkers=(PropertiesLinker,),
 )
