@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from caretd_index.check.problems import Fault, Problem
+from caretd_index.check.unseen import Unseen
 from caretd_index.check.versions import Versions
 from caretd_index.frameworks.application import Application
 from caretd_index.frameworks.links import Implied, Link
@@ -22,7 +23,6 @@ _FAULTS = {
 }
 _ROUTING = re.compile(r"urlpatterns|[Rr]oute|Blueprint|\bapp\.")
 _OF_A_LIBRARY = re.compile(r"(?:admin|account|django|registration|rest_framework)/")  # it may have overridden one
-_GIVEN_BY_A_MODEL = re.compile(r"id|pk|save|delete|clean|objects|get_\w+_display|\w+_(?:id|set)")
 
 
 def link_problems(versions: Versions) -> Iterator[Problem | None]:
@@ -84,7 +84,7 @@ def _lost_members(versions: Versions, old: Document) -> Iterator[Definition]:
                 and type.symbol.bases == member.parent.symbol.bases
                 and not after.member(Instance(type), "__getattr__")
             ):
-                is_model = after.models.orm_of(type) and not _GIVEN_BY_A_MODEL.fullmatch(symbol.name)
+                is_model = Unseen(after).is_models_own(member)
                 is_generated = type.symbol.decorators and old.facts.language == "java"
                 yield from [member] if is_model or not (after.outer_bases(Instance(type)) or is_generated) else ()
 

@@ -144,6 +144,7 @@ class NameCheck:
             return False
         # No library's member can take the place of one that overrides nothing.
         is_own = checks.is_type_checked and any(each.symbol.static or each.symbol.private for each in meant)
+        is_own = is_own or any(each.symbol.kind is Kind.FIELD and self._unseen.is_models_own(each) for each in meant)
         is_own = is_own and all(map(self._keeps_its_bases, types))
         if any(self._unseen.in_type(each) or (not is_own and self._unseen.in_bases(each)) for each in types):
             return False

@@ -20,6 +20,8 @@ from caretd_parsers.model.facts import CALLABLE_KINDS
 
 _IS_OPEN: WeakKeyDictionary[Document, bool] = WeakKeyDictionary()
 
+_GIVEN_BY_A_MODEL = re.compile(r"id|pk|save|delete|clean|objects|get_\w+_display|\w+_(?:id|set)")
+
 
 class Unseen:
     """Judges the files and types of one snapshot."""
@@ -55,6 +57,13 @@ class Unseen:
         """Whether it inherits from something that is not read."""
         plain, bases = checks_of(type.document).plain_bases, self._semantics.outer_bases(Instance(type))
         return not all(isinstance(base, Foreign) and base.name in plain for base in bases)
+
+    def is_models_own(self, member: Definition) -> bool:
+        """Whether it is a member of a model that no ORM would give it once it is gone."""
+        type = member.parent and self._snapshot.definition(member.parent.id)
+        return bool(type and self._semantics.models.orm_of(type)) and not _GIVEN_BY_A_MODEL.fullmatch(
+            member.symbol.name
+        )
 
     def on_disk(self, stem: str, suffixes: Iterable[str]) -> bool:
         """Whether a file or folder that is not indexed has this path, with any ending, or may have once it is built."""

@@ -27,7 +27,7 @@ _WITH = re.compile(r"(\w+)\s*=")
 _SELECTED = "*"
 
 _ANGULAR_WORDS = words("as else false in let null of then this track trackBy true typeof undefined")
-_ANGULAR_TEXT = re.compile(r"\{\{(?P<value>[^{}]*+)\}\}|@(?P<block>(?:else )?\w+)\s*(?:\((?P<head>[^{}]*)\)\s*)?\{|\}")
+_ANGULAR_TEXT = re.compile(r"\{\{(?P<value>[^{}]*+)\}\}|@(?P<block>(?:else )?\w+)\s*(?:\((?P<head>[^{}@]*)\)\s*)?\{|\}")
 _FOR = re.compile(r"\s*(?:let\s+)?(\w+)\s+of\s+([^;]*)")
 _ALIAS = re.compile(r"\bas\s+(\w+)")
 _INLINE = re.compile(r"\btemplate\s*:\s*`([^`]*)`")

@@ -137,7 +137,10 @@ def _fit(pattern: Sequence[str], segments: Sequence[str]) -> int | None:
 
 @lru_cache(maxsize=1024)
 def _takes(segment: str) -> Callable[[str], object]:
-    return re.compile(".+".join(map(re.escape, re.split(r"(?:\{[^{}]*\})+", segment)))).fullmatch
+    """Atomic groups, so that many parameters in one segment cannot make it backtrack."""
+    first, *rest = map(re.escape, re.split(r"(?:\{[^{}]*\})+", segment))
+    middle = "".join(f"(?>.+?{each})" for each in rest[:-1])
+    return re.compile(first + middle + "".join(f".+{each}" for each in rest[-1:])).fullmatch
 
 
 def _grouped(pairs: Iterable[tuple[Key, Value]]) -> dict[Key, list[Value]]:
