@@ -12,6 +12,7 @@ from caretd.traces.trace import Json
 _MAX_ROWS = 500
 _END_OF_LINE = 2**31 - 1
 _OF_A_PLACE = ("path", "uri", "range", "selectionRange", "lines")
+_ANY_JSON = ("value", "arguments", "inputSchema")  # a client's own, which may only look like a place
 _FILE_SCHEME = re.compile(r"^file:(///(?=[a-z]:)|//(?=/))?", re.IGNORECASE)
 
 
@@ -19,7 +20,9 @@ def fields_of(record: Json, root: Path) -> Json:
     """`values` has `[name, text]` for each plain field, and `tables` a table for each list of objects."""
     values, tables = [], []
     for name, value in record.items():
-        if isinstance(value, list) and value and all(isinstance(each, dict) for each in value):
+        if name in _ANY_JSON:
+            values.append([name, as_text(value)])
+        elif isinstance(value, list) and value and all(isinstance(each, dict) for each in value):
             tables.append(_table(name, value, root))
         elif value not in (None, "", [], {}):
             values.append([name, _cell(value, root)])
@@ -34,7 +37,11 @@ def as_text(value: object, indent: int | None = None) -> str:
 def _table(name: str, entries: list[Json], root: Path) -> Json:
     rows = [
         {"place": _place(each, root)}
-        | {key: _cell(value, root) for key, value in each.items() if key not in _OF_A_PLACE}
+        | {
+            key: as_text(value) if key in _ANY_JSON else _cell(value, root)
+            for key, value in each.items()
+            if key not in _OF_A_PLACE
+        }
         for each in entries[:_MAX_ROWS]
     ]
     columns = list(dict.fromkeys(key for row in rows for key, text in row.items() if text))
