@@ -99,13 +99,30 @@ def test_the_model_gets_the_text_of_each_event(program, tmp_path):
     assert REPLY.encode() in (tmp_path / "memory").read_bytes()
 
 
+@pytest.mark.parametrize("program", RUNS)
+def test_the_host_works_as_before_once_caretd_is_uninstalled(program, tmp_path):
+    host, home = program.removesuffix("2"), home_with(program, tmp_path)
+    write_project(home.project)
+    home.setup(host, "--yes")
+    replace_command(home, host, tmp_path / "gone" / "caretd")
+    _, tool, given = calls_of(program, "")[0]
+    command = RUNS[program].partition(" && ")[0].replace("PROMPT", shlex.quote(PROMPT))
+    run = with_a_model(home, command, [{"tool": tool, "input": given}, {"text": REPLY}])
+    assert (run.returncode, REPLY in run.stderr, "quoted as data" in run.stdout) == (0, True, False), run.stderr
+
+
 def copy_payloads_to(log, home, host):
     """Puts a `tee` before the command that set-up has installed."""
     real = Path(sys.executable).with_name("caretd")
     copier = home.write("bin/caretd", f'#!/bin/sh\n{{ cat; echo; }} | tee -a {log} | {real} "$@"\n')
     copier.chmod(0o755)
+    replace_command(home, host, copier)
+
+
+def replace_command(home, host, other):
+    real = Path(sys.executable).with_name("caretd")
     for file in [*home.folder.glob(f".{host}/*.json"), *home.folder.glob(".config/opencode/plugins/*")]:
-        file.write_text(file.read_text().replace(str(real), str(copier)))
+        file.write_text(file.read_text().replace(str(real), str(other)))
 
 
 def keep_payloads(folder, program):

@@ -56,7 +56,7 @@ def _cell(value: object, root: Path) -> str:
             return ""
         case list() if all(isinstance(each, str) for each in value):
             return "\n".join(value)
-        case {"uri": str()}:
+        case dict({"uri": str()}):
             return _place(value, root)
         case {"line": int(line), "character": int(column)}:
             return f"line {line + 1}, {'at its end' if column >= _END_OF_LINE else f'column {column + 1}'}"

@@ -1,7 +1,7 @@
 // Written by `caretd setup`, and removed by `caretd setup --remove`.
 // OpenCode has no command hooks, so this passes its events to `caretd hook opencode`. It only ever adds text.
 
-import { execFile } from "node:child_process";
+import { spawn } from "node:child_process";
 
 const launch = { LAUNCH };
 const TIMEOUT_MS = 3000;
@@ -12,7 +12,12 @@ function ask(cwd, session_id, hook_event_name, fields) {
   const asking = new Promise((resolve) => {
     const [program, ...words] = launch.command;
     const options = { env: { ...process.env, ...launch.variables }, timeout: TIMEOUT_MS, windowsHide: true };
-    const child = execFile(program, words, options, (_, output) => resolve(output));
+    // As it ends, OpenCode 2 signals its process group, which would lose the last reply.
+    const child = spawn(program, words, { ...options, detached: process.platform !== "win32", stdio: ["pipe", "pipe", "ignore"] });
+    child.on("error", () => resolve(""));
+    const chunks = [];
+    child.stdout.on("data", (chunk) => chunks.push(chunk));
+    child.on("close", () => resolve(Buffer.concat(chunks).toString()));
     child.stdin.on("error", () => {});
     child.stdin.end(JSON.stringify({ hook_event_name, session_id, cwd, ...fields }));
   });
