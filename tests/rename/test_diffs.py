@@ -60,3 +60,10 @@ def test_an_editor_renames_in_its_buffers_and_the_text_keeps_to_its_budget(proje
         assert client.request("caretd/rename", params | {"budget": budget})["tokens"] <= budget
     with pytest.raises(LspError, match="not a valid name"):
         client.request("textDocument/rename", params | {"newName": "a b"})
+
+
+def test_a_rename_waits_for_the_whole_index(project, connect):
+    users = {f"m{n}.py": f"from tax import rate\nrate({n})\n" for n in range(1500)}
+    client = connect(project(users | {"tax.py": "def rate(n): ...\n"}), ready=False)
+    plan = client.request("caretd/rename", {"name": "rate", "newName": "levy", "diff": False})
+    assert (plan["complete"], len(plan["edit"]["changes"]), plan["diff"]) == (True, 1501, "")

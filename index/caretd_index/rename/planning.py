@@ -113,9 +113,9 @@ def _doubts_of(semantics: Semantics, target: Definition) -> Iterator[Review]:
         yield Review(*place, Doubt.STORED)
     elif holder and symbol.kind not in TYPE_KINDS and not (symbol.static and document.rules.is_static):
         may_override = symbol.kind in CALLABLE_KINDS or not document.rules.is_static
-        if (has_unread_bases(semantics, holder) and may_override and not symbol.private) or (
-            is_marked_as_override(target) and not semantics.overridden(target)
-        ):
+        is_open = has_unread_bases(semantics, holder) and may_override and not symbol.private
+        is_usual = may_override and symbol.name in document.language.checks.library_methods
+        if is_open or is_usual or (is_marked_as_override(target) and not semantics.overridden(target)):
             yield Review(*place, Doubt.MAY_OVERRIDE)
     is_outer_type = symbol.kind in TYPE_KINDS and symbol.parent < 0
     if is_outer_type and document.path.endswith((".java", ".php")) and PurePosixPath(document.path).stem == symbol.name:

@@ -31,6 +31,7 @@ class CheckRules:
     global_names: frozenset[str] = frozenset()  # beside `Builtins.names`
     plain_bases: frozenset[str] = frozenset()  # types of libraries that give no members but `plain_members`
     plain_members: frozenset[str] = frozenset()
+    library_methods: frozenset[str] = frozenset()  # by which a type may satisfy a library's interface, unannounced
     plain_decorators: frozenset[str] | None = None  # they change no signature and add no member. None for all
     open_file: str = ""  # in a file's text: it may declare more than its facts show
     open_type: str = ""  # in a type's text: the same

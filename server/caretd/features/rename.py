@@ -17,7 +17,7 @@ _DOUBTS = {
     Doubt.OTHER_SPELLING: "it is a use that spells the name in another way",
     Doubt.SHARED_IMPORT: "this import also gives a symbol that keeps the name",
     Doubt.NOTEBOOK: "it is a use in a notebook, which is not edited",
-    Doubt.MAY_OVERRIDE: "it is renamed, but may override a library's member",
+    Doubt.MAY_OVERRIDE: "it is renamed, but may override or implement a library's member",
     Doubt.SAME_SHAPE: "its type has the same members, so one may be passed for the other",
     Doubt.STORED: "it is renamed, but it is a model's field, so the database may need a migration",
     Doubt.CALLED_BY_NAME: "it is renamed, but the language calls it by its old name",

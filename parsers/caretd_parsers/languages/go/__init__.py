@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from caretd_parsers.grammar.builtins import words
 from caretd_parsers.grammar.checks import Arity, CheckRules
 from caretd_parsers.grammar.grammar import Grammar, ImportedName
 from caretd_parsers.grammar.language import Language
@@ -125,6 +126,10 @@ LANGUAGE = Language(
         arity=Arity.EXACT,
         lists_all_builtins=True,
         global_names=frozenset({"_", "C"}),
+        library_methods=words("""As Close Error Flush Format GoString Is Len Less MarshalBinary MarshalJSON MarshalText
+            MarshalXML MarshalYAML Open Pop Push Read ReadAt ReadFrom RoundTrip Scan Seek ServeHTTP Set String Swap
+            UnmarshalBinary UnmarshalJSON UnmarshalText UnmarshalXML UnmarshalYAML Unwrap Value Write WriteHeader
+            WriteString WriteTo"""),
         open_file=r"(?m)^//\s*(?:go:build|\+build) .*\bignore\b",
     ),
     grammar=Grammar(

@@ -87,6 +87,8 @@ async def standard_rename(connection: Connection, params: StandardRenameParams) 
 
 
 async def _planned(connection: Connection, params: RenameParams) -> tuple[Folder, Rename, Frame]:
+    for each in list(connection.folders):  # half a rename is worse than a late one
+        await each.workspace.wait_until_ready()
     answers, frame = await in_folders(connection, params, partial(Analysis.rename, new_name=params.new_name))
     having = [entry for entry in answers.items() if entry[1].targets.found]
     if having[1:]:
