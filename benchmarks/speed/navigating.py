@@ -76,7 +76,7 @@ def impact(bench: Bench) -> Iterator[Figure]:
                 yield _timed(server.client, method, {})[0]
                 for file, text in originals.items():
                     file.write_text(text)
-                server.wait_until_ready()
+                _timed(server.client, "caretd/repoMap", {})  # the map catches up, as it would at rest
 
         yield _p95("check", "The check of a one-file change", list(times("caretd/check", _CHANGES, 1)), 150)
         yield _p95("impact", "The impact of a one-file change", list(times("caretd/impact", _CHANGES, 1)), 500)

@@ -32,7 +32,7 @@ from caretd_parsers.syntax.lexing import Lexical
 
 # For the search past the depth that was asked for, or on from a possible use. Steps rather than time, so that the same
 # state gives the same answer.
-_RATIONED_STEPS = 4000
+_RATIONED_STEPS = 2500
 _STEPS_FOR_A_SYMBOL = 8
 _COMMON = 200  # lines that hold a name. Past the direct users, such a name is not sought in every file
 MAX_STEPS = 40_000  # in all. A step is one use, or one file that has the name
