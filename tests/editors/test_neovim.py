@@ -25,6 +25,7 @@ FILES = {
         "def guess(thing):\n    return thing.hand_over(2)\n"
     ),
     "test_couriers.py": "from shop.couriers import Cyclist, send\n\n\ndef test_sending():\n    send(Cyclist())\n",
+    "notes.md": "Riders call `hand_over` at the door.\n",
     ".env": "KEY=value\n",
     "shop/checkout.py": (
         "from shop.shipping import ship_parcel\nfrom shop.tax import add_tax\n\n\ndef checkout(order):\n"

@@ -86,7 +86,7 @@ def test_side_view_shows_items_with_tokens_and_reasons(editor):
     context = editor.probe("api", "context")
     item = next(item for item in context["items"] if item.get("path") == "tax.py")
     expect(editor.row("definition")).to_contain_text("tokens")
-    expect(editor.row(CALLEE)).to_contain_text(f"{item['tokens']} · {item['reason']}")
+    expect(editor.row(CALLEE)).to_contain_text(f"{item['tokens']} tokens")
     expect(editor.status).to_contain_text(f"{context['mode']} · {context['tokens']} / {context['budget']:,} tokens")
 
 
@@ -268,11 +268,17 @@ def test_a_long_reason_can_be_read_whole(editor):
     paragraph = editor.page.locator(".monaco-hover p", has_text=CALLEE)
     assert paragraph.text_content() == reason
     assert paragraph.evaluate("p => p.scrollWidth <= p.closest('.monaco-hover').clientWidth")
-    editor.unfold(editor.row(CALLEE))
-    lines = editor.side_view.locator('[aria-level="3"] .monaco-icon-label-container')
-    expect(lines.first).to_be_visible()
-    assert " ".join(lines.all_text_contents()) == reason.replace(";", "")
+    lines = editor.side_view.locator('[aria-level="2"] .monaco-icon-label-container')
+    assert reason.replace(";", "") in " ".join(lines.all_text_contents())
     assert lines.evaluate_all("lines => lines.every(line => line.scrollWidth <= line.clientWidth)")
+
+
+def test_every_row_opens_something(editor):
+    editor.side_view.get_by_text("the cursor is in a call of").click()
+    editor.expect_cursor("tax.py", "Ln 1,")
+    editor.row("what the project is built on").click()
+    expect(editor.page.locator(".tab", has_text="caretd context.md")).to_be_visible()
+    editor.command("View: Close All Editor Groups")
 
 
 def test_a_warning_stands_at_the_top(editor):

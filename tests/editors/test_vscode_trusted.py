@@ -74,7 +74,7 @@ def editor(window, tmp_path):
 def test_references_are_listed_by_certainty(editor):
     editor.command("caretd: Find References")
     expect(editor.heading.first).to_contain_text("3 uses of Square.area")
-    expect(editor.side_view.get_by_role("tree").first.get_by_role("treeitem")).to_contain_text(
+    expect(editor.results).to_contain_text(
         ["exact", "return wall.area()", "dispatch", "return any_shape.area()", "possible", "return thing.area()"]
     )
     editor.row("paint.py:9").click()
@@ -102,9 +102,14 @@ def test_impact_lists_what_an_unsaved_change_affects_and_its_tests(editor):
     editor.go_to("shapes.py", 8, 17)
     editor.page.keyboard.insert_text("0")
     editor.command("caretd: Show Impact of Changes")
-    expect(editor.row("body · shapes.py:7")).to_contain_text("Square.area")
+    expect(editor.heading.first).to_contain_text("up to 2 steps away")
+    expect(editor.results.first).to_contain_text("affected")
     expect(editor.row("2 steps away · quote.py:4")).to_contain_text("price")
-    editor.row(re.compile(r"test_litres.*exact · test_paint\.py$")).click()
+    editor.result("Look one step further").click()
+    expect(editor.heading.first).to_contain_text("up to 3 steps away")
+    editor.result("affected").click()
+    expect(editor.row("body · shapes.py:7")).to_contain_text("Square.area")
+    editor.result("exact · 1 test").click()
     editor.expect_cursor("test_paint.py", "Ln 5,")
     editor.go_to("shapes.py", 1, 1)
     editor.command("File: Revert File")

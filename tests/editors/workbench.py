@@ -36,6 +36,7 @@ _SETTINGS = {
     "editor.quickSuggestions": {"other": "off"},
     "files.autoSave": "off",
     "git.enabled": False,
+    "terminal.integrated.gpuAcceleration": "off",  # its text is then in the page
     # Without a graphics card, drawing is most of a test's time.
     "editor.cursorBlinking": "solid",
     "editor.minimap.enabled": False,
@@ -115,13 +116,14 @@ class CodeServer:
 
     @contextmanager
     def open_window(self, browser, folder):
+        """On a folder, or on a `.code-workspace` file."""
         with browser.new_context(
             viewport={"width": 1400, "height": 900}, permissions=["clipboard-read", "clipboard-write"]
         ) as context:
             context.set_default_timeout(60_000)
             context.request.post(f"{self.url}/login", form={"password": self.password})
             page = context.new_page()
-            page.goto(f"{self.url}/?folder={folder}")
+            page.goto(f"{self.url}/?{'folder' if folder.is_dir() else 'workspace'}={folder}")
             yield Workbench(page, self.home)
 
 
@@ -131,6 +133,7 @@ class Workbench:
         self.status = page.locator('[id="caretd.caretd.status"]')
         self.side_view = page.locator(".sidebar")
         self.notifications = page.locator(".notification-list-item-message")
+        self.results = self.side_view.get_by_role("tree").first.get_by_role("treeitem")
         self.heading = self.side_view.locator(".message")
         self._picker = page.locator(".quick-input-widget")
         self._probe_folder = probe_folder
@@ -144,6 +147,10 @@ class Workbench:
     def pick(self, typed, label):
         self._picker.locator("input[type=text]").fill(typed)
         self.choice(label).click(position={"x": 10, "y": 10})  # a tooltip may cover its middle
+
+    def answer(self, text):
+        self._picker.locator("input[type=text]").fill(text)
+        self.page.keyboard.press("Enter")
 
     def choice(self, label):
         return self._picker.locator(".monaco-list-row", has_text=label).first
@@ -160,8 +167,12 @@ class Workbench:
         expect(self.page.locator('[id="status.editor.selection"]')).to_contain_text(position)
 
     def row(self, text):
-        """A row of the side view."""
-        return self.side_view.get_by_role("treeitem").filter(has_text=text).first
+        """A row of the side view, by its text or by the reason that stands under it."""
+        rows = self.side_view.get_by_role("treeitem")
+        return rows.filter(has_text=text).or_(self.side_view.get_by_role("treeitem", name=text)).first
+
+    def result(self, text):
+        return self.results.filter(has_text=text).first
 
     def unfold(self, row):
         row.locator(".monaco-tl-twistie").click()

@@ -1,14 +1,18 @@
 // The commands of the palette and the menus.
 
 import * as vscode from "vscode";
+import { showImpact } from "./changes/impact";
+import type { Problems } from "./changes/problems";
+import type { Renamer } from "./changes/rename";
+import { offerTests } from "./changes/tests";
 import type { Follower } from "./follower";
 import { install } from "./installation";
 import { messageOf, showError, withoutIcons } from "./messages";
 import { chooseDirection, hierarchyAt } from "./navigation/hierarchy";
-import { impactIn } from "./navigation/impact";
 import { referencesAt } from "./navigation/references";
+import { pickRoute } from "./navigation/routes";
 import type { Pins } from "./pins/pins";
-import type { Requester } from "./requester";
+import { folderOf, type Requester } from "./requester";
 import type { Server } from "./server";
 import { usage } from "./views/labels";
 import { showPreview } from "./views/preview";
@@ -24,23 +28,37 @@ interface Parts {
   follower: Follower;
   pins: Pins;
   results: ResultsTree;
+  problems: Problems;
+  renamer: Renamer;
 }
 
-export function registerCommands({ server, requester, follower, pins, results }: Parts): vscode.Disposable {
+export function registerCommands(parts: Parts): vscode.Disposable {
+  const { server, requester, follower, pins, results, problems, renamer } = parts;
+  const inFolder = (run: (folder: vscode.WorkspaceFolder) => unknown) => async () => {
+    const folder = await chooseFolder(requester);
+    return folder && run(folder);
+  };
   const commands: Record<string, (row?: Row) => unknown> = {
     showContext: showPreview,
     copyContext: () => copyContext(requester),
     listAllDropped: () => follower.listAllDropped(),
     search: () => showSearch(server),
-    findReferences: () => results.show(referencesAt(server, requester.requireCursor())),
+    findReferences: () => results.show((tracker) => referencesAt(server, tracker, requester.requireCursor())),
     showHierarchy: async () => {
       const [place, direction] = [requester.requireCursor(), await chooseDirection()];
-      if (direction) await results.show(hierarchyAt(server, place, direction));
+      if (direction) await results.show((tracker) => hierarchyAt(server, tracker, place, direction));
     },
-    showImpact: () => results.show(impactIn(server, requester.cursor?.uri)),
+    goToRoute: () => pickRoute(server),
+    check: inFolder((folder) => problems.checkNow(folder)),
+    rename: () => renamer.start(requester.requireCursor()),
+    showImpact: inFolder((folder) => showImpact(server, results, folder)),
+    runTests: inFolder(async ({ uri }) =>
+      offerTests(await server.request("caretd/impact", { folder: uri.toString() })),
+    ),
     closeResults: () => results.close(),
     openRow: (row) => row?.open?.(),
-    toggleNavigation,
+    toggleCheck: () => toggle("checkOnSave", "check on save"),
+    toggleNavigation: () => toggle("navigation", "standard navigation"),
     install: () => install(server),
     switchMode: () => switchMode(server, requester),
     pin: () => pinCursor(requester, pins),
@@ -67,12 +85,19 @@ async function copyContext(requester: Requester): Promise<void> {
   vscode.window.setStatusBarMessage(`Copied the context: ${usage(context)}`, NOTICE_MS);
 }
 
-async function toggleNavigation(): Promise<void> {
-  const settings = vscode.workspace.getConfiguration("caretd");
-  const navigates = !settings.get<boolean>("navigation");
+/** That of the cursor's file. With no cursor and several folders, the user chooses. */
+async function chooseFolder({ cursor }: Requester): Promise<vscode.WorkspaceFolder | undefined> {
+  const [first, second] = vscode.workspace.workspaceFolders ?? [];
+  if (!first) throw new Error("Open a folder to use caretd.");
+  return (cursor && folderOf(cursor.uri)) ?? (second ? vscode.window.showWorkspaceFolderPick() : first);
+}
+
+async function toggle(key: string, title: string): Promise<void> {
+  const settings = vscode.workspace.getConfiguration("caretd", null);
+  const isOn = !settings.get<boolean>(key);
   // Where the setting stands already. Otherwise among the user's, so that nothing is written inside the workspace.
-  await settings.update("navigation", navigates, settings.inspect("navigation")?.workspaceValue === undefined);
-  vscode.window.setStatusBarMessage(`caretd's standard navigation is ${navigates ? "on" : "off"}`, NOTICE_MS);
+  await settings.update(key, isOn, settings.inspect(key)?.workspaceValue === undefined);
+  vscode.window.setStatusBarMessage(`caretd's ${title} is ${isOn ? "on" : "off"}`, NOTICE_MS);
 }
 
 async function switchMode(server: Server, requester: Requester): Promise<void> {

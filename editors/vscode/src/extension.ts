@@ -5,6 +5,8 @@ import { type Api, createApi } from "./api";
 import { registerWithCopilot } from "./assistants/copilot";
 import { registerMcpServer } from "./assistants/mcp";
 import { registerTool } from "./assistants/tool";
+import { Problems } from "./changes/problems";
+import { Renamer } from "./changes/rename";
 import { registerCommands } from "./commands";
 import { findExecutable } from "./executable";
 import { Follower } from "./follower";
@@ -27,6 +29,8 @@ export function activate({ subscriptions, workspaceState }: vscode.ExtensionCont
   const requester = new Requester(server, pins, workspaceState);
   const follower = new Follower(server, requester, pins);
   const results = new ResultsTree();
+  const problems = new Problems(server);
+  const renamer = new Renamer(server, results);
   const followExecutable = async () => {
     if ((await findExecutable()) !== server.executable) await server.restart();
   };
@@ -36,11 +40,13 @@ export function activate({ subscriptions, workspaceState }: vscode.ExtensionCont
     requester,
     follower,
     results,
+    problems,
+    renamer,
     offerInstallation(server),
     showStatusBar(server, follower),
     showContextTree(follower),
     providePreview(follower),
-    registerCommands({ server, requester, follower, pins, results }),
+    registerCommands({ server, requester, follower, pins, results, problems, renamer }),
     registerTool(requester),
     registerMcpServer(server),
     registerWithCopilot(server, requester),

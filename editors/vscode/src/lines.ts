@@ -5,7 +5,11 @@ import * as vscode from "vscode";
 const LINE_END = /\r\n|\r|\n/;
 
 export function linesOf(document: vscode.TextDocument): string[] {
-  return document.getText().split(LINE_END);
+  return splitLines(document.getText());
+}
+
+export function splitLines(text: string): string[] {
+  return text.split(LINE_END);
 }
 
 /** Undefined when the file cannot be read as text. */

@@ -17,3 +17,7 @@ export function withoutLinks(text: string): string {
 export function showError(message: string, ...actions: string[]): Thenable<string | undefined> {
   return vscode.window.showErrorMessage(withoutLinks(message), ...actions);
 }
+
+export function showNotice(message: string): void {
+  void vscode.window.showInformationMessage(withoutLinks(message));
+}

@@ -1,47 +1,87 @@
 // The places in an answer: opening one, naming it, and showing its line.
 
+import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Range } from "vscode-languageclient";
 import { readLines } from "./lines";
 import type { Location } from "./protocol";
 import { editorRange } from "./ranges";
 
-export async function open({ uri, cell, ...inFile }: Location): Promise<void> {
+/** With what a `Tracker` adds. */
+export interface ShownPlace extends Location {
+  /** The text of its line. */
+  lineText?: string;
+  /** The code that stood there has been changed or deleted. */
+  isLost?: boolean;
+}
+
+export async function open(place: Location): Promise<void> {
+  const { uri, cell } = place;
   if (!uri) return;
-  let target = vscode.Uri.parse(uri);
-  if (cell) target = (await vscode.workspace.openNotebookDocument(target)).cellAt(cell.index).document.uri;
-  const start = rangeOf(cell ?? inFile)?.start;
+  let target = vscode.Uri.parse(cell?.uri ?? uri);
+  if (target.scheme === "file" && !(await exists(target))) {
+    throw new Error(`${vscode.workspace.asRelativePath(target)} has been deleted.`);
+  }
+  if (cell && !cell.uri) target = (await vscode.workspace.openNotebookDocument(target)).cellAt(cell.index).document.uri;
+  const start = rangeOf(place)?.start;
   await vscode.commands.executeCommand("vscode.open", target, {
     selection: start && editorRange({ start, end: start }),
   });
 }
 
+/** An answer's paths start at the first folder, unless they are absolute. */
+export function fileAt(name: string): { path: string; uri: string } {
+  const root = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? "";
+  return { path: name, uri: vscode.Uri.file(path.resolve(root, name)).toString() };
+}
+
 /** What follows a file's name: `:12`, or in a notebook ` cell 3:12`. */
 export function lineLabel(place: Location): string {
-  return `${place.cell ? ` cell ${place.cell.index + 1}` : ""}:${lineOf(place) + 1}`;
+  const range = rangeOf(place);
+  return `${place.cell ? ` cell ${place.cell.index + 1}` : ""}${range ? `:${range.start.line + 1}` : ""}`;
 }
 
-/** The text of each place's line. A file is read once. */
+/** The text of each place's line. */
 export function lineTexts(places: Location[]): Promise<string[]> {
-  const files = new Map<string, Promise<string[] | undefined>>();
-  return Promise.all(
-    places.map(async (place) => {
-      const uri = place.cell?.uri ?? place.uri;
-      if (!uri) return "";
-      const file = files.get(uri) ?? readLines(vscode.Uri.parse(uri));
-      files.set(uri, file);
-      const lines = place.cell && !place.cell.uri ? savedCell(await file, place.cell.index) : await file;
-      return lines?.[lineOf(place)]?.trim() ?? "";
-    }),
-  );
+  const read = lineReader();
+  return Promise.all(places.map(async (place) => (await read(place))?.[rangeOf(place)?.start.line ?? 0]?.trim() ?? ""));
 }
 
-function lineOf(place: Location): number {
-  return rangeOf(place.cell ?? place)?.start.line ?? 0;
+/** Gives the lines of a place's file or cell, and reads each once. */
+export function lineReader(
+  known?: (uri: vscode.Uri) => string[] | undefined,
+): (place: Location) => Promise<string[] | undefined> {
+  const texts = new Map<string, Promise<string[] | undefined>>();
+  const read = async (place: Location) => {
+    const uri = documentOf(place);
+    const lines = uri && (known?.(uri) ?? (await readLines(uri)));
+    return place.cell && !place.cell.uri ? savedCell(lines, place.cell.index) : lines;
+  };
+  return (place) => {
+    const key = `${place.cell?.index ?? ""} ${place.uri ?? ""}`;
+    const text = texts.get(key) ?? read(place);
+    texts.set(key, text);
+    return text;
+  };
 }
 
-function rangeOf({ selectionRange, range }: Location): Range | undefined {
+/** The file, or the cell of a notebook that is open. */
+export function documentOf(place: Location): vscode.Uri | undefined {
+  const uri = place.cell?.uri ?? place.uri;
+  return uri ? vscode.Uri.parse(uri) : undefined;
+}
+
+/** In its file, or in its cell. */
+export function rangeOf(place: Location): Range | undefined {
+  const { selectionRange, range } = place.cell ?? place;
   return selectionRange ?? range;
+}
+
+function exists(uri: vscode.Uri): Thenable<boolean> {
+  return vscode.workspace.fs.stat(uri).then(
+    () => true,
+    () => false,
+  );
 }
 
 function savedCell(notebook: string[] | undefined, index: number): string[] | undefined {

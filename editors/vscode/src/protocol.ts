@@ -1,6 +1,6 @@
 // The parts of docs/protocol.md that this client uses. Positions are LSP's, in UTF-16.
 
-import type { Position, Range, TextDocumentIdentifier } from "vscode-languageclient";
+import type { Position, Range, TextDocumentIdentifier, TextEdit } from "vscode-languageclient";
 
 export interface Diagnostic {
   range: Range;
@@ -111,28 +111,89 @@ export interface Reached extends CodeSymbol {
   certainty: Certainty;
 }
 
-export interface Reference extends Location {
+export interface InFile extends Location {
   path: string;
   uri: string;
   range: Range;
+}
+
+export interface Reference extends InFile {
   certainty: Certainty;
   role: string;
   container?: string;
   why?: string;
 }
 
+export interface Mention extends InFile {
+  kind: "code" | "string" | "comment" | "text";
+}
+
 export interface Listing extends Answer {
-  targets: { qualifiedName: string }[];
+  targets: { name: string; qualifiedName: string }[];
   total: number;
   remarks: string[];
 }
 
+export interface Uses extends Listing {
+  references: Reference[];
+  mentions: Mention[];
+  mentionTotal: number;
+}
+
+export interface Level extends Listing {
+  symbols: Reached[];
+}
+
+export interface Problem extends InFile {
+  code: string;
+  message: string;
+  cause?: CodeSymbol;
+}
+
+export interface Checked extends Answer {
+  total: number;
+  problems: Problem[];
+  remarks: string[];
+}
+
+export interface RenamePlan extends Answer, Pick<Listing, "targets" | "remarks"> {
+  edit: { changes: Record<string, TextEdit[]> };
+  moves: { oldUri: string; newUri: string }[];
+  review: (InFile & { why: string })[];
+}
+
+export interface Test extends Location {
+  path: string;
+  uri: string;
+  name?: string;
+  certainty: Certainty;
+  via: "changed" | "call" | "request" | "message" | "fixture" | "users" | "file";
+}
+
 export interface Impact extends Answer {
+  problems: Problem[];
   changed: (CodeSymbol & { change: "added" | "removed" | "signature" | "body" })[];
   affected: Reached[];
-  tests: { path: string; uri: string; name?: string; certainty: Certainty }[];
+  mentions: Mention[];
+  related: (Location & { path: string; uri: string; reason: string })[];
+  tests: Test[];
+  furtherTests: number;
+  commands: string[];
   otherFiles: string[];
   unreadFiles: string[];
+}
+
+export interface Route extends InFile {
+  method: string;
+  pattern: string;
+  name?: string;
+  handler?: CodeSymbol;
+}
+
+export interface Routes extends Answer {
+  total: number;
+  routes: Route[];
+  unfollowed: { path: string; line: number }[];
 }
 
 export interface Status {
@@ -152,13 +213,12 @@ export interface Requests {
     params: { query: string; limit?: number; budget?: number; trace?: boolean };
     result: Packed & { total: number };
   };
-  "caretd/references": { params: Target & Paging; result: Listing & { references: Reference[] } };
-  "caretd/hierarchy": { params: Target & Paging & { direction: Direction }; result: Listing & { symbols: Reached[] } };
-  "caretd/impact": { params: { folder?: string }; result: Impact };
-  "caretd/outline": {
-    params: { textDocument: TextDocumentIdentifier; trace?: boolean };
-    result: Answer & { symbols: CodeSymbol[] };
-  };
+  "caretd/references": { params: Target & Paging; result: Uses };
+  "caretd/hierarchy": { params: Target & Paging & { direction: Direction }; result: Level };
+  "caretd/routes": { params: Paging; result: Routes };
+  "caretd/check": { params: { folder: string; limit: number }; result: Checked };
+  "caretd/rename": { params: Target & { newName: string; diff: boolean }; result: RenamePlan };
+  "caretd/impact": { params: { folder?: string; depth?: number }; result: Impact };
   "caretd/symbol": { params: { name: string; budget?: number }; result: Packed };
   "caretd/repoMap": { params: { budget?: number; focus?: string[] }; result: Packed };
 }

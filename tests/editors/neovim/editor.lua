@@ -90,6 +90,11 @@ function M.open(path, opts)
   M.wait_for_cached("")
 end
 
+function M.commit()
+  vim.system({ "git", "add", "." }):wait()
+  vim.system({ "git", "-c", "user.name=t", "-c", "user.email=t@example.invalid", "commit", "-m." }):wait()
+end
+
 function M.text()
   return M.run(function()
     return table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, false), "\n")

@@ -7,15 +7,14 @@ local function offers_definitions(wanted)
   end, wanted)
 end
 
-vim.system({ "git", "add", "." }):wait()
-vim.system({ "git", "-c", "user.name=t", "-c", "user.email=t@example.invalid", "commit", "-m." }):wait()
+editor.commit()
 editor.open("shop/couriers.py")
 
 editor.type("7Gfh:Caretd references<CR>")
-editor.assert_equal(editor.wait_for_list("uses of Cyclist.hand_over"), {
-  "shop/couriers.py:12 [exact call]  return cyclist.hand_over(1)",
-  "shop/couriers.py:16 [possible call]  return thing.hand_over(2)",
-})
+local uses = editor.wait_for_list("uses of Cyclist.hand_over")
+editor.assert_equal(uses[1], "shop/couriers.py:12 [exact call]  return cyclist.hand_over(1)")
+editor.assert_has(uses[2], "shop/couriers.py:16 [possible call: ")
+editor.assert_equal(vim.list_slice(uses, 3), { "notes.md:1 [mention in text]  Riders call `hand_over` at the door." })
 
 editor.type(":cclose<CR>:Caretd supertypes<CR>")
 editor.assert_equal(editor.wait_for_list("supertypes of"), { "shop/couriers.py:2 [exact]  Courier.hand_over" })
@@ -45,8 +44,13 @@ offers_definitions(false)
 editor.type(":Caretd impact<CR>")
 editor.wait_for_message("No code differs")
 editor.type(":edit shop/couriers.py<CR>8GA * 2<Esc>:Caretd impact<CR>")
-local impact = table.concat(editor.wait_for_list("impact since HEAD"), "\n")
+local entries = editor.wait_for_list("impact since HEAD")
+local impact = table.concat(entries, "\n")
+editor.assert_has(entries[1], "up to 2 steps away")
+editor.assert_has(entries[2], "[affected, ")
 editor.assert_has(impact, "shop/couriers.py:7 [changed, body]  Cyclist.hand_over")
 editor.assert_has(impact, "shop/couriers.py:11 [affected, exact]  send")
-editor.assert_has(impact, "test_couriers.py:4 [test, exact]  test_sending")
+editor.assert_has(impact, "test_couriers.py:4 [test, exact, through other code]  test_sending")
+editor.type(":cclose<CR>:call setqflist([], 'f')<CR>:Caretd impact depth=1 HEAD<CR>")
+editor.assert_lacks(table.concat(editor.wait_for_list("impact since HEAD"), "\n"), "2 steps away")
 editor.quit()

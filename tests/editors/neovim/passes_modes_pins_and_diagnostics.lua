@@ -53,7 +53,7 @@ editor.assert_has(err.message, "budget")
 
 editor.type(":checkhealth caretd<CR>")
 editor.wait_for("a healthy workspace", function()
-  return vim.fn.search("ready: 6 files", "nw") > 0 and vim.fn.search([[ERROR\|WARNING]], "nw") == 0
+  return vim.fn.search("ready: 7 files", "nw") > 0 and vim.fn.search([[ERROR\|WARNING]], "nw") == 0
 end)
 editor.assert_equal(completions("help :Caretd-pin"), { ":Caretd-pin" })
 editor.quit()

@@ -60,6 +60,26 @@ const calls = {
     return found.map((place) => path.basename((place.uri ?? place.targetUri).path));
   },
 
+  // Unlike the keyboard, this needs no focus and adds no indentation.
+  insert(text) {
+    const editor = vscode.window.activeTextEditor;
+    return editor.edit((change) => change.insert(editor.selection.active, text));
+  },
+
+  async reset() {
+    const commands = ["action.files.saveAll", "action.closeAllEditors", "action.terminal.killAll", "action.closePanel"];
+    for (const each of commands) await vscode.commands.executeCommand(`workbench.${each}`);
+    for (const each of ["notifications.clearAll", "caretd.closeResults"]) await vscode.commands.executeCommand(each);
+  },
+
+  problems: () =>
+    vscode.languages
+      .getDiagnostics()
+      .flatMap(([uri, found]) => found.filter(({ source }) => source === "caretd").map((each) => [uri, each]))
+      .map(([uri, { range, code, message }]) => {
+        return `${vscode.workspace.asRelativePath(uri)}:${range.start.line + 1} ${code}: ${message}`;
+      }),
+
   configure: (key, value, section = "caretd") =>
     vscode.workspace.getConfiguration(section).update(key, value ?? undefined, true),
   closeEditor: () => vscode.commands.executeCommand("workbench.action.closeActiveEditor"),

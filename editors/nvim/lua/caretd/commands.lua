@@ -3,13 +3,16 @@ local clipboard = require("caretd.clipboard")
 local config = require("caretd.config")
 local context = require("caretd.context")
 local events = require("caretd.events")
+local impact = require("caretd.impact")
 local navigation = require("caretd.navigation")
 local pins = require("caretd.pins")
 local place = require("caretd.place")
 local positions = require("caretd.positions")
 local prefetch = require("caretd.prefetch")
 local preview = require("caretd.preview")
+local problems = require("caretd.problems")
 local quickfix = require("caretd.quickfix")
+local rename = require("caretd.rename")
 local server = require("caretd.server")
 local status = require("caretd.status")
 
@@ -103,8 +106,32 @@ for _, direction in ipairs(navigation.DIRECTIONS) do
   end
 end
 
-function subcommands.impact(base)
-  navigation.impact(base, on_success)
+function subcommands.routes(query)
+  navigation.routes(query, on_success)
+end
+
+function subcommands.check(argument)
+  if argument ~= "on" and argument ~= "off" then
+    return problems.list(argument, on_success)
+  end
+  config.options.check_on_save = argument == "on"
+  problems.clear()
+  problems.check_soon(place.buffer())
+  say("check on save is " .. argument)
+end
+
+function subcommands.rename(new_name)
+  rename.start(new_name, on_success)
+end
+
+function subcommands.impact(argument)
+  local words = " " .. (argument or "")
+  local depth, base = words:match("%sdepth=(%d+)"), vim.trim((words:gsub("%sdepth=%d+", "")))
+  impact.list(base ~= "" and base or nil, tonumber(depth) or impact.USUAL_DEPTH, on_success)
+end
+
+function subcommands.test(base)
+  impact.offer_tests(base, on_success)
 end
 
 function subcommands.navigation(state)
@@ -210,7 +237,7 @@ function M.complete(lead, line)
     choices = modes_of(client and status.of(client))
   elseif before == "pin" then
     choices = { "clear" }
-  elseif before == "navigation" then
+  elseif before == "navigation" or before == "check" then
     choices = { "on", "off" }
   end
   return vim.tbl_filter(function(choice)

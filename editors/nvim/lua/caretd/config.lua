@@ -8,12 +8,20 @@ local M = {}
 ---@field format? string
 ---@field encoding? string
 ---@field prefetch? boolean
+---@field check_on_save? boolean
 ---@field navigation? boolean
 ---@field delay_ms? integer
 ---@field timeout_ms? integer
 ---@field should_attach? fun(bufnr: integer): boolean
 
-local defaults = { cmd = { "caretd", "lsp" }, prefetch = true, navigation = false, delay_ms = 60, timeout_ms = 30000 }
+local defaults = {
+  cmd = { "caretd", "lsp" },
+  prefetch = true,
+  check_on_save = true,
+  navigation = false,
+  delay_ms = 60,
+  timeout_ms = 30000,
+}
 
 local function of_type(name, description)
   return {
@@ -47,6 +55,7 @@ local rules = {
   format = text,
   encoding = text,
   prefetch = of_type("boolean", "true or false"),
+  check_on_save = of_type("boolean", "true or false"),
   navigation = of_type("boolean", "true or false"),
   delay_ms = whole_number,
   timeout_ms = whole_number,

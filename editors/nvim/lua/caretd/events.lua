@@ -3,6 +3,7 @@ local config = require("caretd.config")
 local pins = require("caretd.pins")
 local place = require("caretd.place")
 local prefetch = require("caretd.prefetch")
+local problems = require("caretd.problems")
 local server = require("caretd.server")
 local status = require("caretd.status")
 
@@ -55,6 +56,9 @@ local function on_status(event)
   local latest = prefetch.latest(place.buffer())
   local was_loading = latest and not latest.complete and #latest.warnings == 0 -- what a warning names will not come
   local is_news = state ~= states[client_id] or (state == "ready" and was_loading)
+  if state == "ready" and states[client_id] ~= "ready" then
+    problems.check_soon(place.buffer())
+  end
   states[client_id] = state
   -- A server that stopped is started again by the user's next move, not behind their back.
   if is_news and state ~= "stopped" then
@@ -86,6 +90,12 @@ function M.listen()
   on("BufUnload", function(event)
     pins.on_unload(event.buf)
     prefetch.forget(event.buf)
+  end)
+  on("BufWritePost", function(event)
+    problems.check_soon(event.buf)
+  end)
+  on({ "FocusGained", "TermLeave", "ShellCmdPost", "BufReadPost" }, function()
+    problems.verify_soon(place.buffer())
   end)
   on("LspProgress", on_progress)
   on("User", on_status, "CaretdStatus")

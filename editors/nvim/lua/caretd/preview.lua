@@ -103,8 +103,7 @@ end
 local function jump(item)
   if item and item.uri then
     close()
-    local start = quickfix.start_of(item)
-    vim.lsp.util.show_document({ uri = item.uri, range = { start = start, ["end"] = start } }, "utf-16")
+    quickfix.jump(item)
   end
 end
 

@@ -1,4 +1,6 @@
 -- Places as a quickfix list.
+local tracking = require("caretd.tracking")
+
 local M = {}
 
 ---@class caretd.Entry
@@ -7,18 +9,22 @@ local M = {}
 ---@field note? string
 
 --- Where a place opens: the line that its reason is about.
----@param place table
----@return lsp.Position
-function M.start_of(place)
+local function start_of(place)
   local range = place.selectionRange or place.range
   return range and range.start or { line = 0, character = 0 }
+end
+
+---@param place table
+function M.jump(place)
+  local start = start_of(place)
+  vim.lsp.util.show_document({ uri = place.uri, range = { start = start, ["end"] = start } }, "utf-16")
 end
 
 local function items_of(entries)
   local locations = {}
   for index, entry in ipairs(entries) do
     if entry.place then
-      local start = M.start_of(entry.place)
+      local start = start_of(entry.place)
       table.insert(locations, { uri = entry.place.uri, range = { start = start, ["end"] = start }, index = index })
     end
   end
@@ -30,7 +36,7 @@ local function items_of(entries)
   for index, entry in ipairs(entries) do
     local item = items[index] or {}
     item.text = (entry.note and "[" .. entry.note .. "]  " or "") .. (entry.text or vim.trim(item.text))
-    items[index] = item
+    items[index], item.user_data = item, index
   end
   return items
 end
@@ -47,7 +53,9 @@ function M.show(title, entries, remarks)
     return { text = remark }
   end, remarks)
   vim.fn.setqflist({}, " ", { title = title, items = items_of(vim.list_extend(all, entries)) })
+  tracking.follow_list()
   vim.cmd("botright copen")
+  vim.wo[0][0].wrap, vim.wo[0][0].linebreak = true, true -- or a long reason would be cut off
 end
 
 --- All that an answer says of its own gaps.
@@ -55,8 +63,8 @@ end
 ---@return string[]
 function M.caveats(result)
   local caveats = vim.list_extend(vim.deepcopy(result.remarks or {}), result.warnings)
-  if not result.complete then
-    table.insert(caveats, "Indexing is not finished, so this may be incomplete.")
+  if not (result.complete or table.concat(caveats):find("incomplete")) then
+    table.insert(caveats, "This may be incomplete.")
   end
   return caveats
 end

@@ -1,9 +1,10 @@
 // Callers, callees, subtypes or supertypes, as a tree that grows where it is unfolded.
 
 import * as vscode from "vscode";
-import type { Direction, Listing, Reached, Target } from "../protocol";
+import type { Direction, Level, Reached, Target } from "../protocol";
 import type { Place } from "../requester";
 import type { Server } from "../server";
+import type { Tracker } from "../tracking/tracker";
 import { counted } from "../views/labels";
 import type { Results } from "../views/resultsTree";
 import { folded, heading, type Row, sentenceRows } from "../views/rows";
@@ -22,27 +23,57 @@ export async function chooseDirection(): Promise<Direction | undefined> {
   return choice?.direction as Direction | undefined;
 }
 
-export async function hierarchyAt(server: Server, place: Place, direction: Direction): Promise<Results> {
-  const { answer, rows } = await level(server, targetAt(place), direction);
-  const summary = `${counted(answer.total, direction.slice(0, -1))} of ${namesOf(answer)}`;
-  const message = heading(answer.targets.length > 0 && summary, ...caveats(answer));
-  return { title: DIRECTIONS[direction].label, message, rows };
+export async function hierarchyAt(server: Server, tracker: Tracker, at: Place, direction: Direction): Promise<Results> {
+  const hierarchy = new Hierarchy(server, tracker, direction);
+  const level = await hierarchy.ask(targetAt(at));
+  const summary = `${counted(level.total, direction.slice(0, -1))} of ${namesOf(level)}`;
+  const message = heading(level.targets.length > 0 && summary, ...caveats(level));
+  return { title: DIRECTIONS[direction].label, message, rows: () => hierarchy.rowsOf(level) };
 }
 
-async function level(server: Server, target: Target, direction: Direction): Promise<{ answer: Listing; rows: Row[] }> {
-  const pages = await allPages((paging) => server.request("caretd/hierarchy", { ...target, ...paging, direction }));
-  const rows = pages.flatMap((page) => page.symbols).map((symbol) => relativeRow(server, symbol, direction));
-  return { answer: pages[0], rows };
-}
+class Hierarchy {
+  /** What each unfolded row has led to, so that a redraw asks nothing. */
+  private readonly levels = new Map<Reached, Level>();
 
-function relativeRow(server: Server, symbol: Reached, direction: Direction): Row {
-  const { kind, certainty } = symbol;
-  const row = withCertainty(symbolRow(symbol, certainty, CERTAINTIES[certainty].meaning), certainty);
-  if (kind === "file") return row;
-  const children = async () => {
-    const { answer, rows } = await level(server, targetOf(symbol), direction);
-    const notes = rows.length ? answer.remarks : [`No ${direction}.`, ...answer.remarks];
-    return [...rows, ...notes.flatMap(sentenceRows)];
-  };
-  return { ...row, ...folded(children) };
+  constructor(
+    private readonly server: Server,
+    private readonly tracker: Tracker,
+    private readonly direction: Direction,
+  ) {}
+
+  ask(target: Target): Promise<Level> {
+    const params = { ...target, direction: this.direction };
+    return this.tracker.follow(
+      async () => {
+        const pages = await allPages((paging) => this.server.request("caretd/hierarchy", { ...params, ...paging }));
+        return { ...pages[0], symbols: pages.flatMap((page) => page.symbols) };
+      },
+      (level) => level.symbols,
+    );
+  }
+
+  rowsOf({ symbols }: Level): Row[] {
+    return symbols.map((symbol) => {
+      const { kind, certainty } = symbol;
+      const row = withCertainty(symbolRow(this.tracker, symbol, certainty, CERTAINTIES[certainty].meaning), certainty);
+      return kind === "file" ? row : { ...row, ...folded(() => this.rowsUnder(symbol, row)) };
+    });
+  }
+
+  private async rowsUnder(symbol: Reached, row: Row): Promise<Row[]> {
+    const level = this.levels.get(symbol) ?? (await this.askAbout(symbol));
+    if (!level) return sentenceRows(`${symbol.name} is no longer there. Show the hierarchy again.`, row.open);
+    this.levels.set(symbol, level);
+    const notes = [...(level.symbols.length ? [] : [`No ${this.direction}.`]), ...caveats(level)];
+    return [...this.rowsOf(level), ...notes.flatMap((note) => sentenceRows(note, row.open))];
+  }
+
+  /** Undefined rather than an answer about another symbol. */
+  private async askAbout(symbol: Reached): Promise<Level | undefined> {
+    const { cell, path, qualifiedName } = symbol;
+    // The server knows no position in the cell of a notebook that is not open.
+    const target = cell && !cell.uri ? { name: `${path}:${qualifiedName}` } : await targetOf(this.tracker, symbol);
+    const level = target && (await this.ask(target));
+    return level?.targets.some((each) => each.name === symbol.name) ? level : undefined;
+  }
 }

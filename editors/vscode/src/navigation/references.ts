@@ -1,38 +1,42 @@
-// The uses of the symbol at the cursor, by certainty.
+// The uses of the symbol at the cursor, by certainty, and under them the other lines that hold its name.
 
-import { lineLabel, lineTexts, open } from "../places";
 import type { Reference } from "../protocol";
 import type { Place } from "../requester";
 import type { Server } from "../server";
-import { baseName, count, counted, shortened } from "../views/labels";
+import type { Tracker } from "../tracking/tracker";
+import { count, counted } from "../views/labels";
 import type { Results } from "../views/resultsTree";
-import { fileIcon, group, heading, paragraphs, type Row } from "../views/rows";
-import { allPages, caveats, CERTAINTIES, namesOf, targetAt } from "./findings";
+import { byReason, group, heading, type Row } from "../views/rows";
+import { allPages, caveats, CERTAINTIES, lineRow, mentionRows, namesOf, targetAt } from "./findings";
 
-const MAX_LINE_LENGTH = 200;
+const MENTION = "A mention holds the name where caretd cannot tell what it means, as in a string or a template.";
 
-export async function referencesAt(server: Server, place: Place): Promise<Results> {
-  const pages = await allPages((paging) => server.request("caretd/references", { ...targetAt(place), ...paging }));
-  const [[first], uses] = [pages, pages.flatMap((page) => page.references)];
-  const lines = await lineTexts(uses);
+export async function referencesAt(server: Server, tracker: Tracker, place: Place): Promise<Results> {
+  const pages = await tracker.follow(
+    () => allPages((paging) => server.request("caretd/references", { ...targetAt(place), ...paging })),
+    (all) => all.flatMap((page) => [...page.references, ...page.mentions]),
+  );
+  const [first] = pages;
+  const [uses, mentions] = [pages.flatMap((page) => page.references), pages.flatMap((page) => page.mentions)];
   // No groups by file within these: with two levels unfolded from the start, VS Code may leave groups empty.
-  const groups = Object.entries(CERTAINTIES).map(([certainty, { icon, meaning }]) => {
-    const rows = uses.flatMap((use, at) => (use.certainty === certainty ? [referenceRow(use, lines[at])] : []));
-    return { ...group(certainty, icon, count(rows.length), rows), tooltip: meaning };
-  });
-  const summary = first.targets.length > 0 && `${counted(first.total, "use")} of ${namesOf(first)}`;
-  const rows = groups.filter((row) => row.children?.length);
+  const rows = () => [
+    ...Object.entries(CERTAINTIES).map(([certainty, { icon, meaning }]) => {
+      const found = uses.filter((use) => use.certainty === certainty);
+      const inside = byReason(
+        found,
+        (use) => use.why,
+        (use) => referenceRow(tracker, use),
+      );
+      return { ...group(certainty, icon, count(found.length), inside), tooltip: meaning };
+    }),
+    { ...group("mentions", "quote", count(mentions.length), mentionRows(tracker, mentions)), tooltip: MENTION },
+  ];
+  const others = mentions.length ? `, and ${counted(mentions.length, "mention")}` : "";
+  const summary = first.targets.length > 0 && `${counted(first.total, "use")} of ${namesOf(first)}${others}`;
   return { title: "References", message: heading(summary, ...caveats(first)), rows };
 }
 
-function referenceRow(use: Reference, line = ""): Row {
-  const { path, uri, role, container, certainty, why } = use;
-  const [code, what] = [shortened(line, MAX_LINE_LENGTH), container ? `${role} in ${container}` : role];
-  return {
-    label: baseName(path) + lineLabel(use),
-    description: code,
-    hover: () => paragraphs(path + lineLabel(use), what, CERTAINTIES[certainty].meaning, why).appendCodeblock(code),
-    open: () => open(use),
-    ...fileIcon(uri),
-  };
+function referenceRow(tracker: Tracker, use: Reference): Row {
+  const { role, container, certainty, why } = use;
+  return lineRow(tracker, use, container ? `${role} in ${container}` : role, CERTAINTIES[certainty].meaning, why);
 }

@@ -2,11 +2,13 @@
 
 import * as vscode from "vscode";
 import type { Follower, Snapshot } from "../follower";
+import { showNotice } from "../messages";
 import type { StoredPin } from "../pins/pins";
 import { open } from "../places";
 import type { Candidate, Context, Item, PinOutcome } from "../protocol";
-import { baseName, count, fullName, lineNumbers, shortName, spanOf, usage, warningsOf } from "./labels";
-import { createTree, fileIcon, folded, group, heading, paragraphs, sentenceRows, warning } from "./rows";
+import { baseName, count, counted, fullName, lineNumbers, shortName, spanOf, usage, warningsOf } from "./labels";
+import { showPreview } from "./preview";
+import { createTree, fileIcon, folded, group, heading, paragraphs, warning, withReason } from "./rows";
 import type { Row } from "./rows";
 
 const SOURCE_ICONS: Record<string, string> = {
@@ -52,18 +54,20 @@ function topRows({ context, pins }: Snapshot): Row[] {
   const groups = sources.map((source) => {
     const kept = items.filter((item) => item.source === source).toSorted((a, b) => b.score - a.score);
     const tokens = kept.reduce((sum, item) => sum + item.tokens, 0);
-    return group(source, SOURCE_ICONS[source] ?? "circle", `${count(tokens)} tokens`, kept.map(candidateRow));
+    return group(source, SOURCE_ICONS[source] ?? "circle", `${count(tokens)} tokens`, kept.flatMap(candidateRows));
   });
   const outcomes = [...(context?.pins ?? [])];
-  const pinned = pins.map((pin) => pinRow(pin, pin.isLost ? LOST : outcomes.shift()));
+  const pinned = pins.flatMap((pin) => pinRows(pin, pin.isLost ? LOST : outcomes.shift()));
+  const dropped = context ? [droppedGroup(context)] : [];
   // The id lets VS Code remember a fold from one cursor to the next.
-  return [group("pinned", "pinned", count(pins.length), pinned), ...groups, ...(context ? [droppedGroup(context)] : [])]
-    .filter((row) => row.children?.length)
-    .map((row) => ({ ...row, id: row.label }));
+  return [group("pinned", "pinned", count(pins.length), pinned), ...groups, ...dropped].map((row) => ({
+    ...row,
+    id: row.label,
+  }));
 }
 
 function droppedGroup({ dropped, droppedTotal }: Context): Row {
-  const rows = dropped.map(candidateRow);
+  const rows = dropped.flatMap(candidateRows);
   if (droppedTotal > dropped.length) {
     const command = { command: "caretd.listAllDropped", title: "Show All" };
     rows.push({ label: `Show ${count(droppedTotal - dropped.length)} more`, command });
@@ -71,31 +75,34 @@ function droppedGroup({ dropped, droppedTotal }: Context): Row {
   return { ...group("dropped", "circle-slash", count(droppedTotal), rows), ...folded(rows) };
 }
 
-function candidateRow(candidate: Candidate): Row {
+function candidateRows(candidate: Candidate | Item): Row[] {
   const { uri, tokens, reason } = candidate;
-  return {
+  // What stands in no file, such as a session's memory, can be read in the context's text, unless it was dropped.
+  const show = "text" in candidate ? showPreview : () => showNotice(`Dropped from ${candidate.source}: ${reason}`);
+  const row = {
     label: shortName(candidate),
-    description: `${count(tokens)} · ${reason}`,
+    description: counted(tokens, "token"),
     hover: () => tooltip(candidate),
-    ...folded(reason.split("; ").flatMap(sentenceRows)),
-    ...(uri ? { ...fileIcon(uri), open: () => open(candidate) } : { iconPath: new vscode.ThemeIcon("note") }),
+    ...(uri
+      ? { ...fileIcon(uri), open: () => open(candidate) }
+      : { iconPath: new vscode.ThemeIcon("note"), open: show }),
   };
+  return withReason(row, reason);
 }
 
-function pinRow(pin: StoredPin, outcome?: PinOutcome): Row {
+function pinRows(pin: StoredPin, outcome?: PinOutcome): Row[] {
   const lines = pin.range && !pin.isLost ? `:${lineNumbers(spanOf(pin.range))}` : "";
   const uri = vscode.Uri.parse(pin.uri);
   const fate = outcome?.reason && `${outcome.state === "absent" ? "left out" : "shortened"}: ${outcome.reason}`;
   const flag = new vscode.ThemeIcon("warning", new vscode.ThemeColor("list.warningForeground"));
-  return {
+  const row = {
     label: baseName(uri.path) + lines,
-    description: fate,
     hover: () => paragraphs(vscode.workspace.asRelativePath(uri) + lines, fate),
     pin,
     contextValue: "pin",
     open: () => open(pin),
-    ...(fate ? { iconPath: flag, ...folded(sentenceRows(fate)) } : fileIcon(pin.uri)),
   };
+  return fate ? withReason({ ...row, iconPath: flag }, fate) : [{ ...row, ...fileIcon(pin.uri) }];
 }
 
 function tooltip(candidate: Candidate | Item): vscode.MarkdownString {

@@ -5,7 +5,7 @@ import { withoutLinks } from "../messages";
 import type { StoredPin } from "../pins/pins";
 
 // What fits in a side bar of the default width, two levels deep.
-const ROW_CHARACTERS = 32;
+const ROW_CHARACTERS = 38;
 
 export interface Row extends Readonly<vscode.TreeItem> {
   label: string;
@@ -17,6 +17,7 @@ export interface Row extends Readonly<vscode.TreeItem> {
   pin?: StoredPin;
 }
 
+/** A group with no rows is left out. */
 export function createTree(id: string, top: () => Row[], changed: vscode.Event<void>): vscode.TreeView<Row> {
   return vscode.window.createTreeView<Row>(id, {
     treeDataProvider: {
@@ -25,7 +26,10 @@ export function createTree(id: string, top: () => Row[], changed: vscode.Event<v
         const command = row.open && { command: "caretd.openRow", title: "Open", arguments: [row] };
         return Object.assign(new vscode.TreeItem(row.label), { command }, row);
       },
-      getChildren: (row) => (!row ? top() : typeof row.children === "function" ? row.children() : row.children),
+      getChildren: (row) => {
+        if (!row) return top().filter(({ children }) => !Array.isArray(children) || children.length);
+        return typeof row.children === "function" ? row.children() : row.children;
+      },
       resolveTreeItem: (item, { hover }) => Object.assign(item, { tooltip: hover?.() }),
     },
   });
@@ -49,10 +53,38 @@ export function folded(children: Row["children"]): Partial<Row> {
   return { children, collapsibleState: vscode.TreeItemCollapsibleState.Collapsed };
 }
 
-/** A row cannot wrap, so a sentence takes several. */
-export function sentenceRows(sentence: string): Row[] {
+/** A row that does something. */
+export function action(label: string, icon: string, open: () => unknown): Row {
+  return { label, open, iconPath: new vscode.ThemeIcon(icon, new vscode.ThemeColor("textLink.foreground")) };
+}
+
+/** A row cannot wrap, so a sentence takes several, in dim type. Each opens what the sentence is about. */
+export function sentenceRows(sentence: string, open: Row["open"]): Row[] {
   const line = new RegExp(`\\S.{0,${ROW_CHARACTERS - 1}}(?=\\s|$)|\\S{${ROW_CHARACTERS}}`, "g");
-  return [...sentence.matchAll(line)].map(([label]) => ({ label, tooltip: sentence }));
+  return [...sentence.matchAll(line)].map(([description]) => ({ label: "", description, tooltip: sentence, open }));
+}
+
+/** The row, and its reason under it. */
+export function withReason(row: Row, reason: string): Row[] {
+  const accessibilityInformation = { label: `${row.label}, ${reason}` };
+  return [{ ...row, accessibilityInformation }, ...reason.split("; ").flatMap((part) => sentenceRows(part, row.open))];
+}
+
+/** Each reason once, above the rows that share it. */
+export function byReason<T>(entries: T[], reasonOf: (entry: T) => string | undefined, rowOf: (entry: T) => Row): Row[] {
+  return [...grouped(entries, reasonOf)].flatMap(([reason, alike]) => {
+    const rows = alike.map(rowOf);
+    return [...sentenceRows(reason ? `${reason}:` : "", rows[0]?.open), ...rows];
+  });
+}
+
+export function grouped<T, Key>(entries: T[], keyOf: (entry: T) => Key): Map<Key, [T, ...T[]]> {
+  const groups = new Map<Key, [T, ...T[]]>();
+  for (const entry of entries) {
+    const key = keyOf(entry);
+    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
+  }
+  return groups;
 }
 
 export function fileIcon(uri: string): Partial<Row> {
