@@ -9,14 +9,16 @@ local M = {}
 ---@field note? string
 
 --- Where a place opens: the line that its reason is about.
-local function start_of(place)
+---@param place table
+---@return lsp.Position
+function M.start_of(place)
   local range = place.selectionRange or place.range
   return range and range.start or { line = 0, character = 0 }
 end
 
 ---@param place table
 function M.jump(place)
-  local start = start_of(place)
+  local start = M.start_of(place)
   vim.lsp.util.show_document({ uri = place.uri, range = { start = start, ["end"] = start } }, "utf-16")
 end
 
@@ -24,7 +26,7 @@ local function items_of(entries)
   local locations = {}
   for index, entry in ipairs(entries) do
     if entry.place then
-      local start = start_of(entry.place)
+      local start = M.start_of(entry.place)
       table.insert(locations, { uri = entry.place.uri, range = { start = start, ["end"] = start }, index = index })
     end
   end
