@@ -22,6 +22,7 @@ SHOP = {
         "    @property\n    def vat(self):\n        return self._vat\n\n"
         "    @vat.setter\n    def vat(self, country):\n        self._vat = rate(country)\n"
     ),
+    "Till.java": "\ufeffpublic class Till {\r\n  Till next; // the next Till\r\n}\r\n",
     "notes.md": "Ask `rate` for the tax.\n",
 }
 DEPOT = {
@@ -41,7 +42,7 @@ def home(tmp_path_factory):
     for root, files in ROOTS.items():
         (folder / root).mkdir()
         for name, text in files.items():
-            (folder / root / name).write_text(text)
+            (folder / root / name).write_bytes(text.encode())
         committed(folder / root)
     (folder / "both.code-workspace").write_text(json.dumps({"folders": [{"path": root} for root in ROOTS]}))
     return folder
@@ -155,6 +156,18 @@ def test_a_rename_is_shown_first_and_stays_in_its_root(editor, home, tmp_path):
     wait_until(lambda: "tax.levy('é😀'), tax.levy('se')" in (home / "shop/late.py").read_text())
     wait_until(lambda: (home / "shop/bill.py").read_text() == SHOP["bill.py"].replace("rate", "levy"))
     assert (home / "the depot/web.py").read_text() == DEPOT["web.py"]
+
+
+def test_a_java_class_takes_its_file_along_and_keeps_its_line_ends(editor, home):
+    editor.go_to("Till.java", 1, 15)
+    editor.command("caretd: Rename Symbol")
+    editor.answer("Register")
+    editor.result("Apply 2 edits").click()
+    expect(editor.heading.first).to_contain_text("Till is now Register")
+    editor.command("File: Save All")
+    renamed, wanted = home / "shop/Register.java", SHOP["Till.java"].replace("Till", "Register", 2).encode()
+    wait_until(lambda: renamed.exists() and renamed.read_bytes() == wanted)
+    assert not (home / "shop/Till.java").exists()
 
 
 def test_a_route_of_the_second_root_opens_its_handler(editor):
