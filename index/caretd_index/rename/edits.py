@@ -47,6 +47,8 @@ class RenameEdits:
         document, line, column, length, role = use[:5]
         if role is Role.IMPORT and self._names_the_module(use):
             return
+        if use.gap is Gap.ROUTE and role is Role.CALL and self._old not in document.line(line)[column:]:
+            return  # a URL leads to its handler under any name
         if use.certainty is Certainty.POSSIBLE and not self._means_only_the_renamed(use):
             self.review.append(Review(*use[:4], Doubt.POSSIBLE, use.gap))
         elif use.certainty is Certainty.DISPATCH and self._means_a_library(use):

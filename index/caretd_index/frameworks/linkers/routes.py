@@ -104,7 +104,8 @@ class RouteLinker(Linker):
             yield from self._helpers(document, line) if "Rails" in self.tables else ()
             for route in self._on_line(document, line):
                 if (spot := route.handler_spot) and spot.line == line and (handler := self.handler_of(route)):
-                    gap = None if spot.text == handler.symbol.name else Gap.ROUTE
+                    is_also_the_path = spot == route.spot  # so a rename must not edit it unasked
+                    gap = None if spot.text == handler.symbol.name and not is_also_the_path else Gap.ROUTE
                     yield Link(document, line, spot.column, spot.text, Referent.HANDLER, (handler,), gap)
 
     def declared_on(self, document: Document, line: int) -> Iterator[Definition]:
