@@ -113,3 +113,16 @@ def test_similar_code_comes_from_the_cursors_own_file_only_where_its_window_does
     assert "socket.negotiate(channel.cipher)" in text_from(small, "similar", "a.py")
     assert "socket.negotiate(channel.cipher)" in text_from(large, "cursor")
     assert large.text.count("socket.negotiate") == 1
+
+
+def test_the_last_member_of_a_very_large_class_is_offered_after_a_dot():
+    methods = "".join(f"    def step_{number}(self): ...\n" for number in range(300))
+    canvas = f"#- canvas.py\nclass Canvas:\n{methods}    def repaint(self): ...\n"
+    packed = context_at(canvas + "#- app.py\nfrom canvas import Canvas\n\ndef repaint_all(c: Canvas):\n    c.‸\n")
+    assert "def repaint(self)" in text_from(packed, "definition", "canvas.py")
+
+
+def test_a_field_of_unknown_type_that_is_named_after_one_gets_its_members():
+    linker = "#- linker.ts\nexport interface Linker {\n  relink(name: string): void;\n}\n"
+    packed = context_at(linker + "#- app.ts\nfunction run(services) {\n  services.Linker.‸\n}\n")
+    assert "relink(name: string)" in text_from(packed, "definition", "linker.ts")

@@ -26,8 +26,8 @@ class AccessPath(NamedTuple):
 class SymbolPool:
     """The candidate symbols for one cursor."""
 
-    def __init__(self, most_of_libraries: int = _MAX_BY_ONE_ROUTE) -> None:
-        self._most_of_libraries = most_of_libraries
+    def __init__(self, most_by_one_route: int = _MAX_BY_ONE_ROUTE) -> None:
+        self._most_by_one_route = most_by_one_route
         self.definitions: list[Definition] = []
         self.access_paths: list[AccessPath] = []
         self._rows: dict[Definition, int] = {}
@@ -36,9 +36,7 @@ class SymbolPool:
 
     def add(self, members: Iterable[BoundMember], reason: str, **features: float) -> None:
         rows, known = list[int](), self._rows
-        for member in islice(filter(_is_offered, members), self._most_of_libraries):
-            if len(rows) >= _MAX_BY_ONE_ROUTE and not member.definition.document.root.is_library:
-                break
+        for member in islice(filter(_is_offered, members), self._most_by_one_route):
             rows.append(row := known.setdefault(member.definition, len(known)))
             if row == len(self.definitions):
                 self.definitions.append(member.definition)

@@ -20,7 +20,7 @@ from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind, Origin
 
 _FIELD_KINDS = (Kind.FIELD, Kind.PROPERTY)
 _MAX_RECEIVERS = 8
-_MAX_LIBRARY_MEMBERS = 600
+_MAX_MEMBERS = 600
 _MAX_GUESSED = 1
 _MAX_IMPORTS = 18
 _MAX_NEIGHBOURS = 40
@@ -33,13 +33,13 @@ def members_of_receiver(
     semantics: Semantics, around: NearbyCode, receiver: Expression | None
 ) -> tuple[SymbolPool, Counter[str]]:
     """The pool after a dot, and how often each member follows a receiver of that name in other files."""
-    pool, site = SymbolPool(_MAX_LIBRARY_MEMBERS), around.site
+    pool, site = SymbolPool(_MAX_MEMBERS), around.site
     name, values = last_name(receiver), semantics.evaluate(site, receiver)
     for value in values:
         pool.add(_usable(semantics, value), f"a member of {_spell(value)}, the type before the dot", resolved=1)
     is_resolved = bool(pool.definitions)
     if not is_resolved:
-        for rank, value in enumerate(around.semantics.guess(site, receiver)):
+        for rank, value in enumerate(around.semantics.guess(site, receiver) or _named_after(around, receiver)):
             reason = f"a member of {_spell(value)}, which `{name}` seems to be"
             pool.add(_usable(semantics, value), reason, guessed=1, best_guess=rank == 0)
 
@@ -58,6 +58,13 @@ def members_of_receiver(
                 reason = f"used on `{name}` in other files"
                 pool.add(found, reason, by_name_only=1, against_type=is_resolved, namesakes=math.log(len(found) or 1))
     return pool, seen
+
+
+def _named_after(around: NearbyCode, receiver: Expression | None) -> list[Instance]:
+    """A field that has the very name of a type, as in `services.Linker`, mostly holds one."""
+    name = receiver.name if isinstance(receiver, Member) else ""
+    found = (each.definition for each in _namesakes(around.semantics.snapshot, around.document, name))
+    return [Instance(definition) for definition in found if definition.symbol.kind in TYPE_KINDS]
 
 
 def reachable(around: NearbyCode, votes: Mapping[str, float]) -> SymbolPool:
