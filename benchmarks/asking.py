@@ -22,7 +22,7 @@ from benchmarks.server import Server
 BUDGET = 4000
 
 # Model-written. The rules were adjusted on these.
-_ABOUT_THE_CURSOR = (
+REMARKS = (
     "what is going on here?",
     "can you tidy this up a bit",
     "is there a race condition in this?",
@@ -73,7 +73,7 @@ def main() -> None:
     print_row("About the cursor", ["cases", "callee", "by words", "tokens", "p95 ms"])
     for name in HELD_OUT:
         with _served(name) as client:
-            for label, remarks in ((name, _ABOUT_THE_CURSOR), ("  held out", _HELD_OUT_REMARKS)):
+            for label, remarks in ((name, REMARKS), ("  held out", _HELD_OUT_REMARKS)):
                 hits, by_words, tokens, times = zip(*_about_the_cursor(client, name, remarks), strict=True)
                 shares = 100 * statistics.mean(hits), 100 * sum(by_words) / sum(tokens)
                 print_row(label, [len(hits), *shares, statistics.mean(tokens), percentile(times, 95)])
@@ -95,7 +95,7 @@ def _about_the_cursor(client: LspClient, name: str, remarks: Sequence[str]) -> I
     """The context must hold the declaration of something that the function calls in another file."""
     cases = [case for case in load_suite(name).cases if case.gold]
     for case, question in zip(random.Random(0).sample(cases, _CASES), cycle(remarks)):
-        if place := _function_around(client, case.cursor.path, case.first_row):
+        if place := function_around(client, case.cursor.path, case.first_row):
             started = time.perf_counter()
             items = client.request("caretd/context", place | {"query": question, "budget": BUDGET})["items"]
             milliseconds = 1000 * (time.perf_counter() - started)
@@ -107,7 +107,7 @@ def _about_the_cursor(client: LspClient, name: str, remarks: Sequence[str]) -> I
 def _about_something_else(client: LspClient, name: str) -> Iterator[tuple[bool, bool]]:
     """The context must show a line of the answer, without a cursor and with one in an unrelated function."""
     files = {path: "\n".join(lines) for path, lines in verified_sources(name).items()}
-    places = (_function_around(client, case.cursor.path, case.first_row) for case in load_suite(name).cases)
+    places = (function_around(client, case.cursor.path, case.first_row) for case in load_suite(name).cases)
     for case, place in zip(labelled_questions(name, files), filter(None, places), strict=False):
         answers = (client.request("caretd/context", at | {"query": case.query, "budget": BUDGET}) for at in ({}, place))
         without, beside = (any(_shows(item, *each) for item in a["items"] for each in case.answers) for a in answers)
@@ -118,7 +118,7 @@ def _shows(item: Json, path: str, start: int, end: int) -> bool:
     return item.get("path") == path and any(first < end and start < last for first, last in item.get("lines", ()))
 
 
-def _function_around(client: LspClient, path: str, row: int) -> Json | None:
+def function_around(client: LspClient, path: str, row: int) -> Json | None:
     document = {"textDocument": {"uri": client.uri(path)}}
     symbols = client.request("caretd/outline", document | {"budget": 0})["symbols"]
     around = [

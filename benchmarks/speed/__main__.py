@@ -17,6 +17,7 @@ from benchmarks.speed.soak import measure_soak
 _ROWS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "cold": starting.cold_start,
     "request": latency.completion,
+    "question": latency.question,
     "indexing": latency.while_indexing,
     "embedding": latency.while_embedding,
     "compacting": latency.while_compacting,

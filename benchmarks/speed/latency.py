@@ -8,17 +8,36 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import cycle
 
+from benchmarks import asking
 from benchmarks.figures import percentile
 from benchmarks.speed.bench import Bench, request_times_while, spread, store_is_writing, wait_for
 from benchmarks.speed.report import Figure
 
 _BUSY_SECONDS = 15
+_QUESTIONS = (
+    "where is the retry limit?",
+    "how are cross references resolved",
+    "write a test for this",
+    "which builder writes the search index?",
+    "ValueError: unknown node type\nIt is raised when the LaTeX builder meets a table inside a footnote.",
+)
 
 
 def completion(bench: Bench) -> Iterator[Figure]:
     peers, times = {name: peer.p95_ms for name, peer in bench.peers().items()}, bench.completion_times
     label = "Opening a buffer and completing in it, p95"
     yield Figure("request", label, percentile(times, 95), "ms", *bench.times_bm25(5), peers, spread(times))
+
+
+def question(bench: Bench) -> Iterator[Figure]:
+    """Remarks about the function at the cursor, and questions about other code, in the mode that is chosen for each."""
+    client, times = bench.server.client, []
+    for case, query in zip(bench.workspace.cases[::2], cycle([*asking.REMARKS, *_QUESTIONS])):
+        if place := asking.function_around(client, case.cursor.path, case.first_row):
+            started = time.perf_counter()
+            client.request("caretd/context", place | {"query": query, "budget": asking.BUDGET})
+            times.append(1000 * (time.perf_counter() - started))
+    yield Figure("question", "A question at a cursor, p95", percentile(times, 95), "ms", 300, details=spread(times))
 
 
 def while_indexing(bench: Bench) -> Iterator[Figure]:
