@@ -39,9 +39,8 @@ async def links_by_file(tables: Tables, patience: float | None = None) -> FileLi
     return FileLinks(graph.links, graph.generation == tables.generation)
 
 
-async def warm_up(tables: Tables, delay: float = 0) -> bool:
+async def warm_up(tables: Tables) -> bool:
     """Spares the next request the work. False if that is too much to do before any request has wanted it."""
-    await asyncio.sleep(delay)
     if tables.line_count > _MAX_LINES_UNASKED and tables not in _GRAPHS:
         return False
     await links_by_file(tables)

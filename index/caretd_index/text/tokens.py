@@ -54,7 +54,7 @@ def _sum_of(lines: Sequence[str], count_line: Callable[[str], int], encoding: st
     return sum(count_line(line) if len(line) <= _MAX_LINE_LENGTH else _count(line + "\n", encoding) for line in lines)
 
 
-@cache
+@lru_cache(maxsize=len(ENCODINGS))
 def _kept_counts(encoding: str) -> tuple[Callable[[str], int], Callable[[str], int]]:
     """For a line with its end, and for one without."""
     return lru_cache(16_384)(lambda line: _count(line + "\n", encoding)), lru_cache(1024)(

@@ -146,6 +146,7 @@ class Folder:
     async def _forget_derived(self) -> None:
         self.workspace.forget_derived()
         clear_bounded_caches()
+        gc.collect()
 
     def _claim_cache(self) -> Path | None:
         """Only the holder of the lock writes the store."""
@@ -164,7 +165,9 @@ class Folder:
 
     def _warm_up_graph(self) -> None:
         async def build() -> None:
-            if await warm_up(self.workspace.tables, _PAUSE_SECONDS):
+            await asyncio.sleep(_PAUSE_SECONDS)
+            self.workspace.loader.unpacked.rest()  # or the graph would be strewn over a heap that can never shrink
+            if await warm_up(self.workspace.tables):
                 self._graph_warming = None
                 gc.freeze()
                 self._trim_when_quiet()

@@ -143,6 +143,11 @@ class InstalledModules:
         self._files, self._found = None, {}
         self.generation += 1
 
+    def forget_documents(self) -> None:
+        if not (self._loading or self._parsing):
+            self._parsed, self._characters = {}, 0
+            self.forget_layout()
+
     def files(self) -> LibraryFiles:
         """A fresh look, for one thread."""
         manifests = [path for name in ("pyproject.toml", "Pipfile") for path in self._layout().ending_with(name)]

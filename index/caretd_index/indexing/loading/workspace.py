@@ -197,6 +197,7 @@ class Workspace:
         """Gives up all that a request can soon work out again."""
         self.loader.unpacked.pack_all()
         self.tables.forget_answers()
+        self.installed.forget_documents()
 
     def checkpoint(self) -> Checkpoint | None:
         return self.loader.checkpoint() if self.is_ready else None
