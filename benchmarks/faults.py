@@ -10,7 +10,7 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, starmap
 from pathlib import Path
 
 import psutil
@@ -18,6 +18,7 @@ import psutil
 from benchmarks.figures import percentile, positive, print_row
 from benchmarks.lsp_client import LspClient, LspError
 from benchmarks.server import Server, caretd_command, caretd_environment
+from benchmarks.speed.bench import wait_for_store
 from benchmarks.strain import run_strains
 
 _MAX_LIFE_SECONDS = 1.5
@@ -56,12 +57,28 @@ class Trial:
         for file, version in self._versions.items():
             if _header(file, version) not in server.client.request("caretd/symbol", {"name": f"task_{file}"})["text"]:
                 self.tally.faults.append(f"file {file} is stale after kill {self.tally.kills}")
+        self._check_tables(server)
         server.client.request("caretd/_flush", {})
         status = server.client.status()
         self.tally.rebuilds += "rebuilt" in status["store"].get("detail", "")
         if status["files"] != len(self._versions) or status["store"]["state"] == "failed":
             self.tally.faults.append(f"after kill {self.tally.kills}: {status}")
         return server
+
+    def _check_tables(self, server: Server) -> None:
+        """As another program reads them, once the server says that they are ready."""
+        import lancedb
+
+        wait_for_store(server, interval=0.05)
+        database = lancedb.connect(server.client.status()["store"]["path"])
+        symbols, chunks = (database.open_table(name).to_arrow() for name in ("symbols", "chunks"))
+        held = sorted(each for each in symbols["signature"].to_pylist() if each.startswith("def task_"))
+        if held != sorted(starmap(_header, self._versions.items())):
+            self.tally.faults.append(f"`symbols` is stale after kill {self.tally.kills}")
+        if len(symbols.group_by(["path", "key"]).aggregate([])) != len(self._versions) or (
+            set(symbols["key"].to_pylist()) != set(chunks["key"].to_pylist())
+        ):
+            self.tally.faults.append(f"the tables hold different versions after kill {self.tally.kills}")
 
     def work_until_killed(self, client: LspClient, session: str) -> None:
         killer = threading.Timer(self._rng.uniform(0, _MAX_LIFE_SECONDS), self._kill, [client.process])
