@@ -94,12 +94,6 @@ def keys_of_symbol(symbol: Symbol) -> Iterator[str]:
         yield from {extending(last_name(base)) for base in symbol.bases}
 
 
-def code_language(summary: Summary) -> Language | None:
-    """None where there is no code to resolve, as in settings or in a page without scripts."""
-    language = language_named(summary.language)
-    return None if language and language.is_data and not summary.has_regions else language
-
-
 class SymbolId(NamedTuple):
     """Names a symbol in every version of its file that still declares it."""
 
@@ -132,7 +126,9 @@ class Document:
 
     @cached_property
     def language(self) -> Language | None:
-        return code_language(self.summary)
+        """None where there is no code to resolve, as in settings or in a page without scripts."""
+        language = language_named(self.summary.language)
+        return None if language and language.is_data and not self.summary.has_regions else language
 
     @property
     def rules(self) -> ResolutionRules:

@@ -9,7 +9,7 @@ from weakref import ref
 
 import msgspec
 
-from caretd_index.indexing.document import Document, code_language
+from caretd_index.indexing.document import Document
 from caretd_index.storage.records import PackedFacts, compress, decompress
 from caretd_index.vfs.roots import WORKSPACE
 from caretd_index.vfs.secrets.masking import masked
@@ -18,6 +18,7 @@ from caretd_parsers.model.facts import FileFacts
 # An unpacked line takes about 150 bytes.
 _MAX_LINES = 600_000
 _MAX_LINES_AT_REST = 80_000
+_ALWAYS_HELD = frozenset({"path", "root", "summary", "language", "packed", "packed_text", "_cache"})
 
 
 def pack_facts(document: Document) -> PackedFacts:
@@ -36,13 +37,10 @@ def unpack_text(packed: bytes) -> str:
 class SavedDocument(Document):
     """A document whose text and facts are unpacked on demand."""
 
-    # All else is derived, and lies in `__dict__`. A part of that which outlived packing would pin the memory around it.
-    __slots__ = ("_cache", "language", "packed", "packed_text", "path", "root", "summary")
-
     def __init__(self, path: str, packed: PackedFacts, packed_text: bytes | None, cache: UnpackedCache) -> None:
         """The store holds no text, so after a warm start there is none until the file has been read."""
         self.path, self.root, self.summary = path, WORKSPACE, packed.summary
-        self.packed, self._cache, self.language = packed, cache, code_language(packed.summary)
+        self.packed, self._cache = packed, cache
         self.packed_text: bytes | None = None
         self.take_text(packed_text)
 
@@ -70,7 +68,7 @@ class SavedDocument(Document):
 
     def pack(self) -> None:
         """Drops all that it can derive again."""
-        del self.__dict__
+        self.__dict__ = {name: value for name, value in self.__dict__.items() if name in _ALWAYS_HELD}
 
     def _note_unpacking(self) -> None:
         if "text" not in self.__dict__ and "facts" not in self.__dict__:
