@@ -155,6 +155,8 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--corpus", type=Path, help="Python code to put under strain (default: caretd's own)")
     arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:  # first, since it forks, and the rounds load LanceDB
+        strained = run_strains(Path(folder).resolve(), arguments.corpus)
     with tempfile.TemporaryDirectory() as folder:
         tally = run_rounds(Path(folder).resolve(), arguments.rounds, arguments.files, arguments.seed)
         cache_bytes = sum(file.stat().st_size for file in Path(folder, "home", "cache").rglob("*"))
@@ -165,8 +167,7 @@ def main() -> int:
     print_row("store rebuilds", [tally.rebuilds])
     print_row("restart p50, s", [percentile(tally.seconds_to_ready[1:], 50)])
     print_row("cache, MB", [cache_bytes / 1e6])
-    with tempfile.TemporaryDirectory() as folder:
-        tally.faults += run_strains(Path(folder).resolve(), arguments.corpus)
+    tally.faults += strained
     print_row("faults", [len(tally.faults)])
     print(*tally.faults, sep="\n")
     return 1 if tally.faults else 0

@@ -1,4 +1,4 @@
-"""The fault run's second half: a daemon beside a growing log, among greedy clients, losing an edit, and suspended."""
+"""The fault run's first half: a daemon beside a growing log, among greedy clients, losing an edit, and suspended."""
 
 from __future__ import annotations
 
