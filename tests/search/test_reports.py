@@ -120,3 +120,12 @@ async def test_any_text_is_a_query_and_each_hit_opens_on_a_line_that_it_shows(pi
         for item in (await answer(snapshot, text)).items:
             assert any(start <= item.focus.line < end for start, end in item.spans)
             assert 0 <= item.focus.start <= item.focus.end <= len(item.document.line(item.focus.line))
+
+
+async def test_a_message_is_found_in_the_code_among_many_translations_of_it():
+    message = "use the [DD] hh:mm format"
+    translations = {f"locale/l{number}/app.po": f'msgid "{message}"\n' for number in range(400)}
+    snapshot = snapshot_of(translations | {"fields.py": f'HINT = "{message}"\n'})
+    matches = (await retrieve(snapshot, read_query(f'Wrong hint\nIt says "{message}".'), SearchScope())).matches
+    kinds = {match.kind for each in matches.values() for match in each if match.document.path == "fields.py"}
+    assert MatchKind.LITERAL in kinds

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.passage import Passage
@@ -57,7 +58,7 @@ def match_literals(snapshot: Snapshot, query: SearchQuery) -> Iterator[QueryMatc
             continue
         hits = snapshot.find(Field.MENTION, names)
         lines, held = np.unique(hits.files.astype(np.int64) << 32 | hits.places, return_counts=True)
-        checked = lines[held >= len(names)][: _MAX_LINES_CHECKED[query.is_report]].tolist()
+        checked = _source_first(snapshot, lines[held >= len(names)])[: _MAX_LINES_CHECKED[query.is_report]].tolist()
         places = [(snapshot.numbered(place >> 32), place & 0xFFFFFFFF) for place in checked]
         places = [(document, line) for document, line in places if literal in document.line(line)]
         in_source = [place for place in places if purpose_of(place[0]) is Purpose.SOURCE]
@@ -71,6 +72,13 @@ def match_literals(snapshot: Snapshot, query: SearchQuery) -> Iterator[QueryMatc
             strength = notable / max(1, len(in_source)) ** 0.5
             for document, line in dict.fromkeys([*in_source, *places[:_MAX_PLACES]]):
                 yield QueryMatch(kind, strength, document, line, origin=literal)
+
+
+def _source_first(snapshot: Snapshot, lines: NDArray[np.int64]) -> NDArray[np.int64]:
+    """A message stands in every file of translations too, and those must not crowd out the code."""
+    files, which = np.unique(lines >> 32, return_inverse=True)
+    is_other = np.array([purpose_of(snapshot.numbered(file)) is not Purpose.SOURCE for file in files.tolist()], bool)
+    return lines[is_other[which].argsort(kind="stable")]
 
 
 def _literals_in(query: SearchQuery) -> list[str]:
