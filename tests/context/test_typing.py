@@ -2,12 +2,14 @@
 
 import gc
 from itertools import product
+from weakref import ref
 
 import pytest
 
 from caretd.answers.ranges import Point
 from caretd.features.context.predict.analysis import analysis_at
 from caretd.features.context.situation import situation_at
+from caretd_index.frameworks.application import Application
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.semantics.facade import Semantics
@@ -81,6 +83,18 @@ def test_the_cursors_own_file_is_quoted_from_its_buffer():
     assert {item.document for item in packed.items if item.document and item.document.path == path} == {
         snapshot.buffers[path]
     }
+
+
+def test_a_look_for_links_does_not_keep_its_snapshot():
+    """Each old revision would keep its postings, so steady saves would pile up hundreds of megabytes."""
+    snapshot = snapshot_of(FILES)
+    gc.disable()
+    try:
+        list(Application(Semantics(snapshot)).links_on(snapshot.document("app.py"), 0, 10))
+        kept, snapshot = ref(snapshot), None
+        assert kept() is None
+    finally:
+        gc.enable()
 
 
 def test_resolving_leaves_nothing_for_the_garbage_collector():

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 from posixpath import basename
+from weakref import ref
 
 from caretd_index.frameworks.project import MAX_STEPS
 from caretd_index.frameworks.rules import Argument
@@ -38,7 +39,13 @@ class TemplateVariables:
         self._given: dict[tuple[Document, str], list[Given]] = {}
         self._renderers: dict[Document, list[Quoted]] = {}
         self._depth = 0
-        self.semantics = wiring.in_templates = Semantics(wiring.snapshot, given=self._values_in_code)
+        own = ref(self)
+
+        def given(site: Site, name: str) -> Values:
+            variables = own()  # held weakly, since a cycle would keep an old revision until the collector comes
+            return variables._values_in_code(site, name) if variables else ()
+
+        self.semantics = wiring.in_templates = Semantics(wiring.snapshot, given=given)
 
     def views_of(self, template: Document) -> list[Definition]:
         """The functions and classes that render it."""
