@@ -6,6 +6,7 @@ import asyncio
 import stat
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from typing import TypeVar
 
@@ -76,7 +77,9 @@ class Baseline:
         known = self._documents | {(document.path, document.text): document for document in current if document}
         wanted = [(path, text) for path, *texts in changes for text in texts if text is not None]
         missing = [entry for entry in wanted if entry not in known]
-        parsed = await self._in_workers(parse_texts, missing)
+        # One edit changes little, so most of the old version's facts are those of the saved file.
+        saved = {path: self._workspace.loader.earlier_version(path) for path, _ in missing if len(changes) == 1}
+        parsed = await self._in_workers(partial(parse_texts, saved), missing)
         fresh = {entry: Document(entry[0], *_PARSED.decode(parsed[entry])) for entry in missing}
         known |= {entry: known.get((each.path, each.text), each) for entry, each in fresh.items()}
         self._documents = {entry: known[entry] for entry in wanted} if len(wanted) <= _MAX_KEPT else {}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -59,16 +59,14 @@ def analyse_texts(texts: Sequence[tuple[str, bytes, EarlierVersion | None]]) -> 
     return [_analyse(path, unpack_text(packed), earlier) for path, packed, earlier in texts]
 
 
-def parse_file(path: str, text: str) -> tuple[str, FileFacts]:
+def parse_file(path: str, text: str, earlier: EarlierVersion | None = None) -> tuple[str, FileFacts]:
     """The text with its secrets masked, and the facts of that."""
-    return parse_masked(path, text, partial(parse, language_of(path, text)))
+    language = language_of(path, text)
+    return parse_masked(path, text, partial(_reparse, language, earlier) if earlier else partial(parse, language))
 
 
 def _analyse(path: str, text: str, earlier: EarlierVersion | None = None) -> FileAnalysis:
-    language = language_of(path, text)
-    text, facts = parse_masked(
-        path, text, partial(_reparse, language, earlier) if earlier else partial(parse, language)
-    )
+    text, facts = parse_file(path, text, earlier)
     document = Document(path, text, facts)
     return FileAnalysis(pack_facts(document), compress(postings_of(text, document.facts).tobytes()))
 
@@ -81,9 +79,9 @@ def _reparse(language: Language | None, earlier: EarlierVersion, text: str) -> F
     return replace(facts, occurrences=facts.occurrences.compacted(), masks=())
 
 
-def parse_texts(texts: Sequence[tuple[str, str]]) -> list[bytes]:
+def parse_texts(saved: Mapping[str, EarlierVersion | None], texts: Sequence[tuple[str, str]]) -> list[bytes]:
     """The encoded result of `parse_file` for each path and text."""
-    return [msgspec.msgpack.encode(parse_file(path, text)) for path, text in texts]
+    return [msgspec.msgpack.encode(parse_file(path, text, saved.get(path))) for path, text in texts]
 
 
 def tokenise_texts(texts: Sequence[tuple[str, str]]) -> list[list[Token]]:

@@ -144,6 +144,8 @@ class Loader:
 
     def warm_up(self, language: str) -> None:
         """Compiling a language's query takes up to a second, which the first keystroke should not wait for."""
+        if not (self.live.is_running or self.live.is_busy):  # it has left, for lack of work
+            self._warm_languages.clear()
         if language not in self._warm_languages:
             self._warm_languages.add(language)
             self._tasks.start(self._warm_up(language))
@@ -206,7 +208,7 @@ class Loader:
 
     async def _parse(self, workers: Worker | Pool, files: list[ReadFile], job: _Job, tries: int = 2) -> None:
         is_edit = job.is_urgent and tries > 1  # a checkout changes too much of each file for its old facts to help
-        texts = [(saved.path, text, self._earlier_version(saved.path) if is_edit else None) for saved, text, _ in files]
+        texts = [(saved.path, text, self.earlier_version(saved.path) if is_edit else None) for saved, text, _ in files]
         try:
             analyses = await run_job(workers, jobs.analyse_texts, texts)
         except WorkerError as error:
@@ -262,7 +264,7 @@ class Loader:
         self._on_stale(document.path)
         return None
 
-    def _earlier_version(self, path: str) -> EarlierVersion | None:
+    def earlier_version(self, path: str) -> EarlierVersion | None:
         old = self._tables.documents.get(path)
         if isinstance(old, SavedDocument) and old.packed_text and old.language and old.line_count >= _LONG_FILE:
             return EarlierVersion(old.packed_text, old.packed)

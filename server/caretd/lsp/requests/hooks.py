@@ -88,6 +88,9 @@ async def hook(connection: Connection, params: HookParams) -> Json:
     folder.hook_sessions.save(params.session_id)
     if params.event in ("prompt", "reply") and folder.config.remember_turns:
         connection.hub.tasks.start(event.remember("user" if params.event == "prompt" else "assistant"))
+    if params.event in ("prompt", "search", "failure"):  # an edit may follow, and would wait for the parser to start
+        shown = (document for each in said for item in each.packed.items if (document := item.document))
+        folder.workspace.loader.warm_up(next((each.summary.language for each in shown), ""))
     result = {
         "text": "".join(each.packed.text for each in said),
         "tokens": sum(each.packed.tokens for each in said),
