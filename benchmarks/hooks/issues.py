@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -11,11 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.hooks.asking import answer_to
+from benchmarks.localize.issues import changed_lines
 from benchmarks.search.served import git, served
-from caretd_index.indexing.purposes import is_test
 
 _MAX_FILES = 3
-_CODE = re.compile(r"\.(c|h|cc|cpp|hpp|rs|go|java|js|mjs|ts|tsx)$")
 
 
 class Issue(NamedTuple):
@@ -61,18 +59,6 @@ def outcomes(issues: list[Issue], repository: Path) -> Iterator[Shown]:
 
 def _changed_lines(patch: str) -> dict[str, set[int]]:
     changed: dict[str, set[int]] = {}
-    lines, at = set[int](), 0
-    for line in patch.split("\n"):
-        if line.startswith("diff --git"):
-            lines = set()
-        elif line.startswith("--- a/"):
-            if _CODE.search(path := line[6:].strip()) and not is_test(path):
-                changed[path] = lines
-        elif hunk := re.match(r"@@ -(\d+)", line):
-            at = int(hunk[1]) - 1
-        elif line.startswith(("-", " ")):
-            lines.update([at] * line.startswith("-"))
-            at += 1
-        elif line.startswith("+") and not line.startswith("+++"):
-            lines.add(max(at - 1, 0))
+    for path, line, _ in changed_lines(patch):
+        changed.setdefault(path, set()).add(line)
     return changed
