@@ -81,7 +81,9 @@ def test_relations_reach_any_depth_and_end_in_a_cycle(client):
     assert related(client, "Shape", "subtypes", depth=9) == [("Square", 1), ("Tile", 2)]
     assert related(client, "Tile", "supertypes", depth=9) == [("Square", 1), ("Shape", 2)]
     assert related(client, "Shape.area", "subtypes") == [("Square.area", 1)]
-    assert related(client, "covered", "callers", depth=99) == [("ping", 1), ("cover", 1), ("pong", 2)]
+    assert related(client, "covered", "callers", depth=99) == [
+        ("ping", 1), ("cover", 1), ("pong", 2), ("test_by_fixture", 2),
+    ]  # fmt: skip
     assert set(related(client, "pong", "callees", depth=2)) == {
         ("ping", 1), ("pong", 2), ("covered", 2), ("Square", 2), ("Plot", 2)
     }  # fmt: skip

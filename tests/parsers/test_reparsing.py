@@ -28,7 +28,7 @@ def long_sample(language):
     """Repeated with its names changed, so that there are runs of declarations to skip."""
     sample = sample_of(language)
     facts = parse(language, sample)
-    body = "\n".join(sample.split("\n")[min(symbol.start for symbol in facts.symbols) :])
+    body = "\n".join(sample.split("\n")[min((symbol.start for symbol in facts.symbols), default=0) :])
     names = {symbol.name for symbol in facts.symbols if symbol.name.isidentifier() and symbol.name[0].isupper()}
     pattern = re.compile(rf"\b({'|'.join(sorted(names)) or '(?!)'})\b")
     longer = sample + "".join("\n" + pattern.sub(rf"\g<1>{copy}", body) for copy in range(2))

@@ -65,6 +65,10 @@ class Walk:
             return symbol
         return next((each for each in self._semantics.declarations_of(symbol) if not is_stub(each)), symbol)
 
+    def _as_declared(self, source: Definition | LibraryName) -> Definition | LibraryName:
+        """A body outside its class is overridden by way of its prototype."""
+        return self._semantics.canonical(source) if isinstance(source, Definition) else source
+
     @staticmethod
     def _keep_surest(found: dict[Definition | Document, Reached], step: Reached) -> None:
         earlier = found.get(step.symbol)
@@ -79,14 +83,14 @@ class Walk:
         elif self._direction == "subtypes" and not isinstance(source, Local):
             yield from (
                 each and Reached(each.definition, 0, each.certainty, source)
-                for each in self._relatives.subtypes(source)
+                for each in self._relatives.subtypes(self._as_declared(source))
             )
         elif isinstance(source, Local | LibraryName):
             return
         elif self._direction == "supertypes":
             yield from (
                 each and Reached(each.definition, 0, each.certainty, source)
-                for each in self._relatives.supertypes(source)
+                for each in self._relatives.supertypes(self._semantics.canonical(source))
             )
         else:
             yield from self._callees(source)

@@ -16,7 +16,7 @@ from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.search.bm25 import Bm25, NormalizedScores, best_of
 from caretd_index.search.graph import CallGraph, steps_from_named, steps_from_passage
 from caretd_index.search.literals import match_literals, match_messages
-from caretd_index.search.matches import QueryMatch
+from caretd_index.search.matches import MatchKind, QueryMatch
 from caretd_index.search.names import match_names
 from caretd_index.search.places import match_places
 from caretd_index.search.query import SearchQuery, Zone
@@ -48,6 +48,7 @@ async def retrieve(snapshot: Snapshot, query: SearchQuery, scope: SearchScope) -
             match_messages(query, _may_hold_messages(query, scores)),
         )
     )
+    found = _without_namesakes_of_frames(found)
     if query.is_report:
         steps = (
             steps_from_passage(snapshot, graph, passage, min(1, score))
@@ -61,6 +62,20 @@ async def retrieve(snapshot: Snapshot, query: SearchQuery, scope: SearchScope) -
         if match.document in scope and match.document.facts.chunks:
             matches.setdefault(match.passage, []).append(match)
     return Retrieved(query, scope, scores, matches)
+
+
+def _without_namesakes_of_frames(found: list[QueryMatch]) -> list[QueryMatch]:
+    """Once a frame is placed, its function's name means no other function."""
+    frames = (match for match in found if match.kind is MatchKind.FRAME)
+    placed = {function for match in frames if (function := match.document.enclosing(match.line))}
+    names = {function.symbol.name for function in placed}
+    return [
+        match
+        for match in found
+        if not (match.kind is MatchKind.NAME_IN_CODE and (named := match.definition))
+        or named in placed
+        or named.symbol.name not in names
+    ]
 
 
 def _may_hold_messages(query: SearchQuery, scores: NormalizedScores) -> list[Passage]:
