@@ -57,12 +57,24 @@ def _outcome(project: Project, server: Server, broken: Break, suite: list[str]) 
     listed = list(dict.fromkeys(test["path"] for test in tests))
     naming = [each for each in suite if re.search(rf"\b{name}\b", (project.root / each).read_text())]
     order = [each for each in dict.fromkeys([*listed, *suite]) if each in suite]
-    first = min(project.failing(order, stops=True), key=order.index, default=None)
-    is_found_by_grep = bool(first and naming and (first in naming or project.failing(naming, stops=True)))
+    first = _first_failing(project, order)
+    is_found_by_grep = bool(first and (first in naming or _first_failing(project, naming)))
     file.write_text(original)
+    if first and project.failing([first]):  # it needs another file to run before it
+        return _outcome(project, server, broken, [each for each in suite if each != first])
     if first and first not in listed:
         print(f"Missed: {name} at {path}:{line}, which {first} catches", flush=True)
     return Outcome(listed.index(first) if first in listed else None, is_found_by_grep) if first else None
+
+
+def _first_failing(project: Project, files: list[str]) -> str | None:
+    """It must also fail alone, since one test may spoil a later one."""
+    while files and (failed := project.failing(files, stops=True)):
+        first = min(failed, key=files.index)
+        if first == files[0] or project.failing([first]):
+            return first
+        files = files[files.index(first) + 1 :]
+    return None
 
 
 if __name__ == "__main__":
