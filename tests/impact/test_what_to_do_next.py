@@ -182,3 +182,20 @@ async def test_a_common_name_is_followed_only_into_the_files_that_depend_on_its_
     assert found.test_places[Case("test_bill.py", "test_run")][1:] == (1, 4, 8)
     direct = await impact_of(files, "bill.py", "rate()", "-rate()")
     assert {each.symbol.symbol.name for each in direct.affected} == {"noise", "test_run"}
+
+
+def test_a_file_that_has_just_come_to_depend_on_a_user_is_searched(project, connect):
+    files = {
+        "tax.py": "def rate(): return 1\n",
+        "bill.py": "from tax import rate\nclass Bill:\n    def run(self): rate()\n",
+        "noise.py": "def noise(job):\n" + "    job.run()\n" * 300,
+        "shop.py": "def sell(): ...\n",
+    }
+    root = project(files)
+    committed(root)
+    client = connect(root)
+    client.request("caretd/repoMap", {})
+    (root / "shop.py").write_text("from bill import Bill\ndef sell(): Bill().run()\n")
+    committed(root)
+    (root / "tax.py").write_text("def rate(): return 2\n")
+    assert [each["name"] for each in client.request("caretd/impact", {})["affected"]] == ["run", "sell"]

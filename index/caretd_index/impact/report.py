@@ -24,7 +24,7 @@ from caretd_index.references.relatives import Relatives
 from caretd_index.references.targets import Certainty
 from caretd_index.references.walks import Place, Reached
 from caretd_index.repo_map.dependents import Dependents
-from caretd_index.repo_map.graph import links_by_file
+from caretd_index.repo_map.graph import links_of_present_texts
 from caretd_index.semantics.facade import Semantics
 from caretd_index.vfs.reasons import Reason
 from caretd_index.workers.pacing import finish
@@ -85,7 +85,7 @@ async def impact_of(
     earlier = Relatives(Semantics(after.with_versions({each.path: each for each in losing})))
     # A change of comments alone does not wait for the map.
     is_any = any(file.change for file in files)
-    links, is_graph_whole = await links_by_file(saved.tables, MAX_GRAPH_SECONDS) if is_any else ({}, True)
+    links, is_graph_whole = await links_of_present_texts(saved.tables, MAX_GRAPH_SECONDS) if is_any else ({}, True)
     dependents = Dependents(saved.tables, links)
     spread = Spread(relatives, earlier, dependents, depth)
     await finish(spread.run(files))
