@@ -113,9 +113,13 @@ class NearbyCode:
         """In the file's order."""
         imports = self.document.facts.imports
         importing = {line for statement in imports for line in range(statement.start, statement.end)}
-        aliases = dict.fromkeys(s.alias for s in imports if s.module and s.alias.isidentifier())
+        aliases = {s.alias: s.start for s in imports if s.module and s.alias.isidentifier()}
+        uncalled = ((alias, line) for alias, line in aliases.items() if alias not in self.called)
+        end = self.document.line_count
         return {
-            alias: None for alias in aliases if alias not in self.called and not self._stands_outside(alias, importing)
+            alias: None
+            for alias, line in uncalled  # a use mostly comes soon after its import, so the search starts there
+            if not any(self._stands_in(alias, *span, importing) for span in ((line, end), (0, line)))
         }
 
     @cached_property
@@ -168,13 +172,14 @@ class NearbyCode:
         """`lines` run toward the cursor."""
         return {word: abs(at - self.line) for at in lines for word in IDENTIFIER.findall(self.document.line(at))}
 
-    def _stands_outside(self, name: str, lines: set[int]) -> bool:
-        text, line, offset = self.document.text, 0, 0
-        while (found := text.find(name, offset + 1)) >= 0:
+    def _stands_in(self, name: str, line: int, end: int, skipped: set[int]) -> bool:
+        """Whether it stands alone in the code from `line` to `end`."""
+        text, offset, limit = self.document.text, self.document.offset(line), self.document.offset(end)
+        while (found := text.find(name, offset + 1, limit)) >= 0:
             line += text.count("\n", offset, found)
             offset = found
             touching = text[found - 1] + text[found + len(name) : found + len(name) + 1]
             is_alone = not any(c.isalnum() or c == "_" for c in touching) and touching[0] != "."
-            if is_alone and line not in lines and not self.is_comment(self.document.line(line).lstrip()):
+            if is_alone and line not in skipped and not self.is_comment(self.document.line(line).lstrip()):
                 return True
         return False
