@@ -24,7 +24,7 @@ _WHOLE_FUNCTIONS = 3
 _MAX_NAMED, _MIN_NAMED = 4, 0.3
 _MAX_WHOLE_FUNCTION = {False: 120, True: 60}  # lines. A report has more places that may be the one
 _TOGETHER, _TOGETHER_FOR_WHOLE = 2, 3  # words
-_MAX_SHOWN_WHOLE, _MAX_SHOWN_ANYWAY = 6, 5  # hits
+_WHOLE_ANYWAY, _MAX_SHOWN_WHOLE, _MAX_SHOWN_ANYWAY = 1, 6, 14  # hits
 _PART_WORTH = 0.8
 
 
@@ -39,7 +39,8 @@ async def offer_described(snapshot: Snapshot, text: str, names: str, semantic: E
     wanted, offers = _parts_of(names), list[Candidate]()
     for rank, (excerpt, hit) in enumerate(zip(_all_of(query, found), found.hits, strict=True)):
         together = len(wanted & _parts_in_hit(hit))
-        if query.is_report or (rank < _MAX_SHOWN_WHOLE and together >= min(_TOGETHER_FOR_WHOLE, len(wanted))):
+        has_the_words = rank < _MAX_SHOWN_WHOLE and together >= min(_TOGETHER_FOR_WHOLE, len(wanted))
+        if query.is_report or rank < _WHOLE_ANYWAY or has_the_words:
             offers.append(excerpt)
         elif together >= _TOGETHER or rank < _MAX_SHOWN_ANYWAY:
             offers.append(replace(excerpt, sizes=excerpt.sizes[:1]))
