@@ -17,7 +17,7 @@ from benchmarks.server import Server
 from benchmarks.speed.bench import Bench, declares, request_times, wait_for, wait_for_store
 from benchmarks.speed.processes import MEGABYTE, Memory, memory_of
 from benchmarks.speed.report import Figure
-from benchmarks.speed.resting import memory_at_rest
+from benchmarks.speed.resting import MINUTE, memory_at_rest
 from benchmarks.speed.workspace import save, with_function
 from caretd_index.storage.compaction import GRACE
 
@@ -65,7 +65,7 @@ def measure_soak(bench: Bench) -> Iterator[Figure]:
 
 def _condition_of(bench: Bench) -> _Condition:
     wait_for_store(bench.server)
-    memory = memory_at_rest(bench.server)
+    memory = memory_at_rest(bench.server, MINUTE)  # so that both measures begin with the caches given back
     times = request_times(bench.server, bench.workspace.cases * _PASSES)
     return _Condition(percentile(times, 95), memory, _store_megabytes(bench.server))
 
