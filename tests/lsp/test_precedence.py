@@ -1,4 +1,7 @@
 import asyncio
+import time
+
+import pytest
 
 from caretd.session import precedence as precedence_module
 from caretd.session.precedence import Precedence
@@ -12,6 +15,18 @@ async def request(precedence, log, name, steps, **kind):
             await pacing.step_aside()
             log.append(name)
             await asyncio.sleep(0)
+
+
+async def test_a_deadline_ends_urgent_work(monkeypatch):
+    monkeypatch.setattr(precedence_module, "_URGENT_SECONDS", 120)
+
+    async def work():
+        async with pacing.stopping_at(time.monotonic()):
+            for _ in range(10):
+                await pacing.step_aside()
+
+    with Precedence().turn(is_urgent=True), pytest.raises(TimeoutError):
+        await work()
 
 
 async def test_no_slice_runs_while_a_keystroke_is_answered(monkeypatch):

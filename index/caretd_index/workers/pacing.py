@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Generator, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Generator, Iterable
+from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -58,3 +59,20 @@ def at_once(work: Sliced[Result]) -> Result:
         except StopIteration as end:
             result: Result = end.value
             return result
+
+
+@asynccontextmanager
+async def stopping_at(deadline: float | None) -> AsyncIterator[None]:
+    """Raises `TimeoutError` then. Urgent work does not pause by itself, so it is made to once it is late."""
+    pause = current_step_aside.get()
+
+    async def pause_if_late() -> None:
+        is_late = deadline is not None and time.monotonic() >= deadline
+        await (pause() if pause and not is_late else asyncio.sleep(0))
+
+    outer = current_step_aside.set(pause_if_late)
+    try:
+        async with asyncio.timeout(deadline and deadline - time.monotonic()):
+            yield
+    finally:
+        current_step_aside.reset(outer)

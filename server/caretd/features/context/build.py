@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import math
 import time
 from collections.abc import Iterator
@@ -32,7 +31,7 @@ from caretd.features.context.sources.open import offer_pins
 from caretd.features.context.sources.subject import SubjectCode
 from caretd_index.ide import Analysis
 from caretd_index.indexing.snapshot import Snapshot
-from caretd_index.workers.pacing import step_aside, with_pauses
+from caretd_index.workers.pacing import step_aside, stopping_at, with_pauses
 
 __all__ = ["Services", "build_context"]
 
@@ -138,7 +137,7 @@ async def _gather(
             continue
         with _timed(stage_ms, source):
             try:
-                async with asyncio.timeout(deadline and deadline - time.monotonic()):
+                async with stopping_at(deadline):
                     offers[source] = list(await offered_by(source, given))
             except TimeoutError:
                 continue
