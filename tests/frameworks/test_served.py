@@ -54,7 +54,7 @@ def test_the_command_says_when_its_list_may_be_short_or_is_empty(project, shop):
 
 
 def test_the_map_opens_with_an_overview_inside_its_budget(project, connect, shop):
-    root = project(shop)
+    root = project(shop | {"Gemfile": 'gem "rspec-rails"\n'})
     opening = caretd("map", cwd=root).stdout.partition("## ")[0]
     for fact in (
         "Built with: Django, python",
@@ -63,6 +63,7 @@ def test_the_map_opens_with_an_overview_inside_its_budget(project, connect, shop
         "manage.py",
     ):
         assert fact in opening
+    assert "`bundle exec rspec`" in opening
     assert "echo" not in opening
     assert "Built with" not in caretd("map", "shop/views.py", cwd=root).stdout
     client = connect(root)

@@ -70,6 +70,7 @@ async def test_callers_come_before_messages_fixtures_and_the_rest_which_is_count
         ({"pom.xml": ""}, [("a/ATest.java", "ATest.b"), ("BTest.java", "")], "mvn test -Dtest=ATest,BTest"),
         ({"settings.gradle": "", "a/build.gradle": ""}, [("a/ATest.kt", "")], "gradle :a:test --tests ATest"),
         ({"Gemfile": ""}, [("spec/a b_spec.rb", "it's")], "bundle exec rspec 'spec/a b_spec.rb'"),
+        ({"bin/rails": ""}, [("test/a_test.rb", ""), ("spec/support/b.rb", "")], "bin/rails test test/a_test.rb"),
     ],
 )
 def test_the_command_of_each_runner(files, tests, command):

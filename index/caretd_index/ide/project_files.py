@@ -34,7 +34,6 @@ _BY_CONVENTION = {
     "gradlew": "./gradlew test",
     "manage.py": "python manage.py test",
     "pytest.ini": "pytest",
-    ".rspec": "bundle exec rspec",
     "phpunit.xml": "vendor/bin/phpunit",
     "mix.exs": "mix test",
 }
@@ -95,6 +94,8 @@ def _own_commands(snapshot: Snapshot, document: Document) -> Iterator[str]:
     elif name == "pyproject.toml":
         tools = {"pytest": "pytest", "ruff": "ruff check", "mypy": "mypy"}
         yield from (command for tool, command in tools.items() if f"[tool.{tool}" in document.text)
+    elif name == "Gemfile" and "rspec" in document.text:
+        yield "bundle exec rspec"
     elif name in _BY_CONVENTION:
         yield _BY_CONVENTION[name]
 

@@ -97,7 +97,7 @@ def _runner_of(snapshot: Snapshot, path: str) -> _Runner | None:
         case "ruby" if path.endswith("_spec.rb"):
             folder = nearest("Gemfile")
             return _Runner(folder or "", ("rspec",) if folder is None else ("bundle", "exec", "rspec"), _paths)
-        case "ruby" if (folder := nearest("bin/rails")) is not None:
+        case "ruby" if path.endswith("_test.rb") and (folder := nearest("bin/rails")) is not None:
             return _Runner(folder, ("bin/rails", "test"), _paths)
         case "php" if (folder := nearest("phpunit.xml", "phpunit.xml.dist")) is not None:
             return _Runner(folder, ("vendor/bin/phpunit",), _paths)
