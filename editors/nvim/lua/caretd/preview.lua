@@ -1,5 +1,6 @@
 -- The floating window that shows a result.
 local clipboard = require("caretd.clipboard")
+local float = require("caretd.float")
 local pages = require("caretd.page")
 local quickfix = require("caretd.quickfix")
 
@@ -78,20 +79,8 @@ end
 
 local function open_float(result, page)
   local bufnr = vim.api.nvim_create_buf(false, true)
-  local width = math.max(1, math.min(110, vim.o.columns - 8))
-  local height = math.max(1, math.min(math.max(rows_of(page, width), 5), vim.o.lines - 8))
-  open_window = vim.api.nvim_open_win(bufnr, true, {
-    relative = "editor",
-    row = math.floor((vim.o.lines - height) / 2) - 2,
-    col = math.floor((vim.o.columns - width) / 2) - 1,
-    width = width,
-    height = height,
-    style = "minimal",
-    border = vim.o.winborder == "" and "rounded" or nil,
-    title = (" caretd: %d of %d tokens "):format(result.tokens, result.budget),
-    footer = #KEYS <= width and KEYS or FEW_KEYS,
-    footer_pos = "right",
-  })
+  local width, title = float.width(), ("%d of %d tokens"):format(result.tokens, result.budget)
+  open_window = float.open(bufnr, math.max(rows_of(page, width), 5), title, #KEYS <= width and KEYS or FEW_KEYS)
   vim.bo[bufnr].bufhidden, vim.bo[bufnr].filetype = "wipe", "caretd"
   for name, value in pairs(WINDOW_OPTIONS) do
     vim.wo[open_window][0][name] = value

@@ -1,5 +1,6 @@
 -- A rename: its edits and the places to review are shown first, and applied at a key.
 local context = require("caretd.context")
+local float = require("caretd.float")
 local place = require("caretd.place")
 local quickfix = require("caretd.quickfix")
 local tracking = require("caretd.tracking")
@@ -74,19 +75,7 @@ local function preview(plan, title, on_accept)
   local bufnr, lines = vim.api.nvim_create_buf(false, true), page_of(plan)
   vim.api.nvim_buf_set_lines(bufnr, 0, -1, false, lines)
   vim.bo[bufnr].bufhidden, vim.bo[bufnr].syntax, vim.bo[bufnr].modifiable = "wipe", "diff", false
-  local width, height = math.max(1, math.min(110, vim.o.columns - 8)), math.max(1, math.min(#lines, vim.o.lines - 8))
-  local window = vim.api.nvim_open_win(bufnr, true, {
-    relative = "editor",
-    row = math.floor((vim.o.lines - height) / 2) - 2,
-    col = math.floor((vim.o.columns - width) / 2) - 1,
-    width = width,
-    height = height,
-    style = "minimal",
-    border = vim.o.winborder == "" and "rounded" or nil,
-    title = (" caretd: %s "):format(title),
-    footer = KEYS,
-    footer_pos = "right",
-  })
+  local window = float.open(bufnr, #lines, title, KEYS)
   vim.wo[window][0].wrap = true
   local function close()
     pcall(vim.api.nvim_win_close, window, true)
