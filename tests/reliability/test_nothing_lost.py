@@ -56,7 +56,7 @@ def test_it_answers_when_no_folder_can_be_written(project, connect):
 def test_it_answers_when_the_disk_takes_no_more(project, connect):
     command = limited("RLIMIT_FSIZE", 500)
     client = connect(project(FILES | modules(5)), command=command, env={"PYTHONDONTWRITEBYTECODE": "1"})
-    assert "the disk is full" in store_in_state(client, "failed")["detail"]
+    wait_until(lambda: "the disk is full" in store_in_state(client, "failed")["detail"])
     assert_follows_a_save(client, project)
     assert "def first" in client.context("a.py", (0, 4))["text"]
 

@@ -25,11 +25,9 @@ MIN_INDEXED_ROWS = 4000  # a query is compared with each row that no index cover
 _PROBES = 32  # up to 65,000 vectors this is every partition
 _ROWS_IN_A_FRAGMENT = 8192  # larger fragments are left alone, so that compaction rewrites little
 _INDEX_CACHE_BYTES, _METADATA_CACHE_BYTES = 128 << 20, 16 << 20
-_NO_FAULT_OF_THE_TABLE = re.compile(
-    r"No space left|not enough space|quota exceeded|File too large|Read-only file"
-    r"|os error (32|33|1224)\b",  # on Windows, another process has a file open, locked or mapped
-    re.I,
-)
+_NO_ROOM = re.compile("No space left|not enough space|quota exceeded|File too large", re.I)
+# The numbers are Windows', where another process has a file open, locked or mapped.
+_NOT_WRITABLE = re.compile(r"Read-only file|os error (32|33|1224)\b", re.I)
 
 
 class Table:
@@ -129,7 +127,9 @@ class Table:
         return database.create_table(self._name, schema=self._first_schema)
 
     def _rebuild_after(self, error: Exception) -> None:
-        if _NO_FAULT_OF_THE_TABLE.search(str(error)):
+        if _NO_ROOM.search(str(error)):
+            raise OSError(f"the tables cannot be written, as the disk is full: {error}") from error
+        if _NOT_WRITABLE.search(str(error)):
             raise error
         discard(self._folder / f"{self._name}.lance")
         self.lance = self._open()
