@@ -143,6 +143,17 @@ async def test_a_request_does_not_wait_for_a_flood(project, start, monkeypatch, 
     assert await workspace.catch_up()
 
 
+async def test_a_request_waits_for_fresh_files_that_are_only_compared(project, start, monkeypatch):
+    workspace = await start(project(modules(30)))
+    known = workspace.loader.known
+    known.update({path: each._replace(is_settled=False) for path, each in known.items()})
+    monkeypatch.setattr(workspaces, "_MANY_FILES", 5)
+    monkeypatch.setattr(workspaces, "MAX_WAIT_SECONDS", 120)
+    project({".caretdignore": "/pkg0/unit0.py\n"})
+    assert await workspace.catch_up()
+    assert "pkg0/unit0.py" not in workspace.texts()
+
+
 async def test_folders_that_go_during_the_first_scan_leave_nothing(project):
     root = project(modules(200))
     workspace = Live(root, None)

@@ -56,6 +56,7 @@ class Known(NamedTuple):
 class _Job:
     is_urgent: bool
     is_awaited: bool = True  # false for a version that is out of date as soon as it is read
+    is_recheck: bool = False  # nothing says that the files have changed, but their metadata was too new to be trusted
 
 
 class Loader:
@@ -89,14 +90,19 @@ class Loader:
     def is_busy(self) -> bool:
         return any(job.is_awaited for job in self.pending.values())
 
-    def load(self, paths: Sequence[str]) -> None:
+    @property
+    def backlog(self) -> int:
+        """The pending files that may need parsing. Reading one again only to compare it is quick."""
+        return sum(not job.is_recheck for job in self.pending.values())
+
+    def load(self, paths: Sequence[str], *, is_recheck: bool = False) -> None:
         """A file that is being loaded waits for that to end, so that rapid writes cannot pile up work."""
         # A checkout comes as a stream of small changes, which must not all queue in front of the keystrokes.
         is_urgent = len(paths) + self._urgent_files <= _FEW_FILES
         jobs_of = {path: job for path in paths if (job := self.pending.get(path)) and job.is_awaited}
         busy = {path for path, job in jobs_of.items() if job.is_urgent >= is_urgent}
         self._changed_again |= busy
-        self._start([path for path in paths if path not in busy], _Job(is_urgent))
+        self._start([path for path in paths if path not in busy], _Job(is_urgent, is_recheck=is_recheck))
 
     async def load_now(self, paths: Sequence[str]) -> None:
         if paths:

@@ -218,9 +218,10 @@ class Scanner:
 
         if changed := sorted(path for path, metadata in listing.files.items() if may_differ(path, metadata)):
             self.total += len(set(changed) - pending.keys())
-            self._loader.load(changed)
-            is_saved = (path not in known or known[path].metadata != listing.files[path] for path in named & {*changed})
-            if self.scanned.is_set() and not self._loader.is_flooded and any(is_saved):
+            saved = {path for path in changed if path not in known or known[path].metadata != listing.files[path]}
+            self._loader.load([path for path in changed if path in saved])
+            self._loader.load([path for path in changed if path not in saved], is_recheck=True)
+            if self.scanned.is_set() and not self._loader.is_flooded and saved & named:
                 self._loader.store.expect_save()
 
     def _forget_missing(self, paths: set[str], listing: ScanResult) -> None:

@@ -110,10 +110,10 @@ class Workspace:
         with suppress(TimeoutError):
             async with asyncio.timeout(MAX_WAIT_SECONDS):
                 await self.scanned.wait()
-                if must_sweep and len(self.loader.pending) <= _MANY_FILES:
+                if must_sweep and self.loader.backlog <= _MANY_FILES:
                     await self.scanner.sweep()
                     must_sweep = False
-                while not self.is_ready and len(self.loader.pending) <= _MANY_FILES:
+                while not self.is_ready and self.loader.backlog <= _MANY_FILES:
                     await self._next_move()
                 return self.is_ready and not must_sweep
         return False
