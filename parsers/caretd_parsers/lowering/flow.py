@@ -29,9 +29,8 @@ def with_flow(binding: Binding, name: Node, function_start: int, closures: Itera
     for _ in range(_MAX_DEPTH):
         if (parent := node.parent) is None or parent.start_byte <= function_start:
             break
-        is_condition = parent.child_by_field_name("condition") == node
-        if parent.start_point[0] == binding.line and _BRANCH.match(parent.type) and not is_condition:
-            is_conditional = True
+        if parent.start_point[0] == binding.line and _BRANCH.match(parent.type):
+            is_conditional |= parent.child_by_field_name("condition") != node
         if _LOOP.fullmatch(parent.type):
             above.append((binding.line - parent.start_point[0], binding.line - end_line(parent)))
         node = parent

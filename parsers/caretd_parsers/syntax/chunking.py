@@ -51,15 +51,18 @@ def syntax_chunks(
                 start = symbol.end
         yield *_trim(lines, start, end), parent
 
-    def cover(first: int, last: int, parent: int) -> None:
+    # A function that called itself would hold the whole tree in a cycle, until the next garbage collection.
+    entered = [(NO_PARENT, pieces(0, len(lines), NO_PARENT))]
+    while entered:
+        parent, remaining = entered.pop()
         largest = 0  # the longest symbol in the last chunk; 0 when that chunk takes no more
-        for start, end, index in pieces(first, last, parent):
+        for start, end, index in remaining:
             size = end - start
             if size > MAX_LINES:
                 if index != parent and index in members:
-                    cover(start, end, index)
-                else:
-                    chunks.extend(_cut(lines, start, end, index, split(start, end)))
+                    entered += [(parent, remaining), (index, pieces(start, end, index))]
+                    break
+                chunks.extend(_cut(lines, start, end, index, split(start, end)))
                 largest = 0
             elif size:
                 weight = 1 if index == parent else 1 + size
@@ -69,8 +72,6 @@ def syntax_chunks(
                 else:
                     chunks.append(Chunk(start, end, index))
                     largest = weight
-
-    cover(0, len(lines), NO_PARENT)
     return tuple(chunks)
 
 

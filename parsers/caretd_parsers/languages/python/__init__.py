@@ -50,6 +50,7 @@ _PARAMETER = re.compile(r"([*/]*)\s*(\w*)")
 _LAZY = re.compile(rb"lazy(?<![^\n]lazy) (import|from)\b")
 _NESTED = rb"\[(?:[^][]|\[[^][]*+\])*+\]"
 _TYPE_PARAMETERS = re.compile(rb"((?:class|def|type) \w+\[)((?:[^][#]|%b)*+\](?=[:(]| =))" % _NESTED)
+_GENERIC_STARTS = [re.compile(word + rb" \w+\[") for word in (b"class", b"def", b"type")]  # far quicker one by one
 _DEFAULT = re.compile(rb"""=(?:[\w\s.|*]|"\w*"|'\w*'|%b)*""" % _NESTED)
 
 
@@ -154,6 +155,8 @@ def _merged(orders: list[list[Type]]) -> Iterator[Type]:
 def _mask(source: bytes) -> bytes:
     """The grammar does not know lazy imports, or the defaults of type parameters."""
     source = _LAZY.sub(rb"\1     ", source)
+    if not any(start.search(source) for start in _GENERIC_STARTS):
+        return source
     return _TYPE_PARAMETERS.sub(lambda found: found[1] + _DEFAULT.sub(blanked, found[2]), source)
 
 
