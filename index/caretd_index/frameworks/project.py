@@ -51,7 +51,7 @@ class Project:
         if self.queries is None:
             return answer(self.snapshot)
         if question not in self.queries:
-            self.queries[question] = Query(answer, answer(self.snapshot))
+            self.queries[question] = Query(answer, (), answer(self.snapshot))
         given: Answer = self.queries[question].answer
         return given
 

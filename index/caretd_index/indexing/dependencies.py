@@ -33,11 +33,12 @@ def body_of(path: str, symbol: Symbol) -> str:
 class Query(Struct, frozen=True, eq=False, gc=False):
     """A question about a snapshot that has no key, and the answer that it got."""
 
-    ask: Callable[[Any], object]
+    ask: Callable[..., object]  # takes a snapshot and the arguments
+    arguments: tuple[object, ...]
     answer: Any
 
     def holds(self, snapshot: object) -> bool:
-        return bool(self.ask(snapshot) == self.answer)
+        return bool(self.ask(snapshot, *self.arguments) == self.answer)
 
 
 class Dependencies(NamedTuple):

@@ -46,3 +46,5 @@ def clear_bounded_caches() -> None:
     for value in (value for module in modules for value in vars(module).values()):
         if isinstance(value, _CACHE) and value.cache_info().maxsize:
             value.cache_clear()
+    # The names in Python's cache of attributes are strewn over the heap, and each keeps a megabyte from being returned.
+    (sys._clear_internal_caches if sys.version_info >= (3, 13) else sys._clear_type_cache)()

@@ -18,7 +18,6 @@ from caretd_parsers.model.facts import FileFacts
 # An unpacked line takes about 150 bytes.
 _MAX_LINES = 600_000
 _MAX_LINES_AT_REST = 80_000
-_ALWAYS_HELD = frozenset({"path", "root", "summary", "language", "packed", "packed_text", "_cache"})
 
 
 def pack_facts(document: Document) -> PackedFacts:
@@ -36,6 +35,8 @@ def unpack_text(packed: bytes) -> str:
 
 class SavedDocument(Document):
     """A document whose text and facts are unpacked on demand."""
+
+    __slots__ = ("_cache", "packed", "packed_text", "path", "root", "summary")  # all else is derived
 
     def __init__(self, path: str, packed: PackedFacts, packed_text: bytes | None, cache: UnpackedCache) -> None:
         """The store holds no text, so after a warm start there is none until the file has been read."""
@@ -68,7 +69,7 @@ class SavedDocument(Document):
 
     def pack(self) -> None:
         """Drops all that it can derive again."""
-        self.__dict__ = {name: value for name, value in self.__dict__.items() if name in _ALWAYS_HELD}
+        del self.__dict__  # even an empty one would keep the heap's block in which it lies
 
     def _note_unpacking(self) -> None:
         if "text" not in self.__dict__ and "facts" not in self.__dict__:

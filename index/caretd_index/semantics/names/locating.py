@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 from os.path import isabs
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from caretd_index.indexing.dependencies import Query
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.loading.installed import LibraryDocument
-from caretd_index.indexing.snapshot import Search, Snapshot
+from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.semantics.memo import Memo
 from caretd_index.semantics.values import Module
 from caretd_parsers.grammar.modules import InstalledFiles, ModuleRules
 
 Answer = TypeVar("Answer")
+Arguments = TypeVarTuple("Arguments")
 LocateInstalled = Callable[[InstalledFiles, str, str], Sequence[str]]
 
 
@@ -25,13 +26,13 @@ class Locator:
     def __init__(self, snapshot: Snapshot, memo: Memo) -> None:
         self.queries: dict[Hashable, Query] = {}
         self._snapshot, self._memo = snapshot, memo
-        self._about_libraries: dict[Hashable, Query] = {}
+        self._about_libraries: list[Query] = []
 
     def holds_in(self, snapshot: Snapshot) -> bool:
         """Whether each query would get the same answer. Under one layout, only those about libraries may not."""
         own = self._snapshot
         is_same = snapshot.saved.number == own.saved.number and snapshot.layout is own.layout
-        return all(query.holds(snapshot) for query in (self._about_libraries if is_same else self.queries).values())
+        return all(query.holds(snapshot) for query in (self._about_libraries if is_same else self.queries.values()))
 
     def documents_of(self, module: Module) -> Sequence[Document]:
         return self._memo.plain(("files", module), partial(self._find, module))
@@ -41,8 +42,7 @@ class Locator:
         importer = module.importer
         if importer.language is None or importer.root.is_library:
             return ()
-        question = importer.path, module.specifier
-        return self._ask(question, partial(_locate, importer.language.modules, *question))
+        return self._ask(_locate, importer.language.modules, importer.path, module.specifier)
 
     def neighbours(self, document: Document) -> Sequence[Document]:
         """The files whose top-level names it sees without an import."""
@@ -50,25 +50,27 @@ class Locator:
 
     def sees(self, rules: ModuleRules, user: str, declarer: str) -> bool:
         """Whether one file sees the global names of another."""
-        return self._ask(("sees", user, declarer), lambda snapshot: rules.sees(snapshot.layout, user, declarer))
+        return self._ask(_sees, rules, user, declarer)
 
     def project_aliases(self, rules: ModuleRules, user: str) -> Mapping[str, str]:
-        return self._ask(("aliases", user), lambda snapshot: rules.project_aliases(snapshot.layout, user))
+        return self._ask(_project_aliases, rules, user)
 
     def package_of(self, module: Module) -> str:
         """The name that its files declare."""
-        paths = self.paths_of(module)[:1]
-        return self._ask(("package", *paths), lambda snapshot: "".join(map(snapshot.layout.package_of, paths)))
+        paths = self.paths_of(module)
+        return self._ask(_package_of, paths[0]) if paths else ""
 
     def in_standard_library(self, module: Module) -> Sequence[Document] | None:
         """None while they are being loaded."""
         language = module.importer.language
         return self._installed(module, language.modules.locate_standard, is_standard=True) if language else ()
 
-    def _ask(self, question: Hashable, answer: Callable[[Snapshot], Answer]) -> Answer:
-        if question not in self.queries:
-            self.queries[question] = Query(answer, answer(self._snapshot))
-        self._memo.reads.add(query := self.queries[question])
+    def _ask(self, ask: Callable[[Snapshot, *Arguments], Answer], *arguments: *Arguments) -> Answer:
+        if (query := self.queries.get((ask, arguments))) is None:
+            query = self.queries[ask, arguments] = Query(ask, arguments, ask(self._snapshot, *arguments))
+            if ask is _library_files:
+                self._about_libraries.append(query)
+        self._memo.reads.add(query)
         given: Answer = query.answer
         return given
 
@@ -82,7 +84,7 @@ class Locator:
         if isinstance(document, LibraryDocument):
             found = document.companions if document.language and document.language.modules.shares_packages else ()
         elif document.language:
-            paths = self._ask(document.path, partial(_neighbours, document.language.modules, document.path))
+            paths = self._ask(_neighbours, document.language.modules, document.path)
             found = [self._snapshot.document(path) for path in paths]
         return [other for other in found if other and other is not document]
 
@@ -103,25 +105,35 @@ class Locator:
                 return ()
             asker = rules.library_asker(asker)
         question = locate, asker, module.specifier, self._snapshot.reads_outside
-        search = partial(_search, rules, *question)
-        found = self._ask(question, partial(_library_files, question, search, is_standard))
-        self._about_libraries[question] = self.queries[question]
-        return found
+        return self._ask(_library_files, rules, question, is_standard)
 
 
-def _locate(rules: ModuleRules, importer: str, module: str, snapshot: Snapshot) -> Sequence[str]:
+def _locate(snapshot: Snapshot, rules: ModuleRules, importer: str, module: str) -> Sequence[str]:
     layout = snapshot.layout
     return layout.cached((importer, module), lambda: rules.locate(layout, importer, module))
 
 
-def _neighbours(rules: ModuleRules, path: str, snapshot: Snapshot) -> Sequence[str]:
+def _neighbours(snapshot: Snapshot, rules: ModuleRules, path: str) -> Sequence[str]:
     layout = snapshot.layout
     return layout.cached(path, lambda: rules.neighbours(layout, path))
 
 
+def _sees(snapshot: Snapshot, rules: ModuleRules, user: str, declarer: str) -> bool:
+    return rules.sees(snapshot.layout, user, declarer)
+
+
+def _project_aliases(snapshot: Snapshot, rules: ModuleRules, user: str) -> Mapping[str, str]:
+    return rules.project_aliases(snapshot.layout, user)
+
+
+def _package_of(snapshot: Snapshot, path: str) -> str:
+    return snapshot.layout.package_of(path)
+
+
 def _library_files(
-    question: Hashable, search: Search, is_standard: bool, snapshot: Snapshot
+    snapshot: Snapshot, rules: ModuleRules, question: tuple[LocateInstalled, str, str, bool], is_standard: bool
 ) -> Sequence[Document] | None:
+    search = partial(_search, rules, *question)
     found = snapshot.installed.documents(question, search, snapshot.document, is_standard) if snapshot.installed else []
     return found if is_standard else found or []
 
