@@ -9,8 +9,8 @@ from caretd_index.indexing.document import Document
 from caretd_parsers import language_named, language_of, parse
 from caretd_parsers.grammar.resolution import Inheritance
 from caretd_parsers.lowering.type_text import read_type_text as written
+from caretd_parsers.model.bindings import COLUMN_BITS
 from caretd_parsers.model.expressions import TUPLE, Call, Name, built_in, last_name
-from caretd_parsers.model.facts import COLUMN_BITS
 from tests.support.samples import sample_of
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from caretd_parsers import language_named, parse, reparse
+from caretd_parsers.model.bindings import COLUMN_BITS
 from caretd_parsers.model.expressions import Call, Member, Name
-from caretd_parsers.model.facts import COLUMN_BITS
 from tests.support.samples import sample_of
 
 # A statement in each sample; the unfinished line goes above it.
@@ -83,7 +83,10 @@ def test_an_unclosed_long_literal_ends_with_its_line(name, typed):
 
 def test_valid_code_is_left_alone():
     facts = parse(language_named("go"), "package a\n\nfunc f() {\n\tx := a.\n\t\tb().\n\t\tc()\n}\n")
-    assert (facts.has_errors, facts.bindings[0].value) == (False, Call(Member(Call(Member(Name("a"), "b")), "c")))
+    assert (facts.has_errors, next(iter(facts.bindings)).value) == (
+        False,
+        Call(Member(Call(Member(Name("a"), "b")), "c")),
+    )
 
 
 def test_indentation_that_would_crash_the_grammar_gives_only_chunks():

@@ -20,7 +20,7 @@ def unpacked(facts):
     return replace(
         facts,
         occurrences=list(map(facts.occurrences.unpacked, facts.occurrences.rows.tolist())),
-        packed_bindings=facts.bindings,
+        bindings=list(facts.bindings),
     )
 
 

@@ -14,7 +14,8 @@ from caretd_index.indexing.occurrences import occurrences_of
 from caretd_index.semantics.facade import Semantics
 from caretd_index.semantics.values import Entity, External, Gap, Module, Unknown
 from caretd_index.text.terms import IDENTIFIER
-from caretd_parsers.model.facts import END_OF_FILE, Import, Origin
+from caretd_parsers.model.bindings import END_OF_FILE, Origin
+from caretd_parsers.model.facts import Import
 from caretd_parsers.model.occurrences import Role
 
 _COMMON_JS = re.compile(r"\bexports\b")
@@ -170,7 +171,7 @@ def _binds(document: Document, name: str) -> bool:
 
 def _binds_by_statement(document: Document, name: str) -> bool:
     """Such as a loop at the top level, or an assignment to a global."""
-    bindings = document.facts.bindings_by_name()[name]
+    bindings = document.facts.bindings.by_name()[name]
     assigned = (each.visible_from for each in bindings if each.origin is Origin.ASSIGNMENT)
     declared = [each for each in bindings if each.declares]
     return any(each.scope_end == END_OF_FILE for each in declared) or any(

@@ -18,8 +18,9 @@ from caretd_index.semantics.facade import Resolution, Semantics
 from caretd_index.semantics.values import Declared, Gap, Instance, Module, Site
 from caretd_index.workers.pacing import at_once
 from caretd_parsers.grammar.resolution import Additions, MemberScope, Typing
+from caretd_parsers.model.bindings import COLUMN_BITS, Origin
 from caretd_parsers.model.expressions import Call, Expected, Keyword, Member, Name, last_name, named_by
-from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, TYPE_KINDS, Kind, Origin
+from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
 from caretd_parsers.model.occurrences import Occurrence, Role
 from caretd_parsers.syntax.lexing import Lexical
 
@@ -178,7 +179,7 @@ class NameCheck:
         is_above_stars = was_ours and rules.is_static and rules.additions is not Additions.DEFINITIONS
         if not (is_above_stars and not self._has_new_imports(document, "*")) and self._unseen.through_stars([document]):
             return False
-        bindings = document.facts.bindings_by_name()[name]
+        bindings = document.facts.bindings.by_name()[name]
         if any(each.origin is Origin.ASSIGNMENT for each in bindings) and not checks.is_type_checked:
             return False
         if rules.member_scope is MemberScope.METHODS and not self._types_around_lack(site, name, earlier):

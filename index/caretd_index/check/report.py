@@ -92,7 +92,7 @@ class _CodeCheck:
         """Those on its new lines, or of a name that its lost lines bound. They are kept for the next check."""
         reader, old = (yield from self._xrefs.reader()), self._versions.old_version(document)
         lost = self._versions.lost_lines(old) if old else []
-        names = {each.name for lines in lost for each in old.facts.bindings_between(*lines)} if old else set()
+        names = {each.name for lines in lost for each in old.facts.bindings.between(*lines)} if old else set()
         names.update(
             each.alias
             for each in (old.facts.imports if old else ())

@@ -115,7 +115,7 @@ def _unjudged(document: Document | None, name: str) -> int:
     places = (each[:2] for each in occurrences_of(document, name))
     judged = {(line, at) for line, at in places if not _QUOTING.search(document.line(line)[:at])}
     judged.update((each.symbol.line, each.symbol.column) for each in document.named(name))
-    judged.update((each.line, each.column) for each in document.facts.bindings_by_name()[name])
+    judged.update((each.line, each.column) for each in document.facts.bindings.by_name()[name])
     imports = {line for each in document.facts.imports if each.module for line in range(each.start, each.end)}
     word = word_pattern(name)
     return sum(

@@ -17,8 +17,9 @@ from caretd_index.semantics.facade import Local, Resolution, Semantics
 from caretd_index.semantics.values import Foreign, Instance, Site, Values
 from caretd_parsers import language_named
 from caretd_parsers.model import expressions as form
+from caretd_parsers.model.bindings import COLUMN_BITS, Origin
 from caretd_parsers.model.expressions import Expression
-from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, TYPE_KINDS, Import, Origin
+from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Import
 from caretd_parsers.model.occurrences import Role
 from caretd_parsers.model.terms import HOLE, Term, TermKind
 from caretd_parsers.syntax.regions import Span, only
@@ -106,7 +107,7 @@ class Project:
         document = variable.document
         if isinstance(variable, Local):
             name, first = variable.binding.name, variable.binding
-            bindings = document.facts.bindings_by_name()[name]
+            bindings = document.facts.bindings.by_name()[name]
             inside = (b for b in bindings if not b.declares and first.scope_start <= b.visible_from < first.scope_end)
             lines = [first.line, *(each.line for each in inside if each.origin is Origin.ASSIGNMENT)]
             lines += [b.line for b in bindings if b.declares and b.scope_start == first.scope_start]

@@ -15,7 +15,8 @@ from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.references.targets import LibraryName, Target
 from caretd_index.semantics.facade import Semantics
 from caretd_index.semantics.values import Instance, Site
-from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind, Origin
+from caretd_parsers.model.bindings import Origin
+from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
 
 _SEPARATOR = re.compile(r"\.|::|(?<=\w)[#:]|->|\\")
 _IN_A_FILE = re.compile(r"(.+\.\w+):(?!:)(.+)")
@@ -34,7 +35,7 @@ def targets_named(semantics: Semantics, name: str) -> list[Target]:
     *outer, last = path = _words_of(name)
     for function in definitions_named(semantics, ".".join(outer)) if outer else ():
         document, symbol = function.document, function.symbol
-        bindings = (b for b in document.facts.bindings_by_name()[last] if symbol.start <= b.line < symbol.end)
+        bindings = (b for b in document.facts.bindings.by_name()[last] if symbol.start <= b.line < symbol.end)
         for binding in (binding for binding in bindings if binding.origin is Origin.PARAMETER):
             if local := semantics.local_at(Site(document, binding.line, binding.column), last):
                 return [local]

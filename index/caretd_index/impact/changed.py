@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from caretd_index.git.changes import FileChange
 from caretd_index.indexing.document import Definition, Document
-from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, END_OF_FILE, NO_PARENT, Import, Kind
+from caretd_parsers.model.bindings import COLUMN_BITS, END_OF_FILE
+from caretd_parsers.model.facts import CALLABLE_KINDS, NO_PARENT, Import, Kind
 from caretd_parsers.syntax.tokens import CLOSE, OPEN, Token
 
 _VALUE_KINDS = frozenset({Kind.VARIABLE, Kind.CONSTANT, Kind.FIELD, Kind.KEY})

@@ -14,8 +14,9 @@ from msgspec import Struct, structs
 
 from caretd_index.indexing.document import Definition, Document, keys_of_symbol
 from caretd_parsers.grammar.resolution import Typing
+from caretd_parsers.model.bindings import COLUMN_BITS, END_OF_FILE, Binding, Origin
 from caretd_parsers.model.expressions import Member, Name, last_name, path_of
-from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, END_OF_FILE, Binding, Kind, Origin, Symbol
+from caretd_parsers.model.facts import CALLABLE_KINDS, Kind, Symbol
 
 LAYOUT = "\nlayout"  # changes with the set of files and their manifests, and then each query is asked again
 
@@ -63,7 +64,7 @@ def changed_keys(old: Document | None, new: Document | None) -> set[str]:
 def sources_of(definition: Definition) -> list[Binding]:
     """The bindings from which a symbol with no declared type gets its value: what it returns, or is assigned."""
     document, symbol = definition.document, definition.symbol
-    by_name = document.facts.bindings_by_name()
+    by_name = document.facts.bindings.by_name()
     if symbol.kind is Kind.FIELD:
         holder = definition.parent or document.enclosing(symbol.line)
         start, end = (holder.symbol.start, holder.symbol.end) if holder else (0, 0)
@@ -131,7 +132,7 @@ def _code_around(definition: Definition) -> str:
 def _slice_of(definition: Definition) -> Hashable:
     """All the bindings that a symbol's value may come from, without their places but in their order."""
     document, symbol = definition.document, definition.symbol
-    by_name, found = document.facts.bindings_by_name(), sources_of(definition)
+    by_name, found = document.facts.bindings.by_name(), sources_of(definition)
     pending = [(symbol.value, symbol.line), *((each.value, each.line) for each in found)]
     for value, line in pending:
         for binding in (binding for name in _names_in(value) for binding in by_name[name]):

@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -17,22 +18,14 @@ from msgspec.structs import replace
 from caretd_index.indexing.analysis import CALL_OR_TYPE, line_starts_of, names_at, postings_of
 from caretd_index.indexing.relations import related_name, relating
 from caretd_index.storage.postings import Segment
-from caretd_index.storage.records import Summary
+from caretd_index.storage.records import Bodies, Summary
 from caretd_index.text.tokens import count_lines
 from caretd_index.vfs.roots import WORKSPACE, FileId, SourceRoot
 from caretd_parsers import Language, language_named
 from caretd_parsers.grammar.resolution import ResolutionRules
+from caretd_parsers.model.bindings import COLUMN_BITS, END_OF_FILE
 from caretd_parsers.model.expressions import last_name
-from caretd_parsers.model.facts import (
-    CALLABLE_KINDS,
-    COLUMN_BITS,
-    END_OF_FILE,
-    NO_PARENT,
-    TYPE_KINDS,
-    FileFacts,
-    Kind,
-    Symbol,
-)
+from caretd_parsers.model.facts import CALLABLE_KINDS, NO_PARENT, TYPE_KINDS, FileFacts, Kind, Symbol
 from caretd_parsers.model.occurrences import Occurrence, Rows
 from caretd_parsers.syntax.lexing import Lexical, Literals
 
@@ -140,6 +133,11 @@ class Document:
         sizes = self.text.count("\n") + 1, len(facts.symbols), len(facts.chunks)
         return Summary(facts.language, facts.package, *sizes, bool(facts.regions), is_marked, facts.masks)
 
+    @cached_property
+    def bodies(self) -> Bodies | FileFacts:
+        """For a look into a file whose symbols may never be wanted."""
+        return self.facts
+
     @property
     def line_count(self) -> int:
         return self.summary.lines
@@ -183,8 +181,8 @@ class Document:
 
     def chunk_start(self, line: int) -> int:
         """The nearest line at or above this one where the parser saw a statement begin."""
-        at = bisect_right(self.facts.chunks, line, key=lambda chunk: chunk.start)
-        return self.facts.chunks[at - 1].start if at else 0
+        at = bisect_right(self.bodies.chunks, line, key=attrgetter("start"))
+        return self.bodies.chunks[at - 1].start if at else 0
 
     def code_start(self, line: int, column: int) -> int:
         """The offset at which the script or the template's expression around this place begins."""
@@ -233,7 +231,7 @@ class Document:
     @cached_property
     def called_names(self) -> set[str]:
         """Those that it calls, constructs or uses as types."""
-        return set(self.names_of(self.facts.occurrences.in_roles(CALL_OR_TYPE)))
+        return set(self.names_of(self.bodies.occurrences.in_roles(CALL_OR_TYPE)))
 
     def declared_at(self, line: int, column: int, name: str) -> Definition | None:
         return next((d for d in self.named(name) if (d.symbol.line, d.symbol.column) == (line, column)), None)
@@ -269,6 +267,13 @@ class Document:
             if best == NO_PARENT:
                 return None if found == NO_PARENT else Definition(self, found)
             found = best
+
+    def numbers_around(self, line: int) -> list[int]:
+        """Of all the symbols whose lines hold this one, outermost first."""
+        symbols, found = self.facts.symbols, [NO_PARENT]
+        for parent in found:
+            found += [at for at in self._children_near(parent, line) if symbols[at].start <= line < symbols[at].end]
+        return found[1:]
 
     @cached_property
     def top_level_imports(self) -> Collection[tuple[int, int]]:

@@ -61,7 +61,7 @@ def unread_mentions(document: Document, name: str) -> Iterator[Occurrence]:
     for line in facts.error_lines or range(document.line_count):
         for found in word.finditer(document.line(line)) if line < document.line_count else ():
             taken = {*facts.occurrences.between(line, line + 1)["column"].tolist()}
-            taken.update(binding.column for binding in facts.bindings_between(line, line + 1))
+            taken.update(binding.column for binding in facts.bindings.between(line, line + 1))
             if found.start() not in taken and not document.declared_at(line, found.start(), name):
                 yield Occurrence(line, found.start(), len(name), Role.READ, None)
 

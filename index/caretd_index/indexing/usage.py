@@ -27,7 +27,7 @@ def sample_places(
 
 def members_after(document: Document, receiver: str, start: int = 0, end: int = 1 << 31) -> list[str]:
     """Each `member` of a `receiver.member` on these lines."""
-    occurrences = document.facts.occurrences
+    occurrences = document.bodies.occurrences
     rows = occurrences.between(start, end)
     alike = np.flatnonzero(rows["length"][:-1] == len(receiver))
     following = [
@@ -38,6 +38,6 @@ def members_after(document: Document, receiver: str, start: int = 0, end: int = 
 
 
 def calls_between(document: Document, start: int, end: int) -> Rows:
-    rows = document.facts.occurrences.between(max(start, 0), end)
+    rows = document.bodies.occurrences.between(max(start, 0), end)
     calls: Rows = rows[rows["role"] == Role.CALL]
     return calls

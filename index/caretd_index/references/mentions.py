@@ -214,7 +214,7 @@ class _Judge:
                 return self._declares_another(self._xrefs.semantics.canonical(declared).id)
             is_variable = found.string[column - 1 : column] == "$" and document.lexical_at(line, column) is Lexical.CODE
             return is_variable or any(
-                (b.line, b.column) == (line, column) for b in document.facts.bindings_by_name()[name]
+                (b.line, b.column) == (line, column) for b in document.facts.bindings.by_name()[name]
             )
         resolved, named = xref.resolved, named_by(xref.expression)
         if resolved.symbols or resolved.is_local:

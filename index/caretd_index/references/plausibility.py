@@ -9,6 +9,7 @@ from caretd_index.semantics.values import Gap
 from caretd_index.text.terms import IDENTIFIER
 from caretd_parsers import Language
 from caretd_parsers.grammar.resolution import CallSyntax, MemberScope
+from caretd_parsers.model.bindings import Origin
 from caretd_parsers.model.expressions import (
     LIST,
     Call,
@@ -20,7 +21,7 @@ from caretd_parsers.model.expressions import (
     last_name,
     named_by,
 )
-from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind, Origin, Symbol
+from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind, Symbol
 from caretd_parsers.model.occurrences import Occurrence, Role
 
 

@@ -82,7 +82,7 @@ class RenameEdits:
             return new
         declared = document.declared_at(line, column, old)
         bound = [
-            Local(document, b) for b in document.facts.bindings_by_name()[old] if (b.line, b.column) == (line, column)
+            Local(document, b) for b in document.facts.bindings.by_name()[old] if (b.line, b.column) == (line, column)
         ]
         variables: list[Renamed] = [
             *bound,

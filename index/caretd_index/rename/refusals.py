@@ -14,8 +14,9 @@ from caretd_index.rename.spelling import bare, is_valid
 from caretd_index.semantics.facade import Local, Semantics, is_top_level
 from caretd_index.semantics.values import Foreign, Instance, Site
 from caretd_parsers.grammar.resolution import CallSyntax, Typing
+from caretd_parsers.model.bindings import COLUMN_BITS
 from caretd_parsers.model.expressions import Keyword, Member, Name, last_name, named_by
-from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, TYPE_KINDS
+from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS
 from caretd_parsers.model.occurrences import Occurrence, Role
 
 
@@ -103,7 +104,7 @@ def _may_share_a_name(one: Definition, other: Definition) -> bool:
 def _beside_local(target: Local, new: str) -> Iterator[Refusal]:
     """Any name inside its scope would be captured, and so would a further declaration of the same scope."""
     document, binding = target
-    for other in document.facts.bindings_by_name()[new]:
+    for other in document.facts.bindings.by_name()[new]:
         if other.declares and other.scope_end == binding.scope_end:
             yield Refusal(Objection.CLASH, [Local(document, other)])
     for each in filter(_is_bare, occurrences_of(document, new)):

@@ -24,8 +24,9 @@ from caretd_index.semantics.types.overloads import takes
 from caretd_index.semantics.types.written_types import TypeScope
 from caretd_index.semantics.values import UNTYPED, BoundMember, Instance, Module, Site, Value, Values, known
 from caretd_parsers.grammar.resolution import Additions
+from caretd_parsers.model.bindings import Binding
 from caretd_parsers.model.expressions import Call, Expression, Keyword, Member, Name
-from caretd_parsers.model.facts import Binding, Import, Kind
+from caretd_parsers.model.facts import Import, Kind
 from caretd_parsers.model.occurrences import Occurrence, Role
 
 __all__ = ["Local", "Resolution", "Semantics", "is_top_level", "top_level_of"]

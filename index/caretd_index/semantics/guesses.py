@@ -70,7 +70,7 @@ class Guesser:
         written += ((document, binding.type) for binding in self._locals.named(document, name))
         if len(name) > 2:
             for other, line in sample_places(self._snapshot, Field.MENTION, name, _PLACES_READ, skip=self._typing):
-                written += ((other, b.type) for b in other.facts.bindings_between(line, line + 1) if b.name == name)
+                written += ((other, b.type) for b in other.bodies.bindings.between(line, line + 1) if b.name == name)
         for other, type in list(dict.fromkeys(entry for entry in written if entry[1]))[:_MAX_NAMESAKES]:
             yield from (
                 value.type

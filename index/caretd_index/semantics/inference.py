@@ -40,8 +40,9 @@ from caretd_index.semantics.values import (
 )
 from caretd_parsers.grammar.resolution import CallSyntax, Typing
 from caretd_parsers.model import expressions as form
+from caretd_parsers.model.bindings import Binding, Origin
 from caretd_parsers.model.expressions import GUARD, Expression, last_name, path_of
-from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, BaseKind, Binding, Import, Kind, Origin
+from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, BaseKind, Import, Kind
 from caretd_parsers.model.occurrences import Role
 
 Guess = Callable[[Site, str], Values]

@@ -13,8 +13,9 @@ from caretd_index.semantics.types.hierarchy import Hierarchy
 from caretd_index.semantics.types.written_types import TypeScope
 from caretd_index.semantics.values import BoundMember, Declared, External, Foreign, Instance, Site, Value
 from caretd_parsers.grammar.resolution import Additions, MemberScope, Typing
+from caretd_parsers.model.bindings import COLUMN_BITS, Origin
 from caretd_parsers.model.expressions import LIST, Name, chain_of
-from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, TYPE_KINDS, Kind, Origin
+from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
 from caretd_parsers.model.occurrences import Role
 
 _CODE_KINDS = CALLABLE_KINDS | {Kind.PROPERTY}

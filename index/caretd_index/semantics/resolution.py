@@ -32,8 +32,9 @@ from caretd_index.semantics.values import (
 from caretd_index.text.terms import IDENTIFIER
 from caretd_parsers.grammar.resolution import Additions, CallSyntax, MemberScope, Typing
 from caretd_parsers.model import expressions as form
+from caretd_parsers.model.bindings import Binding, Origin
 from caretd_parsers.model.expressions import LIST, MAP, Expression, last_name
-from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Binding, Import, Kind, Origin
+from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Import, Kind
 from caretd_parsers.model.occurrences import Role
 
 

@@ -118,7 +118,7 @@ class Segment:
 def find_in(segments: Sequence[Segment], keys: Keys) -> Hits:
     starts, lengths = _runs_in(segments, keys)
     positions = spread(starts.ravel(), lengths.ravel())
-    which = np.tile(np.arange(len(keys)), len(segments)).repeat(lengths.ravel())
+    which = (np.arange(lengths.size) % max(len(keys), 1)).repeat(lengths.ravel())
     ends = pairwise([0, *lengths.sum(axis=1).cumsum().tolist()])
     found = [segment.at(positions[a:b]) for segment, (a, b) in zip(segments, ends, strict=True) if a < b]
     return Hits(which, *map(np.concatenate, zip(_NOTHING, *found, strict=True)))
@@ -133,10 +133,13 @@ def spread(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray
 
 def _runs_in(segments: Sequence[Segment], keys: Keys) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Starts and lengths, with a row for each segment. Each is searched once, since the calls cost the most."""
-    edges = keys.repeat(2)
+    order = keys.argsort()  # a search for the next key then starts where the last one ended
+    edges = keys[order].repeat(2)
     edges[1::2] += 1
-    bounds = np.array([segment.bounds(edges) for segment in segments], np.int64).reshape(len(segments), len(edges))
-    return bounds[:, ::2], (bounds[:, 1::2] - bounds[:, ::2]).clip(min=0)  # the last key has no next
+    found = np.array([segment.bounds(edges) for segment in segments], np.int64).reshape(len(segments), len(keys), 2)
+    bounds = np.empty_like(found)
+    bounds[:, order] = found
+    return bounds[..., 0], np.maximum(bounds[..., 1] - bounds[..., 0], 0)  # the last key has no next
 
 
 class Postings:

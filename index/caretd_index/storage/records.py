@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from typing import NamedTuple
+from typing import NamedTuple, get_type_hints
 
 import msgspec
 import numpy as np
@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 
 from caretd_index.storage.postings import Segment
 from caretd_index.vfs.reasons import Reason
-from caretd_parsers.model.facts import FileFacts
+from caretd_parsers.model.bindings import Bindings
+from caretd_parsers.model.facts import Chunk, FileFacts
+from caretd_parsers.model.occurrences import Occurrences
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -20,6 +22,7 @@ else:
     from backports import zstd
 
 _FACTS = msgspec.msgpack.Decoder(FileFacts)
+_FIELDS = msgspec.msgpack.Decoder(list[msgspec.Raw])
 _QUICKEST = 1
 
 
@@ -36,6 +39,20 @@ class Summary(Struct, frozen=True, array_like=True, gc=False):
     masks: tuple[tuple[int, int], ...] = ()
 
 
+class Bodies(NamedTuple):
+    """What stands inside a file's declarations. Decoding those takes most of the time and memory, and few need it."""
+
+    bindings: Bindings
+    occurrences: Occurrences
+    chunks: tuple[Chunk, ...]
+
+
+_BODY_FIELDS = [
+    (FileFacts.__struct_fields__.index(name), msgspec.msgpack.Decoder(type))
+    for name, type in get_type_hints(Bodies).items()
+]
+
+
 class PackedFacts(Struct, frozen=True, array_like=True, gc=False):
     """A file's facts, compressed, beside the few that are needed without unpacking."""
 
@@ -45,6 +62,10 @@ class PackedFacts(Struct, frozen=True, array_like=True, gc=False):
 
     def unpacked(self) -> FileFacts:
         return _FACTS.decode(decompress(self.compressed))
+
+    def unpacked_bodies(self) -> Bodies:
+        fields = _FIELDS.decode(decompress(self.compressed))
+        return Bodies(*(decoder.decode(fields[at]) for at, decoder in _BODY_FIELDS))
 
 
 class FileAnalysis(NamedTuple):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -92,7 +93,7 @@ class Gate:
 
     def denies(self, path: str, is_folder: bool) -> bool:
         """The rules that hold even outside the workspace, where a path counts from its library's home."""
-        return bool(_SECRETS.ignores(path.rpartition("/")[2], is_folder) or self._deny.ignores(path, is_folder))
+        return bool(_is_secret_name(path.rpartition("/")[2], is_folder) or self._deny.ignores(path, is_folder))
 
     def forget_rules(self, folder: str) -> None:
         """Read the ignore files in and under a folder again."""
@@ -163,6 +164,11 @@ class Gate:
                 outer = self._layers_of(rule_file, folder.rpartition("/")[0]) if folder else []
             layers = self._layers[rule_file, folder] = [layer for layer in (own, *outer) if layer[2]]
         return layers
+
+
+@lru_cache(maxsize=256)  # each request asks about the same few
+def _is_secret_name(name: str, is_folder: bool) -> bool | None:
+    return _SECRETS.ignores(name, is_folder)
 
 
 def _leads_elsewhere(path: str) -> bool:

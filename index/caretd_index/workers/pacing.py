@@ -64,15 +64,17 @@ def at_once(work: Sliced[Result]) -> Result:
 @asynccontextmanager
 async def stopping_at(deadline: float | None) -> AsyncIterator[None]:
     """Raises `TimeoutError` then. Urgent work does not pause by itself, so it is made to once it is late."""
+    if deadline is None:
+        yield
+        return
     pause = current_step_aside.get()
 
     async def pause_if_late() -> None:
-        is_late = deadline is not None and time.monotonic() >= deadline
-        await (pause() if pause and not is_late else asyncio.sleep(0))
+        await (pause() if pause and time.monotonic() < deadline else asyncio.sleep(0))
 
     outer = current_step_aside.set(pause_if_late)
     try:
-        async with asyncio.timeout(deadline and deadline - time.monotonic()):
+        async with asyncio.timeout(deadline - time.monotonic()):
             yield
     finally:
         current_step_aside.reset(outer)

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration
     from caretd_parsers.grammar.reader import Reader, Rule
     from caretd_parsers.grammar.trees import Captures, Node
+    from caretd_parsers.model.bindings import Binding
     from caretd_parsers.model.expressions import Expression
-    from caretd_parsers.model.facts import Binding
 
 ImportedName = tuple[str, str, str]  # the module, name and alias of an `Import`
 

@@ -16,18 +16,9 @@ from caretd_parsers.lowering.packing import masked_names, pack_occurrences, with
 from caretd_parsers.lowering.patterns import unpack
 from caretd_parsers.lowering.scopes import Function, Scopes
 from caretd_parsers.lowering.spelling import spell
+from caretd_parsers.model.bindings import COLUMN_BITS, Binding, Origin
 from caretd_parsers.model.expressions import CLOSURE, Name, Part, Passed, last_name
-from caretd_parsers.model.facts import (
-    CALLABLE_KINDS,
-    COLUMN_BITS,
-    TYPE_KINDS,
-    Binding,
-    Import,
-    Kind,
-    Origin,
-    Parameter,
-    Symbol,
-)
+from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Import, Kind, Parameter, Symbol
 from caretd_parsers.model.occurrences import Occurrences
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from caretd_parsers.grammar.trees import end_line
-from caretd_parsers.model.facts import Binding
+from caretd_parsers.model.bindings import Binding
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.trees import Node

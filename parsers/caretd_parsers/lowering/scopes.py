@@ -12,8 +12,9 @@ from caretd_parsers.lowering.captures import first
 from caretd_parsers.lowering.flow import with_flow
 from caretd_parsers.lowering.narrowing import where_it_holds
 from caretd_parsers.lowering.patterns import unpack
+from caretd_parsers.model.bindings import COLUMN_BITS, END_OF_FILE, Binding, Origin
 from caretd_parsers.model.expressions import LIST, Call, Element, Expression, Name, Typed, built_in, path_of
-from caretd_parsers.model.facts import COLUMN_BITS, END_OF_FILE, Binding, Origin, Parameter
+from caretd_parsers.model.facts import Parameter
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration

@@ -5,20 +5,16 @@ Lines and columns count from 0, columns in code points, and every `start`..`end`
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect_right
 from enum import IntEnum, StrEnum
-from functools import lru_cache
 
 import msgspec
-from msgspec import Raw, Struct
-from msgspec.msgpack import Decoder
+from msgspec import Struct
 
+from caretd_parsers.model.bindings import COLUMN_BITS, Bindings
 from caretd_parsers.model.expressions import Expression, Member
 from caretd_parsers.model.occurrences import Occurrences
 
-COLUMN_BITS = 20  # a *position* is `line << COLUMN_BITS | column`, so that positions compare as numbers
-END_OF_FILE = 1 << 62
 NO_PARENT = -1
 NO_LINE = -1
 
@@ -141,53 +137,6 @@ class Import(Struct, frozen=True, array_like=True, gc=False):
     end: int
 
 
-class Origin(IntEnum):
-    """What makes a `Binding`. The first three declare a local name; the others only tell of a type."""
-
-    VARIABLE = 0
-    PARAMETER = 1
-    RECEIVER = 2  # Go's `func (x *T)`: the language's `self`, by another name
-    ASSIGNMENT = 3  # to a name that is declared elsewhere
-    NARROWING = 4  # by a test such as `isinstance(x, T)`
-    FIELD = 5  # `self.x = v`
-    RESULT = 6  # `return v`, in a function that declares no type for it. It has no name
-
-
-class Binding(Struct, frozen=True, array_like=True, gc=False):
-    """A name takes a value, inside a function or a block."""
-
-    name: str
-    origin: Origin
-    line: int
-    column: int
-    scope_start: int  # these three are positions
-    visible_from: int  # after its value, in which the name still means what it did before
-    scope_end: int
-    type: Expression | None = None
-    value: Expression | None = None
-    # These two are set only where the name has been bound before.
-    is_conditional: bool = False  # its own line may pass it by, as in `if ready: pet = Dog()`
-    reaches_above: tuple[tuple[int, int], ...] = ()  # loops and closures: how far above it each starts and ends
-    is_hoisted: bool = False  # it also holds from the start of its scope up to its name
-
-    @property
-    def declares(self) -> bool:
-        return self.origin <= Origin.RECEIVER
-
-    def moved(self, shift: int, scope_end: int | None = None) -> Binding:
-        """So many lines further down. `scope_end` is for one that outlasts the lines that have moved."""
-        if not shift and scope_end is None:
-            return self
-        offset = shift << COLUMN_BITS
-        return msgspec.structs.replace(
-            self,
-            line=self.line + shift,
-            scope_start=self.scope_start + offset,
-            visible_from=self.visible_from + offset,
-            scope_end=scope_end or self.scope_end + offset,
-        )
-
-
 class Chunk(Struct, frozen=True, array_like=True, gc=False):
     """A run of whole statements. A file's chunks are in order, never overlap, and cover every non-blank line."""
 
@@ -212,7 +161,7 @@ class FileFacts(Struct, frozen=True, array_like=True, gc=False):
     package: str = ""  # the package or namespace that the file declares
     symbols: tuple[Symbol, ...] = ()
     imports: tuple[Import, ...] = ()
-    packed_bindings: bytes = b""
+    bindings: Bindings = Bindings()
     occurrences: Occurrences = Occurrences()
     chunks: tuple[Chunk, ...] = ()
     has_errors: bool = False
@@ -225,63 +174,3 @@ class FileFacts(Struct, frozen=True, array_like=True, gc=False):
         position = line << COLUMN_BITS | column
         at = bisect_right(self.regions, position, key=lambda region: region.start)
         return self.regions[at - 1] if at and position <= self.regions[at - 1].end else None
-
-    @property
-    def bindings(self) -> Sequence[Binding]:
-        """In the order of the text. Few are ever needed, so they stay encoded, and the methods below decode fewer."""
-        return _unpacked(self.packed_bindings)
-
-    def bindings_between(self, start: int, end: int) -> list[Binding]:
-        """Those that stand on these lines."""
-        return self.bindings_around(start, end)[1]
-
-    def bindings_by_name(self) -> BindingsByName:
-        return _by_name(self.packed_bindings)
-
-    def with_bindings(self, start: int, end: int, change: Callable[[list[Binding]], Iterable[Binding]]) -> FileFacts:
-        """Those that stand on these lines are changed."""
-        before, between, after = self.bindings_around(start, end)
-        return msgspec.structs.replace(self, packed_bindings=pack_bindings([*before, *change(between), *after]))
-
-    def bindings_around(self, start: int, end: int) -> tuple[list[Raw], list[Binding], list[Raw]]:
-        """Those above these lines, on them and below them. Only those on them are decoded."""
-        encoded = _ENCODED.decode(self.packed_bindings or _NONE)
-        first, last = (bisect_left(encoded, line, key=lambda each: _BINDING.decode(each).line) for line in (start, end))
-        return encoded[:first], list(map(_BINDING.decode, encoded[first:last])), encoded[last:]
-
-
-class _Named(Struct, array_like=True, gc=False):
-    """Reads the first field of a `Binding`, and skips the rest."""
-
-    name: str
-
-
-class BindingsByName(dict[str, list[Binding]]):
-    """Decodes a name's bindings when they are first asked for."""
-
-    def __init__(self, packed: bytes) -> None:
-        self._encoded: dict[str, list[Raw]] = {}
-        for named, encoded in zip(_NAMES.decode(packed), _ENCODED.decode(packed), strict=True):
-            self._encoded.setdefault(named.name, []).append(encoded)
-
-    def __missing__(self, name: str) -> list[Binding]:
-        encoded = self._encoded.pop(name, None)
-        return self.setdefault(name, list(map(_BINDING.decode, encoded))) if encoded else []
-
-
-_BINDING, _ENCODED, _NAMES = Decoder(Binding), Decoder(list[Raw]), Decoder(list[_Named])
-_NONE = msgspec.msgpack.encode([])
-
-
-def pack_bindings(bindings: Sequence[Binding | Raw]) -> bytes:
-    return msgspec.msgpack.encode(bindings) if bindings else b""
-
-
-@lru_cache(maxsize=8)
-def _unpacked(packed: bytes) -> tuple[Binding, ...]:
-    return msgspec.msgpack.decode(packed or _NONE, type=tuple[Binding, ...])
-
-
-@lru_cache(maxsize=128)
-def _by_name(packed: bytes) -> BindingsByName:
-    return BindingsByName(packed or _NONE)

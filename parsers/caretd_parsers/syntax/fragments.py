@@ -16,18 +16,8 @@ from msgspec.structs import replace
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.lowering.comments import comment_start
 from caretd_parsers.lowering.fields import merit
-from caretd_parsers.model.facts import (
-    COLUMN_BITS,
-    CONTAINER_KINDS,
-    NO_PARENT,
-    Binding,
-    Chunk,
-    FileFacts,
-    Import,
-    Kind,
-    Symbol,
-    pack_bindings,
-)
+from caretd_parsers.model.bindings import COLUMN_BITS, Binding
+from caretd_parsers.model.facts import CONTAINER_KINDS, NO_PARENT, Chunk, FileFacts, Import, Kind, Symbol
 from caretd_parsers.model.occurrences import Occurrence
 from caretd_parsers.syntax.chunking import MAX_LINES
 
@@ -63,7 +53,6 @@ class Fragment:
         self._shift = self.start - len(self._above)
         self._before: _Part | None = None
         self._numbers: dict[tuple[int, int], int] = {}
-        self._bindings_above, _, self._bindings_below = facts.bindings_around(self.start, self.end)
 
     @property
     def offset(self) -> int:
@@ -88,7 +77,7 @@ class Fragment:
             part
             and places >= self._numbers.keys()
             and part.error_lines == [line for line in facts.error_lines if self.start <= line < self.end]
-            and part.bindings == facts.bindings_between(self.start, self.end)
+            and part.bindings == facts.bindings.between(self.start, self.end)
             and _occurrences(alone, self.start - self._shift, self.end - self._shift, self._shift)
             == _occurrences(facts, self.start, self.end, 0)
         ):
@@ -110,7 +99,7 @@ class Fragment:
         return replace(
             facts,
             symbols=symbols,
-            packed_bindings=pack_bindings([*self._bindings_above, *part.bindings, *self._bindings_below]),
+            bindings=facts.bindings.with_lines(self.start, self.end, part.bindings),
             occurrences=facts.occurrences.with_lines_from(alone.occurrences, self.start, self.end, self._shift),
             chunks=facts.chunks if part.chunk_lines == before.chunk_lines else self._chunks(part.chunk_lines),
             has_errors=bool(error_lines),
@@ -121,7 +110,7 @@ class Fragment:
         """None unless the declaration still fills its lines, and all that it binds ends with it."""
         start, end, shift = self.start - self._shift, self.end - self._shift, self._shift
         symbols = [symbol.moved(shift, symbol.parent) for symbol in alone.symbols if start <= symbol.start < end]
-        bindings = alone.bindings_between(start, end)
+        bindings = alone.bindings.between(start, end)
         own = self._facts.symbols[self._number]
         if (
             not any((symbol.start, symbol.end, symbol.name) == (own.start, own.end, own.name) for symbol in symbols)

@@ -9,7 +9,8 @@ from functools import partial
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.lowering.extraction import Extracted, extract
 from caretd_parsers.lowering.fields import drop_repeated_fields
-from caretd_parsers.model.facts import FileFacts, Import, pack_bindings
+from caretd_parsers.model.bindings import Bindings
+from caretd_parsers.model.facts import FileFacts, Import
 from caretd_parsers.syntax.chunking import Splitter, line_chunks, statement_cuts, syntax_chunks
 from caretd_parsers.syntax.repair import Draft
 
@@ -47,7 +48,7 @@ def assemble(
         found.package,
         symbols,
         tuple(found.imports),
-        pack_bindings(found.bindings),
+        Bindings.of(found.bindings),
         found.occurrences,
         syntax_chunks(language, lines, symbols, split),
         bool(error_lines),

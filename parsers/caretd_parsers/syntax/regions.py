@@ -13,8 +13,9 @@ from caretd_parsers.grammar.language import Language
 from caretd_parsers.grammar.reader import Noted
 from caretd_parsers.lowering.extraction import Extracted, extract
 from caretd_parsers.lowering.packing import pack_occurrences
+from caretd_parsers.model.bindings import COLUMN_BITS, Binding, Origin
 from caretd_parsers.model.expressions import Expression, Name
-from caretd_parsers.model.facts import COLUMN_BITS, Binding, FileFacts, Origin, Region
+from caretd_parsers.model.facts import FileFacts, Region
 from caretd_parsers.syntax.chunking import paragraph_cuts, statement_cuts
 from caretd_parsers.syntax.parsing import assemble
 from caretd_parsers.syntax.places import Places

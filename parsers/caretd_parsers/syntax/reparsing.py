@@ -22,16 +22,8 @@ from caretd_parsers.grammar.language import Language
 from caretd_parsers.lowering.comments import comment_start
 from caretd_parsers.lowering.extraction import Extracted, extract
 from caretd_parsers.lowering.fields import merit
-from caretd_parsers.model.facts import (
-    CALLABLE_KINDS,
-    COLUMN_BITS,
-    CONTAINER_KINDS,
-    END_OF_FILE,
-    NO_PARENT,
-    FileFacts,
-    Kind,
-    Symbol,
-)
+from caretd_parsers.model.bindings import COLUMN_BITS, END_OF_FILE
+from caretd_parsers.model.facts import CALLABLE_KINDS, CONTAINER_KINDS, NO_PARENT, FileFacts, Kind, Symbol
 from caretd_parsers.syntax.chunking import statement_cuts
 from caretd_parsers.syntax.linediff import Shared, shared_runs
 from caretd_parsers.syntax.parsing import assemble, is_too_deep, parse
@@ -223,7 +215,7 @@ class _Splice:
                     yield from (n for n in range(gap.start, gap.end) if assignment.search(self._base_lines[n]))
 
     def _restore_uses(self, gaps: list[_Gap], parents: list[int], found: Extracted) -> None:
-        base, bindings = self._base, self._base.bindings
+        base = self._base
         for (start, end, shift, _, _), parent in zip(gaps, parents, strict=True):
             outer_end = END_OF_FILE if parent == NO_PARENT else found.symbols[parent].end << COLUMN_BITS
             found.imports += [
@@ -231,10 +223,9 @@ class _Splice:
                 for item in base.imports
                 if start <= item.start < end
             ]
-            first, last = (bisect_left(bindings, line, key=attrgetter("line")) for line in (start, end))
             found.bindings += [
                 item.moved(shift, outer_end if item.scope_end > end << COLUMN_BITS else None)
-                for item in bindings[first:last]
+                for item in base.bindings.between(start, end)
             ]
         found.occurrences = found.occurrences.with_lines_of(base.occurrences, (gap[:3] for gap in gaps))
         found.put_in_order()

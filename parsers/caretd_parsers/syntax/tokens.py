@@ -9,7 +9,7 @@ from zlib import crc32
 
 from caretd_parsers.grammar.language import Language
 from caretd_parsers.grammar.trees import parse_tree
-from caretd_parsers.model.facts import COLUMN_BITS
+from caretd_parsers.model.bindings import COLUMN_BITS
 from caretd_parsers.syntax.parsing import is_too_deep
 
 if TYPE_CHECKING:

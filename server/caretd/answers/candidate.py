@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from caretd.answers.result import Detail, Focus, Span
 from caretd.config.modes import Source
@@ -19,8 +20,7 @@ class Size(NamedTuple):
     worth: float = 1.0  # the part of the excerpt's score that this size earns
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Excerpt:
+class Excerpt(Struct, frozen=True, eq=False):
     """Whole lines of a document. The packer takes the smallest size first, and grows it while that pays."""
 
     source: Source
@@ -32,8 +32,7 @@ class Excerpt:
     fills_gaps: bool = False  # it goes on around the lines that other items show
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Note:
+class Note(Struct, frozen=True, eq=False):
     """Text that is not just lines of a file: a fact, a turn, a diff. Notes of one source keep their order."""
 
     source: Source

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from caretd.answers.candidate import Candidate, Excerpt, Note
 from caretd.answers.costs import ELISION_TOKENS, Costs

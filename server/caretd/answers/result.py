@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from caretd.config.modes import Source
 from caretd_index.indexing.document import Document
 
@@ -22,8 +24,7 @@ class Focus(NamedTuple):
     symbol: str = ""  # the qualified name of what is declared there, or holds the line
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+class Item(Struct, frozen=True):
     """A candidate that was kept, at the size that fitted."""
 
     source: Source
@@ -37,8 +38,7 @@ class Item:
     focus: Focus | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Dropped:
+class Dropped(Struct, frozen=True):
     """A candidate that was left out, with the cause."""
 
     source: Source

@@ -46,11 +46,12 @@ class Positions:
         return {"line": line, "character": self.width_of(document.line(line)[:column])}
 
     def width_of(self, text: str) -> int:
-        return len(text.encode(self._codec)) // self._width
+        return len(text) if text.isascii() else len(text.encode(self._codec)) // self._width
 
     def name_on_wire(self, document: Document, line: int, column: int, length: int) -> Json:
         return {"start": self.on_wire(document, line, column), "end": self.on_wire(document, line, column + length)}
 
     def lines_on_wire(self, document: Document, span: Span) -> Json:
-        first, last = (min(line, document.line_count - 1) for line in (span[0], max(span[0], span[1] - 1)))
+        first = min(span[0], end := document.line_count - 1)
+        last = max(first, min(span[1] - 1, end))
         return {"start": {"line": first, "character": 0}, "end": self.on_wire(document, last)}

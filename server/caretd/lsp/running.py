@@ -13,6 +13,7 @@ from contextlib import suppress
 
 from caretd.lsp.log import start_log
 from caretd.lsp.server import serve
+from caretd.session.heap import use_one_arena
 from caretd.session.hub import Hub
 from caretd_index.workers.pipes import take_input, take_output
 
@@ -21,6 +22,7 @@ def run_hub(main: Callable[[Hub], Awaitable[None]]) -> None:
     """Until `main` returns or the hub is told to stop."""
     start_log()
     os.umask(0o077)
+    use_one_arena()
     sys.setswitchinterval(0.001)  # a scan on its thread must not hold up a request
     gc.set_threshold(20_000, 10, 100)
 

@@ -15,6 +15,7 @@ QUIET_SECONDS = 10
 # After these, a workspace also gives up what makes the next request quick: without open buffers, and with them.
 IDLE_SECONDS, IDLE_SECONDS_OF_AN_EDITOR = 45, 600
 
+_M_ARENA_MAX = -8
 _CACHE = type(cache(print))
 
 
@@ -40,6 +41,12 @@ class Trimmer:
             malloc_trim(0)
 
 
+def use_one_arena() -> None:
+    """glibc gives each thread an arena, whose end `malloc_trim` never returns. Few of our threads run at once."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 1)
+
+
 def clear_bounded_caches() -> None:
     """Each `lru_cache` of ours that has a size. Those without one hold what is slow to load, such as a vocabulary."""
     modules = [module for name, module in sys.modules.copy().items() if name.startswith("caretd")]
@@ -47,4 +54,7 @@ def clear_bounded_caches() -> None:
         if isinstance(value, _CACHE) and value.cache_info().maxsize:
             value.cache_clear()
     # The names in Python's cache of attributes are strewn over the heap, and each keeps a megabyte from being returned.
-    (sys._clear_internal_caches if sys.version_info >= (3, 13) else sys._clear_type_cache)()
+    if sys.version_info >= (3, 13):
+        sys._clear_internal_caches()
+    else:
+        sys._clear_type_cache()

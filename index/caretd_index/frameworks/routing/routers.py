@@ -24,8 +24,9 @@ from caretd_index.frameworks.routing.route import (
 from caretd_index.indexing.document import Definition
 from caretd_index.indexing.purposes import is_test
 from caretd_index.semantics.facade import Local
+from caretd_parsers.model.bindings import Origin
 from caretd_parsers.model.expressions import Required, last_name
-from caretd_parsers.model.facts import CALLABLE_KINDS, Kind, Origin
+from caretd_parsers.model.facts import CALLABLE_KINDS, Kind
 from caretd_parsers.model.terms import HOLE, Term, TermKind
 
 _USUAL_NAMES = ("app", "router", "mux", "api", "server")

@@ -10,7 +10,7 @@ from weakref import ref
 import msgspec
 
 from caretd_index.indexing.document import Document
-from caretd_index.storage.records import PackedFacts, compress, decompress
+from caretd_index.storage.records import Bodies, PackedFacts, compress, decompress
 from caretd_index.vfs.roots import WORKSPACE
 from caretd_index.vfs.secrets.masking import masked
 from caretd_parsers.model.facts import FileFacts
@@ -62,7 +62,13 @@ class SavedDocument(Document):
     @cached_property
     def facts(self) -> FileFacts:  # type: ignore[override]
         self._note_unpacking()
+        self.__dict__.pop("bodies", None)
         return self.packed.unpacked()
+
+    @cached_property
+    def bodies(self) -> Bodies | FileFacts:
+        self._note_unpacking()
+        return self.facts if "facts" in self.__dict__ else self.packed.unpacked_bodies()
 
     def filing_keys(self) -> Collection[str]:
         return self.packed.filing_keys.split("\0") if self.packed.filing_keys else ()
@@ -72,7 +78,7 @@ class SavedDocument(Document):
         del self.__dict__  # even an empty one would keep the heap's block in which it lies
 
     def _note_unpacking(self) -> None:
-        if "text" not in self.__dict__ and "facts" not in self.__dict__:
+        if self.__dict__.keys().isdisjoint(("text", "facts", "bodies")):
             self._cache.note_unpacking(self)
 
 

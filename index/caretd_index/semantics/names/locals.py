@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.semantics.values import Site
-from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, Binding, BindingsByName, Origin
+from caretd_parsers.model.bindings import COLUMN_BITS, Binding, BindingsByName, Origin
+from caretd_parsers.model.facts import CALLABLE_KINDS
 
 _LAST_COLUMN = (1 << COLUMN_BITS) - 1
 
@@ -17,7 +18,7 @@ class Locals:
 
     def named(self, document: Document, name: str) -> list[Binding]:
         if document not in self._by_name:
-            self._by_name[document] = document.facts.bindings_by_name()
+            self._by_name[document] = document.facts.bindings.by_name()
         return self._by_name[document][name]
 
     def visible(self, site: Site, name: str) -> list[Binding]:

@@ -26,13 +26,13 @@ class Locator:
     def __init__(self, snapshot: Snapshot, memo: Memo) -> None:
         self.queries: dict[Hashable, Query] = {}
         self._snapshot, self._memo = snapshot, memo
-        self._about_libraries: list[Query] = []
 
     def holds_in(self, snapshot: Snapshot) -> bool:
         """Whether each query would get the same answer. Under one layout, only those about libraries may not."""
         own = self._snapshot
         is_same = snapshot.saved.number == own.saved.number and snapshot.layout is own.layout
-        return all(query.holds(snapshot) for query in (self._about_libraries if is_same else self.queries.values()))
+        doubted = (query for query in self.queries.values() if not is_same or query.ask is _library_files)
+        return all(query.holds(snapshot) for query in doubted)
 
     def documents_of(self, module: Module) -> Sequence[Document]:
         return self._memo.plain(("files", module), partial(self._find, module))
@@ -68,8 +68,6 @@ class Locator:
     def _ask(self, ask: Callable[[Snapshot, *Arguments], Answer], *arguments: *Arguments) -> Answer:
         if (query := self.queries.get((ask, arguments))) is None:
             query = self.queries[ask, arguments] = Query(ask, arguments, ask(self._snapshot, *arguments))
-            if ask is _library_files:
-                self._about_libraries.append(query)
         self._memo.reads.add(query)
         given: Answer = query.answer
         return given

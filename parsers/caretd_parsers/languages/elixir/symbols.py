@@ -13,8 +13,9 @@ from caretd_parsers.grammar.reader import Reader
 from caretd_parsers.grammar.trees import child, field_text, parts_of, text_of
 from caretd_parsers.languages.elixir.aliases import OWN, declared_name, full_name, named_by
 from caretd_parsers.lowering.patterns import part_of
+from caretd_parsers.model.bindings import Binding
 from caretd_parsers.model.expressions import Expression, Required
-from caretd_parsers.model.facts import Binding, Kind
+from caretd_parsers.model.facts import Kind
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration

@@ -28,8 +28,9 @@ from caretd_parsers.languages.java.builtins import BUILTINS
 from caretd_parsers.languages.java.checks import CHECKS
 from caretd_parsers.languages.java.modules import JavaModules
 from caretd_parsers.languages.java.rules import CONTEXTUAL, RULES
+from caretd_parsers.model.bindings import Binding
 from caretd_parsers.model.expressions import Name, Part, Typed, last_name
-from caretd_parsers.model.facts import Binding, Kind, Symbol
+from caretd_parsers.model.facts import Kind, Symbol
 from caretd_parsers.model.occurrences import Role
 from caretd_parsers.syntax.conditionals import blanked
 

@@ -28,6 +28,7 @@ from caretd_parsers.languages.kotlin.gaps import mask, mend
 from caretd_parsers.languages.kotlin.modules import KotlinModules
 from caretd_parsers.languages.kotlin.rules import CONTEXTUAL, RULES
 from caretd_parsers.lowering.patterns import part_of
+from caretd_parsers.model.bindings import COLUMN_BITS, Binding
 from caretd_parsers.model.expressions import (
     Call,
     Expected,
@@ -35,7 +36,7 @@ from caretd_parsers.model.expressions import (
     Passed,
     last_name,
 )
-from caretd_parsers.model.facts import COLUMN_BITS, Binding, Kind, Symbol
+from caretd_parsers.model.facts import Kind, Symbol
 from caretd_parsers.model.occurrences import Role
 
 if TYPE_CHECKING:

@@ -13,6 +13,7 @@ from caretd_parsers.languages.doc_tags import comments_above, split_type, tagged
 from caretd_parsers.languages.lua.rules import index_of
 from caretd_parsers.lowering.captures import first
 from caretd_parsers.lowering.type_text import read_type_text
+from caretd_parsers.model.bindings import Binding, Origin
 from caretd_parsers.model.expressions import (
     Call,
     Either,
@@ -21,7 +22,7 @@ from caretd_parsers.model.expressions import (
     Name,
     path_of,
 )
-from caretd_parsers.model.facts import CALLABLE_KINDS, Binding, Kind, Origin
+from caretd_parsers.model.facts import CALLABLE_KINDS, Kind
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration

@@ -29,13 +29,14 @@ from caretd_parsers.languages.php.modules import PhpModules
 from caretd_parsers.languages.php.rules import CONTEXTUAL, RULES, names_of_types, trait_member
 from caretd_parsers.lowering.patterns import part_of
 from caretd_parsers.lowering.type_text import read_type_text
+from caretd_parsers.model.bindings import Binding, Origin
 from caretd_parsers.model.expressions import (
     Call,
     Expression,
     Member,
     last_name,
 )
-from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, BaseKind, Binding, Kind, Origin, Symbol
+from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, BaseKind, Kind, Symbol
 from caretd_parsers.model.occurrences import Role as Role
 
 if TYPE_CHECKING:

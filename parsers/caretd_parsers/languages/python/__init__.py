@@ -30,6 +30,7 @@ from caretd_parsers.languages.python.modules import PythonModules
 from caretd_parsers.languages.python.rules import CONTEXTUAL, RULES
 from caretd_parsers.lowering.spelling import spell
 from caretd_parsers.lowering.type_text import read_type_text
+from caretd_parsers.model.bindings import Binding
 from caretd_parsers.model.expressions import (
     Call,
     Generic,
@@ -37,7 +38,7 @@ from caretd_parsers.model.expressions import (
     Unwrapped,
     last_name,
 )
-from caretd_parsers.model.facts import Binding, Kind, Parameter, Passing, Symbol
+from caretd_parsers.model.facts import Kind, Parameter, Passing, Symbol
 from caretd_parsers.model.occurrences import Role as Role
 from caretd_parsers.syntax.conditionals import blanked
 

@@ -14,6 +14,7 @@ from caretd_parsers.grammar.reader import Reader
 from caretd_parsers.grammar.trees import field_text, text_of
 from caretd_parsers.languages.doc_tags import comments_above
 from caretd_parsers.lowering.type_text import read_type_text
+from caretd_parsers.model.bindings import Binding, Origin
 from caretd_parsers.model.expressions import (
     Call,
     Expression,
@@ -21,7 +22,7 @@ from caretd_parsers.model.expressions import (
     Name,
     Passed,
 )
-from caretd_parsers.model.facts import CALLABLE_KINDS, BaseKind, Binding, Kind, Origin
+from caretd_parsers.model.facts import CALLABLE_KINDS, BaseKind, Kind
 
 if TYPE_CHECKING:
     from caretd_parsers.grammar.declaration import Declaration

@@ -25,7 +25,8 @@ from caretd_parsers.languages.swift.builtins import BUILTINS
 from caretd_parsers.languages.swift.modules import SwiftModules
 from caretd_parsers.languages.swift.rules import CONTEXTUAL, RULES
 from caretd_parsers.lowering.patterns import part_of
-from caretd_parsers.model.facts import CALLABLE_KINDS, Binding, Kind, Symbol
+from caretd_parsers.model.bindings import Binding
+from caretd_parsers.model.facts import CALLABLE_KINDS, Kind, Symbol
 from caretd_parsers.model.occurrences import Role
 
 if TYPE_CHECKING:

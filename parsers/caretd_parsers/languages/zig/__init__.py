@@ -25,8 +25,9 @@ from caretd_parsers.grammar.resolution import linearised as linearised
 from caretd_parsers.grammar.trees import child, field_text, parts_of, root_of, text_of
 from caretd_parsers.languages.zig.modules import ZigModules
 from caretd_parsers.languages.zig.rules import CONTEXTUAL, RULES, imported_module, initialiser_of
+from caretd_parsers.model.bindings import Binding
 from caretd_parsers.model.expressions import Element, last_name
-from caretd_parsers.model.facts import Binding, Kind
+from caretd_parsers.model.facts import Kind
 from caretd_parsers.model.facts import Symbol as Symbol
 from caretd_parsers.model.occurrences import Role as Role
 

@@ -52,7 +52,7 @@ class Markdown(Renderer):
         fence = max(_BACKTICKS.findall(item.text), key=len, default="``") + "`"
         if item.document is None:
             return f"{fence}\n{item.text}\n{fence}\n"
-        language = {"edit": "diff", "diagnostic": ""}.get(item.source, item.document.facts.language)
+        language = {"edit": "diff", "diagnostic": ""}.get(item.source, item.document.summary.language)
         label = _OPENS_A_BLOCK.sub("./", self.label(item))
         return f"{label}\n{fence}{language}\n{self.body(item)}\n{fence}\n"
 

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from msgspec import structs
+
 from caretd.answers.candidate import Candidate, Excerpt, Note, Size, focus_on_name, sizes_of
 from caretd.answers.ranges import Point, Range
 from caretd.answers.render.renderer import one_line
@@ -83,7 +85,7 @@ async def _code_for(snapshot: Snapshot, query: SearchQuery, cursor: EditorCursor
     evidence = evidence_of(snapshot, query, found.hits)
     chance = chance_of(evidence)
     excerpts = [
-        replace(excerpt, score=chance)
+        structs.replace(excerpt, score=chance)
         for excerpt, hit in zip(excerpts_of(found), found.hits, strict=True)
         if hit.score >= found.hits[0].score - _MAX_BEHIND
     ]

@@ -7,6 +7,8 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from msgspec import structs
+
 from caretd.answers.candidate import Candidate, Excerpt, Size
 from caretd.features.search.excerpts import excerpts_of, under_headers
 from caretd_index.indexing.snapshot import Snapshot
@@ -43,7 +45,7 @@ async def offer_described(snapshot: Snapshot, text: str, names: str, semantic: E
         if query.is_report or rank < _WHOLE_ANYWAY or has_the_words:
             offers.append(excerpt)
         elif together >= _TOGETHER or rank < _MAX_SHOWN_ANYWAY:
-            offers.append(replace(excerpt, sizes=excerpt.sizes[:1]))
+            offers.append(structs.replace(excerpt, sizes=excerpt.sizes[:1]))
     return offers
 
 
@@ -51,7 +53,7 @@ async def offer_named(snapshot: Snapshot, names: str, semantic: Embeddings | Non
     """Beside the code that a question is about, a hit must be named by its words. A report keeps its best hits."""
     query, found = await _search(snapshot, names, semantic)
     if query.is_report:
-        return [replace(excerpt, score=excerpt.score / 2) for excerpt in excerpts_of(found)[:_MAX_NAMED]]
+        return [structs.replace(excerpt, score=excerpt.score / 2) for excerpt in excerpts_of(found)[:_MAX_NAMED]]
     return _named_by(_parts_of(names), found)
 
 
@@ -77,7 +79,9 @@ def _named_by(wanted: set[str], found: SearchResults) -> list[Candidate]:
         )
         if share >= _MIN_NAMED and len(offers) < _MAX_NAMED:
             is_whole = wanted <= _parts_in_hit(hit) and len(offers) < len(wanted)
-            offers.append(replace(excerpt, score=excerpt.score * share, sizes=excerpt.sizes[: None if is_whole else 1]))
+            offers.append(
+                structs.replace(excerpt, score=excerpt.score * share, sizes=excerpt.sizes[: None if is_whole else 1])
+            )
     return offers
 
 
@@ -98,4 +102,4 @@ def _with_whole_function(max_lines: int, excerpt: Excerpt, hit: Hit) -> Excerpt:
     if span == (start, end) or span[1] - span[0] > max_lines:
         return excerpt
     parts = (size._replace(worth=size.worth * _PART_WORTH) for size in excerpt.sizes)
-    return replace(excerpt, sizes=(*parts, Size("full", under_headers(excerpt.document, span))))
+    return structs.replace(excerpt, sizes=(*parts, Size("full", under_headers(excerpt.document, span))))

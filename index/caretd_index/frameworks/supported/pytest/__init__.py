@@ -10,8 +10,8 @@ from caretd_index.frameworks.wiring import Framework, Linker
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.occurrences import occurrences_in
 from caretd_index.semantics.values import Gap, Instance
+from caretd_parsers.model.bindings import Binding, Origin
 from caretd_parsers.model.expressions import Call, Either, Expression, Literal, labelled_text, last_name
-from caretd_parsers.model.facts import Binding, Origin
 from caretd_parsers.model.occurrences import Role
 from caretd_parsers.model.terms import Referent
 
@@ -29,7 +29,7 @@ class FixtureLinker(Linker):
             found, gap = self.fixtures(document, document.enclosing(quoted.line), quoted.text)
             yield from [quoted.link(found, gap)] if found else ()
         for line in lines:
-            taken = [(each.column, each) for each in document.facts.bindings_between(line, line + 1)]
+            taken = [(each.column, each) for each in document.facts.bindings.between(line, line + 1)]
             for occurrence in (
                 each
                 for each in occurrences_in(document, line, line + 1)

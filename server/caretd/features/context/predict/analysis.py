@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterator, Set
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from msgspec import structs
@@ -20,8 +20,9 @@ from caretd.features.context.weights import symbol_weights
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.semantics.facade import Semantics
+from caretd_parsers.model.bindings import COLUMN_BITS, Binding, Origin
 from caretd_parsers.model.expressions import Expression
-from caretd_parsers.model.facts import CALLABLE_KINDS, COLUMN_BITS, Binding, FileFacts, Origin
+from caretd_parsers.model.facts import CALLABLE_KINDS, FileFacts
 
 _REACHED_INTO = re.compile(r"(?<![\w$])[\w$]++(?=[?!&]?\.|->|:[\w:]|[(\[])")
 
@@ -41,7 +42,7 @@ def analysis_at(snapshot: Snapshot, situation: Situation) -> CursorAnalysis:
         text,
         facts.symbols,
         facts.imports,
-        facts.packed_bindings,
+        facts.bindings,
     )
     analysis = snapshot.tables.recalled(CursorAnalysis, question)
     if analysis is None or not analysis.around.semantics.imports_hold_in(snapshot):
@@ -90,15 +91,15 @@ def _settled_facts(situation: Situation) -> FileFacts:
     facts, line = situation.document.facts, situation.position.line
     used = set(_REACHED_INTO.findall(situation.document.line(line)))
     symbols, first = list(facts.symbols), line
-    for at, symbol in enumerate(symbols):
-        if symbol.start <= line < symbol.end:
-            if symbol.kind in CALLABLE_KINDS:
-                first = min(first, symbol.start)
-                symbols[at] = structs.replace(symbol, value=None)
-            elif symbol.value and symbol.line == line and symbol.name not in used:
-                symbols[at] = structs.replace(symbol, value=None, signature="")
-    facts = facts.with_bindings(first if first < line else 0, line + 1, partial(_settled_bindings, line, used))
-    return structs.replace(facts, symbols=tuple(symbols))
+    for at in situation.document.numbers_around(line):
+        if (symbol := symbols[at]).kind in CALLABLE_KINDS:
+            first = min(first, symbol.start)
+            symbols[at] = structs.replace(symbol, value=None)
+        elif symbol.value and symbol.line == line and symbol.name not in used:
+            symbols[at] = structs.replace(symbol, value=None, signature="")
+    lines = first if first < line else 0, line + 1
+    bindings = facts.bindings.with_lines(*lines, list(_settled_bindings(line, used, facts.bindings.between(*lines))))
+    return structs.replace(facts, symbols=tuple(symbols), bindings=bindings)
 
 
 def _settled_bindings(line: int, used: Set[str], bindings: list[Binding]) -> Iterator[Binding]:

@@ -52,7 +52,8 @@ class Continuations:
     """The candidate next lines, each with its chance."""
 
     def __init__(self, snapshot: Snapshot, query: SimilarityQuery) -> None:
-        self._query, self._number_of, related = query, snapshot.tables.number_of, RelatedFiles(snapshot, query.document)
+        self._snapshot, self._query, self._number_of = snapshot, query, snapshot.tables.number_of
+        related = RelatedFiles(snapshot, query.document)
         self.lookalikes, self._matching = Lookalikes(snapshot, query, related), MatchingLines(snapshot, query, related)
         self._rarity, self.places = self.lookalikes.rarity, self.lookalikes.places.copy()
         self.lines = [line for at in range(len(self.places)) for line in self._lines_of(at, _REACH, _REACH)]
@@ -156,7 +157,8 @@ class Continuations:
     def _of_places(self) -> dict[str, Column]:
         own, places = self._query.document, self.places
         folder, in_test = own.path.rpartition("/")[0], is_test(own.path)
-        functions = [found.document.enclosing(found.line) for found in places]
+        declaring = {own, *self._snapshot.buffers.values(), *self._snapshot.saved.filed_under(self._query.function)}
+        functions = [found.document in declaring and found.document.enclosing(found.line) for found in places]
         return {
             "place": np.array([found.strength for found in places]),
             "relatedness": np.array([found.relatedness for found in places]),

@@ -10,8 +10,9 @@ from caretd.features.context.situation import Situation
 from caretd_index.indexing.usage import calls_between
 from caretd_index.semantics.facade import Semantics
 from caretd_index.text.terms import IDENTIFIER, parts_of
+from caretd_parsers.model.bindings import Binding, Origin
 from caretd_parsers.model.expressions import Expression, Member, named_by
-from caretd_parsers.model.facts import CALLABLE_KINDS, Binding, Origin
+from caretd_parsers.model.facts import CALLABLE_KINDS
 from caretd_parsers.model.occurrences import Role
 
 _FUNCTION_REACH = 60
@@ -128,7 +129,7 @@ class NearbyCode:
         facts = self.document.facts
         rows = facts.occurrences.between(self.line + 1, min(self._end, self.line + 25))
         read = self.document.names_of(rows[(rows["size"] == 0) & (rows["role"] == Role.READ)])
-        declared = {b.name for b in facts.bindings_between(self._start, self._end) if b.line != self.line}
+        declared = {b.name for b in facts.bindings.between(self._start, self._end) if b.line != self.line}
         declared.update(statement.alias for statement in facts.imports)
         free = {name for name in read if not name[0].isupper()} - declared - self.keywords
         return {name for name in free if name not in self.above and not self.document.named(name)}

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 from caretd.answers.candidate import Candidate
 from caretd.answers.pack import PackingMemo
@@ -127,7 +128,7 @@ class Prediction:
                 return []
         paths, chances = self.evidence.paths, self.evidence.chances
         least = min(chances.values(), default=0) / 2
-        matching = {d: chances.get(d, least) for d in self.evidence.ranked if d.symbol.name.startswith(typed)}
+        matching = {d: chances.get(d, least) for d, name in self.evidence.ranked.items() if name.startswith(typed)}
         # Each letter makes it less likely that the word is something that we do not know.
         total = sum(matching.values()) + 0.2 ** len(typed)
         best = sorted(matching, key=lambda definition: -matching[definition])[:_MAX_COMPLETIONS]

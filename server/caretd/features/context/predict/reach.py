@@ -15,8 +15,9 @@ from caretd_index.indexing.usage import members_after, sample_places
 from caretd_index.semantics.facade import Semantics, top_level_of
 from caretd_index.semantics.values import BoundMember, Declared, Foreign, Instance, Module, Shape, Value, Values
 from caretd_index.text.terms import Field
+from caretd_parsers.model.bindings import Origin
 from caretd_parsers.model.expressions import Expression, Member, Name, last_name, spelt
-from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind, Origin
+from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind
 
 _FIELD_KINDS = (Kind.FIELD, Kind.PROPERTY)
 _MAX_RECEIVERS = 8

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import chain, count
+from itertools import chain, count, islice
 from math import log1p
 from typing import NamedTuple
 
@@ -21,8 +21,9 @@ from caretd.features.context.weights import DOUBT_AT_THE_END
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.purposes import is_test
 from caretd_index.text.terms import IDENTIFIER, Field, parts_of
+from caretd_parsers.model.bindings import Binding
 from caretd_parsers.model.expressions import Expression, names_in
-from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Binding, Kind, Parameter, Symbol
+from caretd_parsers.model.facts import CALLABLE_KINDS, TYPE_KINDS, Kind, Parameter, Symbol
 
 SHORTLIST = 90
 
@@ -35,7 +36,7 @@ _Words = frozenset[str]
 class Evidence(NamedTuple):
     """The ranked symbols, with the features that gave their chances."""
 
-    ranked: list[Definition]  # the whole pool, by the cheap evidence
+    ranked: dict[Definition, str]  # the whole pool with its names, by the cheap evidence
     paths: dict[Definition, AccessPath]  # for all of those
     chances: dict[Definition, float]  # for the best of them
     table: FeatureTable  # a row for each chance
@@ -87,8 +88,8 @@ def weigh(
     if pool.reachable_count is not None:  # in a small workspace, these would share the chance for lack of rivals
         is_baseless = (uses == 0) & (table.columns["words_in_sight"] + table.columns["rare_words_on_topic"] == 0)
         order = order[(order < pool.reachable_count) | ~is_baseless[order]]
-    ranked = [pool.definitions[at] for at in order.tolist()]
-    shortlist, table = ranked[:SHORTLIST], table.rows(order[:SHORTLIST])
+    ranked = {pool.definitions[at]: names[at] for at in order.tolist()}
+    shortlist, table = list(islice(ranked, SHORTLIST)), table.rows(order[:SHORTLIST])
     table.columns.update(_fit(shortlist, around))
     if pool.reachable_count is not None and not around.below:
         table = table._replace(doubt=DOUBT_AT_THE_END)

@@ -27,7 +27,7 @@ class Tally(NamedTuple):
         """0 for a key without votes."""
         if not len(self.keys):
             return np.zeros(len(keys))
-        rows = self.keys.searchsorted(keys).clip(max=len(self.keys) - 1)
+        rows = self.keys[:-1].searchsorted(keys)
         totals: Column = self.totals[rows] * (self.keys[rows] == keys)
         return totals
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from caretd.answers.candidate import Excerpt, Size, headers_over
 from caretd.answers.excerpts import is_border, merged, whole_statements

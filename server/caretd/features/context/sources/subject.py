@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from caretd.answers.candidate import Excerpt, Size, focus_on_name, headers_over, sizes_of
 from caretd.answers.excerpts import merged, whole_statements
