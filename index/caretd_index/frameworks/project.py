@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 from weakref import ref
 
@@ -60,9 +60,8 @@ class Project:
         """The lines that may hold a word: in all files, or in the code of one family of languages."""
         return self.ask((word, family), lambda snapshot: _holding(snapshot, word, family))
 
-    def paths(self, pattern: str) -> list[str]:
-        search = re.compile(pattern).search
-        return self.ask(pattern, lambda snapshot: sorted(filter(search, (each.path for each in snapshot.documents()))))
+    def paths(self, pattern: str) -> Sequence[str]:
+        return self.ask(pattern, lambda snapshot: snapshot.layout.matching(pattern))
 
     def document(self, path: str) -> Document:
         document = self.ask((Document, path), lambda snapshot: snapshot.document(path))

@@ -16,6 +16,7 @@ from caretd_index.frameworks.project import Project, family_of
 from caretd_index.frameworks.routing.route import RouteReader
 from caretd_index.frameworks.rules import ANY, Argument, Attribute, Result, StringRule
 from caretd_index.indexing.document import Definition, Document
+from caretd_index.indexing.snapshot import Snapshot
 from caretd_index.semantics.facade import Semantics
 from caretd_index.semantics.values import BoundMember, Gap, Site, Values
 from caretd_index.text.terms import Field
@@ -157,7 +158,8 @@ class Wiring(Project):
 
     @cached_property
     def frameworks(self) -> list[Framework]:
-        return list(filter(self._is_used, self._known))
+        used, buffers = _used_in(self.snapshot, self._known), self.snapshot.buffers.values()
+        return [each for each in self._known if not each.words or each in used or _is_named_by(buffers, each)]
 
     def rules(self, referent: Referent, family: str) -> list[tuple[Framework, StringRule]]:
         if (referent, family) not in self._rules:
@@ -215,17 +217,27 @@ class Wiring(Project):
                 yield Quoted(*place, name[1], rule.referent, is_proven, framework, string, holder, rule)
             return
 
-    def _is_used(self, framework: Framework) -> bool:
-        """Buffers are searched as text, since indexing one would slow each keystroke."""
-        words, snapshot = framework.words.split(), self.snapshot
-        unsaved = (each for each in snapshot.buffers.values() if family_of(each) == framework.family)
-        saved = snapshot.with_buffers({})
-        files = np.unique(saved.find(Field.MENTION, words).files).tolist() if words else ()
-        return (
-            not words
-            or any(framework.family in (family_of(d := saved.numbered(file)), d.summary.language) for file in files)
-            or any(word in document.text for document in unsaved for word in words)
-        )
+
+class _UsedFrameworks(frozenset[Framework]):
+    """Those whose words stand in the saved code of their family."""
+
+
+def _used_in(snapshot: Snapshot, known: Sequence[Framework]) -> _UsedFrameworks:
+    """Most requests ask this, so the answer is kept until a file changes."""
+    if (used := snapshot.tables.recalled(_UsedFrameworks, question := (snapshot.saved, known))) is None:
+        saved, words = snapshot.with_buffers({}), [(each, word) for each in known for word in each.words.split()]
+        hits = saved.find(Field.MENTION, [word for _, word in words])
+        pairs = np.unique(hits.which << 32 | hits.files).tolist()
+        found = ((words[pair >> 32][0], saved.numbered(pair & 0xFFFFFFFF)) for pair in pairs)
+        used = _UsedFrameworks(each for each, file in found if each.family in (family_of(file), file.summary.language))
+        snapshot.tables.remember(question, used)
+    return used
+
+
+def _is_named_by(buffers: Iterable[Document], framework: Framework) -> bool:
+    """They are searched as text, since indexing one would slow each keystroke."""
+    own = (each for each in buffers if family_of(each) == framework.family)
+    return any(word in each.text for each in own for word in framework.words.split())
 
 
 def _below(document: Document, names: frozenset[str], lines: Sequence[int]) -> list[int]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from msgspec import Struct, structs
@@ -55,9 +56,10 @@ class Dependencies(NamedTuple):
         return LAYOUT not in changed or all(query.holds(snapshot) for query in self.queries)
 
 
-def changed_keys(old: Document | None, new: Document | None) -> set[str]:
+@lru_cache(maxsize=2)  # each cache asks about the same save
+def changed_keys(old: Document | None, new: Document | None) -> frozenset[str]:
     """The keys under which two versions of a file differ. A declaration that has only moved is no change."""
-    changed = {key for key, _ in _offers(old) ^ _offers(new)}
+    changed = frozenset(key for key, _ in _offers(old) ^ _offers(new))
     return changed.union(_changed_bodies(old, new)) if old and new else changed
 
 

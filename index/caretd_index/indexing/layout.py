@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from bisect import insort
 from collections.abc import Callable, Hashable, Sequence
@@ -45,6 +46,7 @@ class FileLayout:
         # Each answer has the last parts of the paths that it asked about, and outlives changes to all other files.
         self._answers: dict[Hashable, tuple[Any, tuple[str, ...]]] = {}
         self._asked, self._changed = set[str](), set[str]()
+        self._matching: dict[str, list[str]] = {}
         self._overlaid: tuple[object, FileLayout] | None = None  # the last that `under` made, and of what
 
     def is_changed_by(self, old: Document | None, new: Document | None) -> bool:
@@ -76,7 +78,7 @@ class FileLayout:
         return self._overlaid[1]
 
     def replace(self, old: Document | None, new: Document | None) -> None:
-        self._overlaid = None
+        self._overlaid, self._matching = None, {}
         for each in filter(None, (old, new)):
             self._changed.update((basename(each.path), basename(dirname(each.path)) + "/", each.summary.package + "."))
         if old:
@@ -105,7 +107,13 @@ class FileLayout:
         return given
 
     def forget_answers(self) -> None:
-        self._answers, self._changed, self._overlaid = {}, set(), None
+        self._answers, self._changed, self._matching, self._overlaid = {}, set(), {}, None
+
+    def matching(self, pattern: str) -> Sequence[str]:
+        """The paths in which a regular expression is found, in order. No answer of `cached` may depend on this."""
+        if pattern not in self._matching:
+            self._matching[pattern] = sorted(filter(re.compile(pattern).search, self._packages))
+        return self._matching[pattern]
 
     def has(self, path: str) -> bool:
         self._asked.add(path.rpartition("/")[2])

@@ -98,11 +98,11 @@ class Segment:
     def without(self, files: Set[int]) -> Segment:
         if not (gone := self.members & files):
             return self
-        is_gone = np.isin(self._files, np.fromiter(gone, np.uint32))
-        offsets = self._offsets - np.flatnonzero(is_gone).searchsorted(self._offsets)
+        is_kept = np.isin(self._files, np.fromiter(gone, np.uint32), invert=True, kind="sort")
+        offsets = self._offsets - np.flatnonzero(~is_kept).searchsorted(self._offsets)
         is_used = offsets[:-1] < offsets[1:]
         keys, offsets = self._keys[is_used], offsets[np.append(is_used, True)]
-        return Segment(self.members - gone, keys, offsets, self._files[~is_gone], self._places[~is_gone])
+        return Segment(self.members - gone, keys, offsets, self._files[is_kept], self._places[is_kept])
 
     def bounds(self, edges: Keys) -> NDArray[np.uint32]:
         """Where each key's postings start or would start."""

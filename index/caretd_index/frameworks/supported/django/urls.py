@@ -63,7 +63,7 @@ class _UrlReader:
         stem = re.escape(dotted.replace(".", "/"))
         paths = self._project.paths(r"urls?|rout|api")
         found = [path for path in paths if re.search(rf"(?:^|/){stem}(?:/__init__)?\.py$", path)]
-        found = found or self._project.paths(rf"(?:^|/){stem}(?:/__init__)?\.py$")
+        found = found or list(self._project.paths(rf"(?:^|/){stem}(?:/__init__)?\.py$"))
         return [self._project.document(min(found, key=len))] if found else []
 
     def of_module(self, module: Document, mounting: Mounting) -> Iterator[Route | Spot | None]:
