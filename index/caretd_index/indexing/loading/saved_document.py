@@ -16,7 +16,7 @@ from caretd_index.vfs.secrets.masking import masked
 from caretd_parsers.model.facts import FileFacts
 
 # An unpacked line takes about 150 bytes.
-_MAX_LINES = 600_000
+_MAX_LINES = 500_000
 _MAX_LINES_AT_REST = 80_000
 
 

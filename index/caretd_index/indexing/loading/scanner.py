@@ -29,6 +29,7 @@ _POLL_SECONDS = 1.0
 _POLLS_IN_A_SWEEP = 60  # some changes have no event: on network disks, through hard links, or when macOS drops one
 _GATHERING_SECONDS = 0.2  # so that a flood of changes is loaded in large batches
 _VOLATILE_SECONDS = 1.0  # at least, between two loads of files that never settle
+_SETTLING_SECONDS = 0.1  # between two looks at whether they have
 _QUICK_TO_LOAD = 32 << 10  # bytes of such files that a keystroke waits for
 _SHAPE_THEIR_FOLDER = (*RULE_FILES, ".git", ".gitmodules", "pyvenv.cfg")
 
@@ -133,9 +134,9 @@ class Scanner:
 
     async def _pace_volatile_files(self) -> None:
         """They get a twentieth of the time, and a last look once they have settled."""
-        load_at = 0.0
+        load_at = time.monotonic() + _VOLATILE_SECONDS
         while self.volatile:
-            await asyncio.sleep(_VOLATILE_SECONDS)
+            await asyncio.sleep(_SETTLING_SECONDS if self.volatile.paths else _VOLATILE_SECONDS)
             for path in self.volatile.take_settled():
                 self.look_at(path)
             if self.volatile.paths and (started := time.monotonic()) >= load_at:
@@ -143,7 +144,7 @@ class Scanner:
                     self.look_at(path)
                 known = self.volatile.paths & self._loader.known.keys()
                 await self._loader.load_in_passing(self._drop_refused(sorted(known)))
-                load_at = started + 20 * (time.monotonic() - started)
+                load_at = started + max(_VOLATILE_SECONDS, 20 * (time.monotonic() - started))
 
     def volatile_and_quick(self) -> list[str]:
         all_metadata = {path: metadata_of(os.path.join(self._root, path)) for path in self.volatile.paths}
