@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.figures import positive
 from benchmarks.lsp_client import Json, LspClient, LspError
 from benchmarks.server import Server
-from benchmarks.speed.freshness import git
+from benchmarks.speed.workspace import git
 
 _ERROR = re.compile(r"^(?:vet: )?(?:\./)?([\w./-]+\.\w+)[:(](\d+)(?!.*warning)", re.MULTILINE)
 _LEAST_EDITS = 3

@@ -12,7 +12,7 @@ from benchmarks.corpora import ALL_CORPORA, COMPILED, CORPORA, fetch, verified_s
 from benchmarks.figures import print_row
 from benchmarks.references.gauge import Case, Line, averaged, cases_of
 from benchmarks.server import Server
-from benchmarks.speed.freshness import commit_all, git
+from benchmarks.speed.workspace import commit_all, git
 
 Score = dict[str, float | None]
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.figures import positive, print_row
 from benchmarks.lsp_client import Json
 from benchmarks.server import Server
-from benchmarks.speed.freshness import git
+from benchmarks.speed.workspace import git
 
 _FIELD = re.compile(r"    (\w+) = models\.(?:\w+Field|ForeignKey)\(")
 _FRAME = re.compile(r'File "([^"]+)", line (\d+)')

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from benchmarks.figures import positive, print_row
 from benchmarks.impact.projects import Break, GoProject, Project, PythonProject
 from benchmarks.server import Server
-from benchmarks.speed.freshness import commit_all, git
+from benchmarks.speed.workspace import commit_all, git
 
 _FIRST = (1, 3, 10)
 

@@ -25,6 +25,7 @@ _ROWS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "rested": keystrokes.after_a_pause,
     "memory": resting.memory,
     "model": resting.memory_with_the_model,
+    "worktrees": resting.memory_of_worktrees,
     "idle": resting.idle_cpu,
     "references": navigating.references,
     "impact": navigating.impact,

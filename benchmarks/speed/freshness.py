@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import subprocess
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -15,7 +13,7 @@ from benchmarks.speed.bench import Bench, declares, settle, spread, wait_for, wa
 from benchmarks.speed.report import Figure
 from benchmarks.speed.resting import MINUTE, memory_at_rest
 from benchmarks.speed.starting import seconds_to_complete
-from benchmarks.speed.workspace import save, with_function
+from benchmarks.speed.workspace import commit_all, git, save, with_function
 
 _WRITES = 60
 _SECONDS_BETWEEN_WRITES = 0.1
@@ -99,14 +97,3 @@ def _switch(server: Server, branch: str, last_name: str) -> tuple[float, dict[st
     wait_for(lambda: declares(client, last_name) != was_declared, f"the switch to {branch}", interval=0.02)
     client.wait_until_ready()
     return time.perf_counter() - started, {"git_itself": git_seconds}
-
-
-def commit_all(root: Path) -> None:
-    git(root, "add", "--all")
-    git(root, "commit", "--message=Measure a checkout")
-
-
-def git(root: Path, *arguments: str) -> None:
-    settings = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0"]
-    environment = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_SYSTEM": os.devnull}
-    subprocess.run(["git", *settings, *arguments], cwd=root, env=environment, check=True, capture_output=True)

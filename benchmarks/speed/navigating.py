@@ -14,9 +14,8 @@ from benchmarks.figures import percentile
 from benchmarks.lsp_client import Json, LspClient
 from benchmarks.server import Server
 from benchmarks.speed.bench import Bench, spread
-from benchmarks.speed.freshness import commit_all, git
 from benchmarks.speed.report import Figure
-from benchmarks.speed.workspace import build_workspace
+from benchmarks.speed.workspace import build_workspace, commit_all, git
 
 _FILES = 200
 _CHANGES, _LARGE_CHANGES = 60, 5

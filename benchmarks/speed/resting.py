@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import partial
 
 from benchmarks.server import Server
-from benchmarks.speed.bench import Bench, request_times, settle, wait_for
+from benchmarks.speed.bench import Bench, request_times, settle, wait_for, wait_for_store
 from benchmarks.speed.processes import Memory, cpu_percent, memory_of
 from benchmarks.speed.report import Figure
+from benchmarks.speed.workspace import build_workspace, commit_all, git
 
 _IDLE_SECONDS, MINUTE = 15, 60
+_WORKTREES = 10
 
 
 def memory(bench: Bench) -> Iterator[Figure]:
@@ -47,6 +50,25 @@ def memory_with_the_model(bench: Bench) -> Iterator[Figure]:
         {"without": sizes[0], "with": sizes[1]},
     )
     yield Figure("model", label, sizes[1] / sizes[0], "x", 1.3, details=details)
+
+
+def memory_of_worktrees(bench: Bench) -> Iterator[Figure]:
+    """Each worktree of Sphinx has a server, which has been asked for completions."""
+    workspace, home = build_workspace(bench.new_folder() / "workspace", 0), bench.new_folder()
+    git(workspace.root, "init")
+    commit_all(workspace.root)
+    with ExitStack() as running:
+        servers = []
+        for _ in range(_WORKTREES):
+            git(workspace.root, "worktree", "add", "--detach", str(root := bench.new_folder() / "worktree"))
+            servers.append(server := running.enter_context(bench.start(root, home)))
+            server.wait_until_ready()
+            request_times(server, workspace.cases[::_WORKTREES])
+            wait_for_store(server)
+        memory_at_rest(servers[-1], MINUTE + _IDLE_SECONDS)
+        sizes = [memory_of(each.client.process.pid) for each in servers]
+    label, details = f"Memory of {_WORKTREES} worktrees at rest, RSS", {"PSS": sum(each.pss for each in sizes)}
+    yield Figure("worktrees", label, sum(each.rss for each in sizes), "MB", details=details)
 
 
 def _is_embedded(server: Server) -> bool:

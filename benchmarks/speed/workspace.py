@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,6 +56,17 @@ def save(path: Path, content: bytes) -> None:
     draft = path.with_name(path.name + "~")
     draft.write_bytes(content)
     draft.replace(path)
+
+
+def commit_all(root: Path) -> None:
+    git(root, "add", "--all")
+    git(root, "commit", "--message=Measure a checkout")
+
+
+def git(root: Path, *arguments: str) -> None:
+    settings = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0"]
+    environment = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_SYSTEM": os.devnull}
+    subprocess.run(["git", *settings, *arguments], cwd=root, env=environment, check=True, capture_output=True)
 
 
 def _write_renamed_copies(library: Path, count: int) -> None:

@@ -44,6 +44,20 @@ def test_routes_follow_saves_buffers_and_new_files(project, connect, shop):
     assert patterns(client, limit=2) == ["/ping", "/store/items/"]
 
 
+def test_a_framework_counts_from_the_save_that_brings_it(project, connect):
+    client = connect(root := project({"a.py": "a = 1\n"}))
+    client.wait_until_ready()
+    assert patterns(client) == []
+    project({"api.py": "from fastapi import FastAPI\napp = FastAPI()\n@app.put('/ping')\ndef ping(): ...\n"})
+    assert patterns(client) == ["/ping"]
+    project({"next.config.js": "", "app/page.tsx": "export default function Home() {}\n"})
+    assert "/" in patterns(client)
+    project({"app/about/page.tsx": "export default function About() {}\n"})
+    assert "/about" in patterns(client)
+    (root / "app/about/page.tsx").unlink()
+    assert "/about" not in patterns(client)
+
+
 def test_the_command_says_when_its_list_may_be_short_or_is_empty(project, shop):
     shop["shop/urls.py"] += "urlpatterns += plugins()\n"
     listed = caretd("routes", cwd=project(shop)).stdout

@@ -166,6 +166,17 @@ async def test_switching_back_to_a_branch_parses_nothing(project, start, tmp_pat
     assert contents(live) == before
 
 
+async def test_a_look_into_bodies_leaves_the_symbols_packed(project, start):
+    live = await start(project({"a.py": module(1)}))
+    live.forget_derived()
+    document = live.tables.documents["a.py"]
+    assert vars(document) == {}
+    bodies = document.bodies
+    assert "facts" not in vars(document)
+    assert bodies == (document.facts.bindings, document.facts.occurrences, document.facts.chunks)
+    assert document.bodies is document.facts
+
+
 async def test_resting_changes_no_answer(project, start, tmp_path, monkeypatch):
     monkeypatch.setattr(mapping, "_SMALLEST", 1)
     monkeypatch.setattr(saved_document, "_MAX_LINES_AT_REST", 100)

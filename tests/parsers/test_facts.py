@@ -1,5 +1,6 @@
 """The facts that are easy to get wrong, language by language."""
 
+import gc
 import random
 from contextlib import suppress
 
@@ -9,7 +10,7 @@ from caretd_index.indexing.document import Document
 from caretd_parsers import language_named, language_of, parse
 from caretd_parsers.grammar.resolution import Inheritance
 from caretd_parsers.lowering.type_text import read_type_text as written
-from caretd_parsers.model.bindings import COLUMN_BITS
+from caretd_parsers.model.bindings import COLUMN_BITS, Bindings
 from caretd_parsers.model.expressions import TUPLE, Call, Name, built_in, last_name
 from tests.support.samples import sample_of
 
@@ -201,3 +202,22 @@ def test_the_member_order_of_a_python_class_is_the_interpreters(seed):
     inheritance = Inheritance(lambda each: [base for base in each.__bases__ if base is not object], None)
     for each in classes:
         assert language_named("python").rules.member_order(each, inheritance) == each.mro()[:-1]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_bindings_are_read_and_replaced_by_their_lines(seed):
+    chance = random.Random(seed)
+    bindings = sample_facts(chance.choice(["python", "go", "typescript"])).bindings
+    every = list(bindings)
+    start, end = sorted(chance.randrange(every[-1].line + 3) for _ in range(2))
+    assert bindings.between(start, end) == [each for each in every if start <= each.line < end]
+    new = [each.moved(start - each.line) for each in chance.sample(every, chance.randrange(3))]
+    above, below = [each for each in every if each.line < start], [each for each in every if each.line >= end]
+    assert bindings.with_lines(start, end, new) == Bindings.of([*above, *new, *below])
+
+
+def test_a_parse_leaves_its_tree_to_no_garbage_collector():
+    sample_facts("python")
+    gc.collect()
+    sample_facts("python")
+    assert gc.collect() == 0

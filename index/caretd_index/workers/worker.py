@@ -51,6 +51,7 @@ class Worker:
         self.is_needed: Callable[[], bool] = lambda: False  # whether it should stay, though it is idle
         self._leaving: asyncio.TimerHandle | None = None
         self._process: asyncio.subprocess.Process | None = None
+        self._ending: list[asyncio.subprocess.Process] = []  # killed, and perhaps not gone yet
         self._turn = asyncio.Lock()
         self._is_retired = False
         self._calls: set[asyncio.Task[Any]] = set()
@@ -86,14 +87,15 @@ class Worker:
             process.stdin.close()
             with suppress(ProcessLookupError):
                 process.kill()
+            self._ending = [*(each for each in self._ending if each.returncode is None), process]
 
     async def close(self) -> None:
-        process = self._process
+        """Returns when every process that it has started is gone."""
         self.stop()
         await asyncio.gather(*self._calls, return_exceptions=True)
-        for left in filter(None, (process, self._process)):  # a call may have been starting one
-            self.stop()
-            await left.wait()
+        self.stop()  # a call may have been starting one
+        for process in self._ending:
+            await process.wait()
 
     async def retire(self) -> None:
         """Like `close`, but queued and later calls fail."""
