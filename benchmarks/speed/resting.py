@@ -76,9 +76,10 @@ def _is_embedded(server: Server) -> bool:
 
 
 def idle_cpu(bench: Bench) -> Iterator[Figure]:
+    """Over a minute, since the server looks at every file once in that time."""
     settle(bench.server)
-    percent = cpu_percent(bench.server.client.process.pid, _IDLE_SECONDS)
-    yield Figure("idle", "Idle CPU, of one core", percent, "%", 0.5, details={"seconds": _IDLE_SECONDS})
+    percent = cpu_percent(bench.server.client.process.pid, MINUTE)
+    yield Figure("idle", "Idle CPU, of one core", percent, "%", 0.5, details={"seconds": MINUTE})
 
 
 def memory_at_rest(server: Server, seconds: float = _IDLE_SECONDS) -> Memory:
