@@ -5,6 +5,7 @@ import random
 import resource
 import shutil
 import sqlite3
+from unittest.mock import patch
 
 import pytest
 
@@ -153,6 +154,14 @@ async def test_a_store_that_is_deleted_in_use_says_so(tmp_path, owner):
     assert "rebuilt" in kept.status()["detail"]
     assert await found(kept, owner) == 1
     assert await found(await filled(tmp_path / "cache", owner), owner) == 200
+
+
+async def test_a_read_that_fails_is_not_taken_for_damage(tmp_path, owner):
+    kept = await filled(tmp_path, owner)
+    with patch.object(sqlite3, "connect", side_effect=OSError("Too many open files")):
+        assert await found(kept, owner) == 0
+    assert await found(kept, owner) == 200
+    assert "rebuilt" not in kept.status().get("detail", "")
 
 
 async def test_a_disk_that_takes_no_more_keeps_what_is_stored(tmp_path, owner):

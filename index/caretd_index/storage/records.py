@@ -40,7 +40,7 @@ class Summary(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Bodies(NamedTuple):
-    """What stands inside a file's declarations. Decoding those takes most of the time and memory, and few need it."""
+    """What stands inside a file's symbols, without the symbols, which take most of the time and memory to decode."""
 
     bindings: Bindings
     occurrences: Occurrences

@@ -88,7 +88,9 @@ class Store:
         found = {key: self._unwritten[key][1] for key in keys if key in self._unwritten}
         wanted = [key for key in keys if key in self._stored and key not in found]
         if wanted and self._analyses and (may_wait or not self._calling.locked()):
-            found |= await self._call(self._analyses.read, wanted) or {}
+            if (read := await self._call(self._analyses.read, wanted)) is None:  # which loses no row
+                return found
+            found |= read
             for key in wanted:
                 if key not in found and key in self._stored:
                     del self._stored[key]

@@ -75,7 +75,7 @@ class SavedDocument(Document):
 
     def pack(self) -> None:
         """Drops all that it can derive again."""
-        del self.__dict__  # even an empty one would keep the heap's block in which it lies
+        del self.__dict__  # a new one would keep the megabyte of heap in which it lies from being returned
 
     def _note_unpacking(self) -> None:
         if self.__dict__.keys().isdisjoint(("text", "facts", "bodies")):

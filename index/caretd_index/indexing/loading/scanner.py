@@ -29,7 +29,7 @@ _POLL_SECONDS = 1.0
 _POLLS_IN_A_SWEEP = 60  # some changes have no event: on network disks, through hard links, or when macOS drops one
 _GATHERING_SECONDS = 0.2  # so that a flood of changes is loaded in large batches
 _VOLATILE_SECONDS = 1.0  # at least, between two loads of files that never settle
-_SETTLING_SECONDS = 0.1  # between two looks at whether they have
+_SETTLING_SECONDS = 0.1  # between two looks for such a file that has settled after all
 _QUICK_TO_LOAD = 32 << 10  # bytes of such files that a keystroke waits for
 _SHAPE_THEIR_FOLDER = (*RULE_FILES, ".git", ".gitmodules", "pyvenv.cfg")
 
