@@ -54,3 +54,9 @@ def test_a_half_written_file_breaks_no_rule(case):
             for document in snapshot.documents():
                 for link in application.links_on(document, 0, document.line_count):
                     assert link.column + link.length <= len(document.line(link.line)), link
+
+
+def test_a_route_that_a_helper_adds_stands_where_its_caller_names_it():
+    files = sections(CASES["go: Prefixes that are joined, computed or passed to a helper"], "---")
+    (route,) = application_of(files).routes.serving("GET", "/ping.view")
+    assert files["main.go"].split("\n")[route.spot.line].strip() == 'endpoint(r, "ping", ping)'

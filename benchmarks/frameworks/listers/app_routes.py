@@ -18,6 +18,7 @@ else:
     flat = getattr(routing, "iter_route_contexts", iter)(app.routes)  # newer versions keep included routers nested
     routes = [(each.methods, each.path, each.endpoint) for each in flat if getattr(each, "methods", None)]
 for methods, pattern, view in routes:
-    is_own = inspect.getfile(inspect.unwrap(view)).startswith(os.getcwd())
     for method in methods:
-        print(method, pattern, view.__name__ if is_own else "", sep="\t")
+        serving = getattr(getattr(view, "view_class", None), method.lower(), view)  # a view may be a class's methods
+        is_own = inspect.getfile(inspect.unwrap(serving)).startswith(os.getcwd())
+        print(method, pattern, serving.__name__ if is_own else "", sep="\t")

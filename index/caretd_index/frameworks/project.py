@@ -30,6 +30,7 @@ Answer = TypeVar("Answer")
 MAX_TERMS = 150_000  # that are kept between requests, of about 300 bytes each
 MAX_STEPS = 8  # from a name to its value, and on
 
+_ADDING_TO = r"{0}(?<!\w{0})\s*[+.]="
 _MAX_TREES = 16
 _TERMS: OrderedDict[tuple[str, int], tuple[ref[Document], FileTerms]] = OrderedDict()
 
@@ -120,6 +121,18 @@ class Project:
             if term.kind is TermKind.ASSIGNMENT and term.text == name:
                 yield from term.parts
 
+    def is_changed(self, variable: Local | Definition) -> bool:
+        """Whether code adds to it, or assigns a local anew. Bindings keep only what may change a type."""
+        document = variable.document
+        if isinstance(variable, Definition):
+            return re.search(_ADDING_TO.format(re.escape(variable.symbol.name)), document.text) is not None
+        name, end = variable.binding.name, min((variable.binding.scope_end >> COLUMN_BITS) + 1, document.line_count)
+        lines = [at for at in range(variable.binding.line + 1, end) if name in document.line(at)]
+        if any(re.search(_ADDING_TO.format(re.escape(name)), document.line(at)) for at in lines):
+            return True
+        targets = (each for each in self.terms_on(document, lines) if each.kind is TermKind.ASSIGNMENT)
+        return any(each.text == name and isinstance(each.expression, form.Name) for each in targets)
+
     def returned(self, function: Definition) -> Iterator[Term]:
         document, symbol = function.document, function.symbol
         lines = (at for at in range(symbol.line, symbol.end) if "return" in document.line(at))
@@ -133,6 +146,8 @@ class Project:
         if term.kind is TermKind.STRING:
             fillings = (self.text(part, steps - 1) for part in term.parts)
             return re.sub(HOLE, lambda _: next(fillings, HOLE), term.text)
+        if term.text == "Join" and self.is_from(self.site(term), term.expression, "path"):
+            return re.sub("/+", "/", "/".join(filter(None, (self.text(part, steps - 1) for part in term.parts))))
         return self.constant(self.site(term), term.expression, steps)
 
     def constant(self, site: Site, expression: Expression | None, steps: int = MAX_STEPS) -> str:
@@ -144,6 +159,8 @@ class Project:
             return HOLE
         meant = self.semantics.resolve_expression(site, expression).variables
         if len(meant) != 1 or (isinstance(meant[0], Local) and meant[0].binding.origin is not Origin.VARIABLE):
+            return HOLE
+        if self.is_changed(meant[0]):
             return HOLE
         values = list(self.assigned_to(meant[0]))
         if not values and isinstance(only_one := meant[0], Definition) and only_one.symbol.kind not in CALLABLE_KINDS:

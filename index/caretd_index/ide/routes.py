@@ -35,7 +35,9 @@ def routes_of(snapshot: Snapshot, application: Application, query: str) -> Route
     """A query is a URL that they serve, or words that they hold. It may begin with a method."""
     linker, words = application.routes, query.split()
     method = words.pop(0).upper() if words and words[0].upper() in HTTP_METHODS else ""
-    every = [route for table in linker.tables.values() for route in table.routes]
+    # The two branches of a condition may add the same route.
+    routes = (route for table in linker.tables.values() for route in table.routes)
+    every = {(each.method, each.template, each.names, each.handler or each.spot): each for each in routes}.values()
     serving = set(linker.serving(method, words[0])) if len(words) == 1 and "/" in words[0] else set()
     found = []
     for route in (each for each in every if method in ("", each.method) or each.method == ANY_METHOD):

@@ -22,14 +22,16 @@ def unrolled(project: Project, call: Term) -> list[Term]:
     }
     if len(lengths := {len(rows) for rows in columns.values()}) != 1:
         return [call]
-    return [_with(call, {each: rows[at] for each, rows in columns.items()}) for at in range(*lengths)]
+    return [substituted(call, {each: rows[at] for each, rows in columns.items()}) for at in range(*lengths)]
 
 
-def _with(term: Term, row: dict[Term, Term]) -> Term:
+def substituted(term: Term, row: dict[Term, Term]) -> Term:
     if term in row:
         return replace(row[term], key=term.key)
-    is_changed = any(each in row for each in term.descendants())
-    return replace(term, parts=[_with(part, row) for part in term.parts]) if is_changed else term
+    if not any(each in row for each in term.descendants()):
+        return term
+    receiver = term.receiver and substituted(term.receiver, row)
+    return replace(term, receiver=receiver, parts=[substituted(part, row) for part in term.parts])
 
 
 def _rows(project: Project, site: Site, expression: Expression | None) -> list[Term]:

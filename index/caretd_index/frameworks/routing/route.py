@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from caretd_index.frameworks.project import MAX_STEPS, Project
 from caretd_index.indexing.document import Definition, SymbolId
+from caretd_index.semantics.values import Instance
 from caretd_parsers.model.facts import CALLABLE_KINDS, Kind
 from caretd_parsers.model.terms import HOLE, Term, TermKind
 
@@ -95,6 +96,14 @@ def handler_in(project: Project, term: Term | None, steps: int = MAX_STEPS) -> D
 def _wraps_a_closure(term: Term) -> bool:
     last = term.argument(-1) if term.kind is TermKind.CALL else None
     return last is not None and (last.kind is TermKind.CLOSURE or _wraps_a_closure(last))
+
+
+def methods_of(project: Project, handler: Definition | None) -> dict[str, Definition]:
+    """The methods of a class that are named after the HTTP methods which they serve."""
+    if handler is None or handler.symbol.kind is not Kind.CLASS:
+        return {}
+    members = ((method, project.semantics.member(Instance(handler), method.lower())) for method in HTTP_METHODS)
+    return {method: found[0].definition for method, found in members if found}
 
 
 def id_of(project: Project, handler: Definition | None) -> SymbolId | None:

@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from caretd_index.frameworks.links import Lines
-from caretd_index.frameworks.project import MAX_STEPS, Project, decorated_by
-from caretd_index.frameworks.routing.loops import unrolled
+from caretd_index.frameworks.project import Project, decorated_by
+from caretd_index.frameworks.routing.mounts import Mounts
 from caretd_index.frameworks.routing.route import (
     ANY_METHOD,
     HTTP_METHODS,
@@ -17,22 +16,18 @@ from caretd_index.frameworks.routing.route import (
     Spot,
     handler_in,
     id_of,
-    joined,
+    methods_of,
     respelt,
     spot_of,
 )
-from caretd_index.indexing.document import Definition
+from caretd_index.frameworks.routing.tracing import Router, Tracer
 from caretd_index.indexing.purposes import is_test
-from caretd_index.semantics.facade import Local
-from caretd_parsers.model.bindings import Origin
-from caretd_parsers.model.expressions import Required, last_name
-from caretd_parsers.model.facts import CALLABLE_KINDS, Kind
+from caretd_parsers.model.expressions import last_name
+from caretd_parsers.model.facts import Kind
 from caretd_parsers.model.terms import HOLE, Term, TermKind
 
 _USUAL_NAMES = ("app", "router", "mux", "api", "server")
 _WITH_METHOD = re.compile(r"(?:([A-Z]+) +)?[\w.-]*(/.*)")  # Go's `GET example.com/a`
-_PACKAGES_OWN = Spot("", 0, 0)
-_MAX_PREFIXES = 16
 
 
 @dataclass(frozen=True)
@@ -49,7 +44,10 @@ class Routers:
     adders: str = ""  # methods that are given the HTTP methods
     default_method: str = ANY_METHOD
     groups: str = ""  # methods that give a router, or pass one to a closure, under the prefix that they are given
+    scopes: str = ""  # those that do so without a prefix
     mounts: str = ""
+    mounts_apps: bool = False  # what is mounted is made as the served router is
+    mounts_middleware: bool = False
     prefix_label: str = ""  # in a maker, and in a mount
     mount_replaces_prefix: bool = False
     keeps_slash: bool = True
@@ -57,42 +55,52 @@ class Routers:
     is_router_itself: bool = False  # the package has a default one
 
     def __call__(self, project: Project) -> Iterator[Route | Spot | None]:
-        return _RouterReader(self, project).read()
+        return RouterReader(self, project).read()
 
 
-class _Router(NamedTuple):
-    spot: Spot  # where it is made
-    prefix: str = ""
-    parent: _Router | None = None
-    name: str = ""  # a namespace for its routes' names
-    needs_mount: bool = False
+class RouterReader:
+    """Its mounts are known once it has been read to the end."""
 
-
-class _RouterReader:
     def __init__(self, rules: Routers, project: Project) -> None:
         self._rules, self._project = rules, project
-        self._verbs, self._adders, self._groups = (
-            {*each.split()} for each in (rules.verbs, rules.adders, rules.groups)
+        self._verbs, self._adders, self._mounting = (
+            {*each.split()} for each in (rules.verbs, rules.adders, rules.mounts)
         )
-        self._mounting, self._parts = set(rules.mounts.split()), set(rules.parts.split())
-        self._makers = {*rules.apps.split(), *self._parts}
-        self._mounts: dict[Spot, list[tuple[_Router, str | None]]] = {}
-        self._traced: dict[Term, list[_Router]] = {}
-        self._unfollowed: dict[Spot, None] = {}
+        self._makers = {*rules.apps.split(), *rules.parts.split()}
+        self.tracer = Tracer(rules, project)
+        self.mounts = Mounts(rules, project, self.tracer)
 
     def read(self) -> Iterator[Route | Spot | None]:
-        adding: list[tuple[Term, list[_Router]]] = []
+        adding: list[tuple[Term, list[Router]]] = []
         for document, lines in self._candidates():
             for call in [term for term in self._project.terms_on(document, lines) if term.kind is TermKind.CALL]:
                 is_adding = call.text in self._verbs or call.text in self._adders
-                routers = self._trace(call.receiver) if is_adding or call.text in self._mounting else []
-                for each in unrolled(self._project, call) if routers else ():
-                    if not (call.text in self._mounting and self._mount(each, routers)) and is_adding:
-                        adding.append((each, routers))
+                is_mounting = call.text in self._mounting
+                if (is_adding or is_mounting) and self.tracer.trace(call.receiver):
+                    for each in self.tracer.instances(call):
+                        if not (routers := self.tracer.trace(each.receiver)):
+                            yield spot_of(each)
+                        elif not (is_mounting and self.mounts.add(each, routers)) and is_adding:
+                            adding.append((each, routers))
+                elif is_adding and self._may_add_a_route(call):
+                    yield spot_of(call)
                 yield None
         for call, routers in adding:
             yield from self._routes(call, routers)
-        yield from self._unfollowed
+        yield from self.mounts.unfollowed
+
+    def _may_add_a_route(self, call: Term) -> bool:
+        """On a router that was not traced. A call of the project's own method, or of another library's, does not."""
+        project = self._project
+        if call.parent and call.parent.kind is TermKind.DECORATOR:
+            decorated, path = decorated_by(project.document(call.path), call), project.text(call.argument(0))
+            is_like_one = path.startswith("/") and not (decorated and decorated.symbol.kind is Kind.CLASS)
+        else:
+            is_like_one = call.text in self._adders and len(call.parts) > 1
+        if not (is_like_one and call.receiver) or project.resolve(call).definitions:
+            return False
+        site, router = project.site(call), call.receiver.expression
+        return not project.origins(site, router) or project.is_from(site, router, self._rules.library)
 
     def _candidates(self) -> Iterator[Lines]:
         """Lines with one of the methods: in a file that imports the library, or beside the name of a router."""
@@ -114,168 +122,12 @@ class _RouterReader:
                     found.setdefault(document.path, set()).update(wanted)
         return ((project.document(path), sorted(lines)) for path, lines in sorted(found.items()) if lines)
 
-    def _mount(self, call: Term, parents: list[_Router]) -> bool:
-        """Whether one of its arguments is a router."""
-        project, rules = self._project, self._rules
-        inside = [each for part in call.parts for each in self._unwrapped(part)]
-        children = [router for each in inside for router in self._trace(each)]
-        first = call.option(rules.prefix_label) or call.argument(0)
-        if stripped := next((each for each in inside if each.text == "StripPrefix"), None):
-            first = stripped.argument(0)
-        elif call.text in self._adders:  # the inner router sees the whole path
-            first = None
-        is_prefix = first is not None and (first.key or first is not call.parts[-1]) and not self._trace(first)
-        prefixes: list[str | None] = [project.text(each) for each in first.elements()] if first and is_prefix else []
-        if (first and not first.key and prefixes == [HOLE] and handler_in(project, first)) or self._is_call(first):
-            prefixes = []  # middleware
-        if children and any(HOLE in (each or "") for each in prefixes):
-            self._unfollowed[spot_of(call)] = None
-        if not children and rules.prefix_label and call.text not in self._adders and len(call.positional) == 1:
-            self._unfollowed[spot_of(call)] = None
-        for child in children:
-            while child.parent:
-                child = child.parent
-            self._mounts.setdefault(child.spot, []).extend((p, each) for p in parents for each in prefixes or [None])
-        return bool(children)
-
-    @staticmethod
-    def _is_call(term: Term | None) -> bool:
-        return term is not None and not term.key and term.kind in (TermKind.CALL, TermKind.CLOSURE)
-
-    def _unwrapped(self, term: Term) -> Iterator[Term]:
-        """A router may be passed through middleware, or stand in a list."""
-        yield term
-        if term.kind in (TermKind.CALL, TermKind.LIST) and not self._trace(term):
-            yield from (each for part in term.positional for each in self._unwrapped(part))
-
-    def _trace(self, term: Term | None, steps: int = 2 * MAX_STEPS) -> list[_Router]:
-        if term is None or not steps:
-            return []
-        if term not in self._traced:
-            self._traced[term] = []
-            self._traced[term] = list(dict.fromkeys(self._routers_in(term, steps - 1)))
-        return self._traced[term]
-
-    def _routers_in(self, term: Term, steps: int) -> Iterator[_Router]:
-        project = self._project
-        if term.kind is TermKind.ASSIGNMENT:
-            yield from self._trace(term.argument(0), steps)
-        elif term.kind is TermKind.CALL and not isinstance(term.expression, Required):
-            yield from self._given_by(term, steps)
-        elif term.kind in (TermKind.OTHER, TermKind.CALL) and term.expression:
-            found = project.resolve(term)
-            routers = [each for value in project.assigned(term) for each in self._trace(value, steps)]
-            for local in (each for each in found.locals if each.binding.origin is Origin.PARAMETER):
-                routers += self._passed_to(local, steps)
-            for field in (each for each in found.definitions if each.symbol.kind is Kind.FIELD and not routers):
-                routers += self._stored_in(field, steps)
-            yield from routers or self._by_type(term, found.variables)
-
-    def _given_by(self, call: Term, steps: int) -> Iterator[_Router]:
-        project, rules = self._project, self._rules
-        outer = self._trace(call.receiver, steps)
-        functions = (each for each in project.resolve(call).definitions if each.symbol.kind in CALLABLE_KINDS)
-        if outer and call.text in self._groups:
-            first = call.argument(0)
-            prefix = project.text(first) if first and first.kind in (TermKind.STRING, TermKind.OTHER) else ""
-            yield from (_Router(spot_of(call), prefix, each) for each in outer)
-        elif returned := [
-            each for f in functions for value in project.returned(f) for each in self._trace(value, steps)
-        ]:
-            yield from returned
-        elif maker := self._maker_of(call):
-            name = project.text(call.argument(0)) if rules.mount_replaces_prefix and maker in self._parts else ""
-            yield _Router(
-                spot_of(call), project.text(call.option(rules.prefix_label)), None, name, maker in self._parts
-            )
-        elif outer and outer != [_Router(_PACKAGES_OWN)]:
-            yield from outer
-
-    def _maker_of(self, term: Term) -> str:
-        site = self._project.site(term)
-        if not self._project.is_from(site, term.expression, self._rules.library):
-            return ""
-        paths = (path.removesuffix(".default") for path in self._project.origins(site, term.expression))
-        return next((name for path in paths if (name := re.split(r"[./]", path)[-1]) in self._makers), "")
-
-    def _by_type(self, term: Term, meant: list[Local | Definition]) -> Iterator[_Router]:
-        """One whose making is not seen, so that it may have a prefix which we do not know."""
-        rules, project = self._rules, self._project
-        if not meant and rules.is_router_itself and project.is_from(project.site(term), term.expression, rules.library):
-            yield _Router(_PACKAGES_OWN)
-        elif meant and (maker := self._maker_of(term)):
-            yield _Router(spot_of(term), needs_mount=maker in self._parts)
-        elif rules.family == "javascript" and last_name(term.expression) in ("app", "router"):
-            is_passed = any(isinstance(each, Local) and each.binding.origin is Origin.PARAMETER for each in meant)
-            yield from [_Router(spot_of(term), needs_mount=True)] if is_passed else ()
-
-    def _passed_to(self, parameter: Local, steps: int) -> Iterator[_Router]:
-        project, (document, binding) = self._project, parameter
-        for closure in (each for each in project.terms_on(document, [binding.line]) if each.kind is TermKind.CLOSURE):
-            if closure.parent and closure.parent.text in self._groups and closure.column <= binding.column:
-                yield from self._trace(closure.parent, steps)
-                return
-        function = document.enclosing(binding.line, binding.column)
-        names = [each.name for each in function.symbol.parameters] if function else []
-        if function and binding.name in names:
-            yield from self._from_callers(function, names.index(binding.name), binding.name, steps)
-
-    def _from_callers(self, function: Definition, position: int, label: str, steps: int) -> Iterator[_Router]:
-        project, name = self._project, function.symbol.name
-        if function.symbol.kind is Kind.CONSTRUCTOR and (type := function.parent):
-            function, name = type, type.symbol.name
-        is_exported = name in ("default", "exports")
-        folder, _, stem = f"/{function.document.path}".rpartition(".")[0].rpartition("/")
-        word = (folder.rpartition("/")[2] if stem == "index" else stem) if is_exported else name
-        for document, lines in project.holding(word, self._rules.family):
-            aliases = {each.alias for each in document.facts.imports if is_exported and word in each.module}
-            lines = [*lines, *(at for at in range(document.line_count) if any(a in document.line(at) for a in aliases))]
-            for call in list(project.terms_on(document, sorted(set(lines)))) if not is_test(document.path) else ():
-                if call.kind is not TermKind.CALL or not call.parts:
-                    continue
-                if function in project.resolve(call).definitions:
-                    yield from self._trace(call.argument(label, position), steps)
-                elif call.text in self._groups and function in project.resolve(call.parts[-1]).definitions:
-                    yield from self._trace(call, steps)
-
-    def _stored_in(self, field: Definition, steps: int) -> Iterator[_Router]:
-        """As in `s.router = r`, or `Server{router: r}`."""
-        project, name = self._project, field.symbol.name
-        for document, lines in project.holding(name, self._rules.family):
-            setting = [at for at in lines if re.search(rf"\b{name}\s*[:=]", document.line(at))]
-            for term in list(project.terms_on(document, setting)) if _are_beside(document.path, field) else ():
-                holder = term.parent if term.is_key else term if term.kind is TermKind.ASSIGNMENT else None
-                if holder and term.text == name:
-                    yield from self._trace(holder.argument(name if term.is_key else 0), steps)
-
-    def _prefixes(self, router: _Router, steps: int = 2 * MAX_STEPS) -> list[tuple[str, str]]:
-        """Each whole prefix under which it serves, with the namespace there."""
-        mounts = [(router.parent, None)] if router.parent else dict.fromkeys(self._mounts.get(router.spot, ()))
-        found = [
-            (
-                self._joined(outer, given or "", "" if given and self._rules.mount_replaces_prefix else router.prefix),
-                name,
-            )
-            for parent, given in (mounts if steps else ())
-            if parent.spot != router.spot
-            for outer, name in self._prefixes(parent, steps - 1)
-        ]
-        if (not found and router.needs_mount) or HOLE in router.prefix:
-            self._unfollowed[router.spot] = None
-        named = (
-            (prefix, ".".join(filter(None, (name, router.name)))) for prefix, name in found or [(router.prefix, "")]
-        )
-        return list(dict.fromkeys(named))[:_MAX_PREFIXES]
-
-    def _joined(self, *parts: str) -> str:
-        return joined(*parts, keeps_slash=self._rules.keeps_slash) if any(parts) else ""
-
-    def _routes(self, call: Term, routers: list[_Router]) -> Iterator[Route | Spot]:
+    def _routes(self, call: Term, routers: list[Router]) -> Iterator[Route | Spot]:
         project, rules, arguments = self._project, self._rules, call.positional
         methods = [call.text.upper() if call.text.upper() in HTTP_METHODS else ANY_METHOD]
         if call.text in self._adders:
             listed = call.option("methods")
-            if len(arguments) > 2 and not listed and _method_in(project, arguments[0]):
+            if len(arguments) > 2 and not listed and any(_method_in(project, each) for each in arguments[0].elements()):
                 listed, arguments = arguments[0], arguments[1:]
             methods = [_method_in(project, each) or ANY_METHOD for each in listed.elements()] if listed else []
         is_decorator = call.parent is not None and call.parent.kind is TermKind.DECORATOR
@@ -289,31 +141,37 @@ class _RouterReader:
             if is_decorator
             else handler_in(project, call.option("view_func", "endpoint") or next(reversed(arguments), None))
         )
+        by_method = methods_of(project, handler)
         stated = call.option(rules.name_label) if rules.name_label else None
+        stated = stated or next((each.argument(0, "name") for each in call.parts if each.text == "as_view"), None)
         stated = stated if stated and stated.is_plain else None
         name = stated.text if stated else handler.symbol.name if handler and rules.name_label else ""
         for written in first.elements() if first else [call]:
             path = project.text(written) if first else ""
+            spot = spot_of(_filling_of(written))
             if HOLE in path:
-                yield spot_of(written)
+                yield spot
             if not path.strip(HOLE + "/") and HOLE in path:
                 continue
             split = _WITH_METHOD.fullmatch(path) if rules.is_router_itself else None
             method, path = (split[1], split[2].removesuffix("{$}")) if split else (None, path)
-            for prefix, namespace in (each for router in routers for each in self._prefixes(router)):
-                template = respelt(self._joined(prefix, path) or "/", rules.syntax)
+            for prefix, namespace in (each for router in routers for each in self.mounts.prefixes(router)):
+                template = respelt(self.mounts.joined(prefix, path) or "/", rules.syntax)
                 names = (".".join(filter(None, (namespace, name))),) if name else ()
-                for each in methods or [method or rules.default_method]:
-                    named_at = spot_of(stated) if stated else None
-                    yield Route(each, template, spot_of(written), id_of(project, handler), names, named_at)
+                for each in methods or by_method or [method or rules.default_method]:
+                    named_at, serving = spot_of(stated) if stated else None, by_method.get(each, handler)
+                    yield Route(each, template, spot, id_of(project, serving), names, named_at)
+
+
+def _filling_of(pattern: Term) -> Term:
+    """The string that a loop or a caller has put into it, or else itself."""
+    holes = pattern.parts if pattern.kind is TermKind.STRING else []
+    given = (each for each in holes if each.is_plain and each.parent and each.parent.kind is not TermKind.STRING)
+    return next(given, pattern)
 
 
 def _has_path(call: re.Match[str]) -> bool:
     return re.match(r"""\s*(?:[fr]?["'`]/|$)""", call.string[call.end() :]) is not None
-
-
-def _are_beside(path: str, field: Definition) -> bool:
-    return path.rpartition("/")[0] == field.document.path.rpartition("/")[0]
 
 
 def _method_in(project: Project, term: Term) -> str:

@@ -59,10 +59,13 @@ class RouteTable:
         keys = {*segments, *plain}
         for variant, route in (each for key in (*keys, "") for each in self._by_last_word.get(key, ())):
             if method in ("", route.method) or route.method == ANY_METHOD:
+                # An unknown prefix may be the request's first segments.
+                has_prefix = route.template.startswith(f"/{HOLE}/") and last_word_of(variant)
+                start = max(len(segments) - len(variant), 0) if has_prefix else 0
                 fits = (
                     (not skipped, words)
                     for skipped in range(max(len(variant) - len(segments), 0) + 1)
-                    for each in (segments, plain)
+                    for each in (segments[start:], plain[start:])
                     if (words := _fit(variant[skipped:], each)) is not None and (words or not (skipped or HOLE in path))
                 )
                 if best := max(fits, default=None):

@@ -15,8 +15,10 @@ FRAMEWORK = Framework(
         parts="Router",
         verbs="Get Post Put Patch Delete Head Options",
         adders="Handle HandleFunc Method MethodFunc",
-        groups="Route Group",
+        groups="Route",
+        scopes="Group",
         mounts="Mount",
+        mounts_apps=True,
         keeps_slash=False,
     ),
 )

@@ -16,6 +16,7 @@ FRAMEWORK = Framework(
         verbs="get post put patch delete head options all",
         groups="route",
         mounts="use",
+        mounts_middleware=True,
         keeps_slash=False,
     ),
 )

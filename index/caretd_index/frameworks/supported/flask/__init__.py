@@ -1,11 +1,38 @@
+from collections.abc import Iterator
+
 from caretd_index.frameworks.linkers.template_files import in_templates_folder
-from caretd_index.frameworks.routing.route import ANGLES
-from caretd_index.frameworks.routing.routers import Routers
+from caretd_index.frameworks.project import Project
+from caretd_index.frameworks.routing.route import ANGLES, Route, Spot
+from caretd_index.frameworks.routing.routers import RouterReader, Routers
 from caretd_index.frameworks.rules import LABELS, Argument
+from caretd_index.frameworks.supported.flask.resources import ResourceReader
 from caretd_index.frameworks.supported.flask.settings import ConfigLinker
 from caretd_index.frameworks.wiring import Dialect, Framework
 from caretd_parsers.model.terms import Referent
 from caretd_parsers.templates.jinja import read_jinja
+
+_ROUTERS = Routers(
+    family="python",
+    library="flask",
+    words="flask",
+    syntax=ANGLES,
+    apps="Flask",
+    parts="Blueprint",
+    verbs="get post put patch delete",
+    adders="route add_url_rule",
+    default_method="GET",
+    mounts="register_blueprint",
+    prefix_label="url_prefix",
+    mount_replaces_prefix=True,
+    name_label="endpoint",
+)
+
+
+def _read_routes(project: Project) -> Iterator[Route | Spot | None]:
+    yield from (flask := RouterReader(_ROUTERS, project)).read()
+    yield from ResourceReader(project, flask).read()
+    yield from flask.mounts.unfollowed
+
 
 FRAMEWORK = Framework(
     name="Flask",
@@ -17,21 +44,7 @@ FRAMEWORK = Framework(
         Argument(Referent.SETTING, "config get setdefault", r"flask.*\.config"),
         Argument(Referent.SETTING, "from_mapping update", r"flask.*\.config", (LABELS,)),
     ),
-    routes=Routers(
-        family="python",
-        library="flask",
-        words="flask",
-        syntax=ANGLES,
-        apps="Flask",
-        parts="Blueprint",
-        verbs="get post put patch delete",
-        adders="route add_url_rule",
-        default_method="GET",
-        mounts="register_blueprint",
-        prefix_label="url_prefix",
-        mount_replaces_prefix=True,
-        name_label="endpoint",
-    ),
+    routes=_read_routes,
     templates=Dialect(
         files=r"(?:^|/)templates/|\.(?:j2|jinja2?)$",
         telltale=r"\{[{%]",

@@ -14,7 +14,7 @@ FRAMEWORK = Framework(
         apps="Default New Engine",
         parts="RouterGroup IRouter IRoutes",
         verbs="GET POST PUT PATCH DELETE HEAD OPTIONS Any",
-        adders="Handle",
+        adders="Handle Match",
         groups="Group",
     ),
 )
