@@ -85,6 +85,31 @@ def test_the_map_opens_with_an_overview_inside_its_budget(project, connect, shop
     assert all(client.request("caretd/repoMap", {"budget": budget})["tokens"] <= budget for budget in range(0, 400, 23))
 
 
+def test_the_overview_names_what_starts_and_tests_the_project_itself(project):
+    main = "package main\n\nfunc main() {}\n"
+    files = {
+        "app.go": main,
+        "plugin/example/main.go": main,
+        "plugin/testing/main.go": main,
+        "lib/main.go": "package lib\n",
+    }
+    files["src/main/java/com/example/App.java"] = "@SpringBootApplication\nclass App {}\n"
+    files["themes/core/main.js"] = "start()\n"
+    files["manage.py"] = "from flask.cli import FlaskGroup\n"
+    files["package.json"] = '{"scripts": {"test": "jest"}}'
+    files[".github/workflows/ci.yml"] = "steps:\n  - run: npm test\n"
+    opening = caretd("map", cwd=project(files)).stdout
+    assert "(Entry points: app.go, manage.py, src/main/java/com/example/App.java)" in opening
+    assert "(Test and lint: `npm test`)" in opening
+
+
+def test_the_overview_keeps_the_largest_group_of_routes_in_sight(project):
+    paths = [f"/big/{n}" for n in range(20)] + [f"/small{group}/{n}" for group in range(9) for n in range(2)]
+    routes = "".join(f"app.get('{path}', () => {{}})\n" for path in paths)
+    root = project({"app.js": f"const app = require('express')()\n{routes}"})
+    assert "38 routes: /big (20), /small" in caretd("map", cwd=root).stdout
+
+
 @pytest.mark.parametrize("saved", [str.encode, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")])
 def test_a_rename_reaches_lookups_and_templates(project, shop, saved):
     root = committed(project({path: saved(text) for path, text in shop.items()}))

@@ -15,10 +15,15 @@ from caretd_index.indexing.purposes import Purpose, purpose_of
 from caretd_index.indexing.snapshot import UNTITLED, Snapshot
 
 _ENTRY_POINT = re.compile(
-    r"(?:^|/)(?:manage\.py|__main__\.py|[aw]sgi\.py|config\.ru|artisan|main\.(?:go|rs|c|cpp|py|[jt]sx?)|Program\.cs)$"
+    r"(?:^|/)(?:manage\.py|__main__\.py|[aw]sgi\.py|config\.ru|artisan|main\.(?:rs|c|cpp|py|[jt]sx?)|Program\.cs)$"
     r"|^(?:[^/]+/)?(?:src/)?(?:app|server)\.(?:py|[jt]s)$|^public/index\.php$"
 )
+_MAIN_DECLARATIONS = {"SpringBootApplication": "@SpringBootApplication", "main": "func main("}  # by a word in them
+_BESIDE_THE_PROJECT = re.compile(
+    r"(?:^|/)(?:examples?|docs?|tests?|testing|fixtures|vendor|contrib|dev-docs|themes|static|assets)/"
+)
 _OWN_CODE = (Purpose.SOURCE, Purpose.TEST)
+_NOT_SHIPPED = (Purpose.TEST, Purpose.EXAMPLE, Purpose.GENERATED)
 _MAX_DEPTH = 2  # of a manifest that is about the project, and not about one of its many packages
 _DOMINANT, _MINOR = 0.4, 0.02  # shares of the code: above the first a folder is opened, and below the second left out
 
@@ -56,14 +61,20 @@ def overview_of(snapshot: Snapshot) -> Overview:
 
 
 def _is_about_the_project(document: Document) -> bool:
-    return not re.search(r"(?:^|/)(?:examples?|docs?|tests?|fixtures|vendor|contrib|dev-docs)/", document.path)
+    """A package of Java may well be called `example`."""
+    return not _BESIDE_THE_PROJECT.search(document.path.partition("src/main/")[0])
 
 
 def _entry_points(snapshot: Snapshot, outer: Sequence[Document], documents: Sequence[Document]) -> Iterator[str]:
     yield from (entry for each in outer for entry in entry_points_in(each))
-    annotated = (each for each, _ in lines_with(snapshot, "SpringBootApplication"))
-    for document in (*annotated, *(each for each in documents if _ENTRY_POINT.search(each.path))):
-        if purpose_of(document) not in (Purpose.TEST, Purpose.EXAMPLE, Purpose.GENERATED):
+    declaring = {
+        document
+        for word, start in _MAIN_DECLARATIONS.items()
+        for document, lines in lines_with(snapshot, word)
+        if any(document.line(at).startswith(start) for at in lines)
+    }
+    for document in (each for each in documents if each in declaring or _ENTRY_POINT.search(each.path)):
+        if purpose_of(document) not in _NOT_SHIPPED and _is_about_the_project(document):
             yield document.path
 
 

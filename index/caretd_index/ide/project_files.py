@@ -32,7 +32,6 @@ _BY_CONVENTION = {
     "Cargo.toml": "cargo test",
     "pom.xml": "mvn test",
     "gradlew": "./gradlew test",
-    "manage.py": "python manage.py test",
     "pytest.ini": "pytest",
     "phpunit.xml": "vendor/bin/phpunit",
     "mix.exs": "mix test",
@@ -87,13 +86,16 @@ def _own_commands(snapshot: Snapshot, document: Document) -> Iterator[str]:
         runner = (
             "composer" if name == "composer.json" else next((r for f, r in _RUNNERS.items() if f in known), "npm run")
         )
-        yield from (f"{runner} {script}" for script in _read(document.text).scripts if _CHECKING.fullmatch(script))
+        commands = (f"{runner} {script}" for script in _read(document.text).scripts if _CHECKING.fullmatch(script))
+        yield from ("npm test" if each == "npm run test" else each for each in commands)  # as CI files write it
     elif name in ("Makefile", "justfile"):
         targets = re.findall(r"^([\w-]+):(?!=)", document.text, re.MULTILINE)
         yield from (f"{name[:4].lower()} {target}" for target in targets if _CHECKING.fullmatch(target))
     elif name == "pyproject.toml":
         tools = {"pytest": "pytest", "ruff": "ruff check", "mypy": "mypy"}
         yield from (command for tool, command in tools.items() if f"[tool.{tool}" in document.text)
+    elif name == "manage.py" and "django" in document.text.lower():
+        yield "python manage.py test"
     elif name == "Gemfile" and "rspec" in document.text:
         yield "bundle exec rspec"
     elif name in _BY_CONVENTION:

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import product
-from typing import TYPE_CHECKING
 
 from caretd_index.frameworks.project import MAX_STEPS, Project
 from caretd_index.frameworks.routing.callers import passed_as
 from caretd_index.frameworks.routing.route import Spot, handler_in, joined, spot_of
+from caretd_index.frameworks.routing.router_rules import RouterRules
 from caretd_index.frameworks.routing.tracing import Router, Tracer
 from caretd_parsers.model.terms import HOLE, Term, TermKind
-
-if TYPE_CHECKING:
-    from caretd_index.frameworks.routing.routers import Routers
 
 _MAX_PREFIXES = 16
 
@@ -21,7 +18,7 @@ _MAX_PREFIXES = 16
 class Mounts:
     """Add all of one framework's mounts before asking for prefixes."""
 
-    def __init__(self, rules: Routers, project: Project, tracer: Tracer) -> None:
+    def __init__(self, rules: RouterRules, project: Project, tracer: Tracer) -> None:
         self._rules, self._project, self._trace = rules, project, tracer.trace
         self._parents: dict[Spot, list[tuple[Router, str | None]]] = {}
         self._with_unknown_child: set[Spot] = set()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from caretd_index.frameworks.links import Lines
 from caretd_index.frameworks.project import Project, decorated_by
@@ -20,6 +19,7 @@ from caretd_index.frameworks.routing.route import (
     respelt,
     spot_of,
 )
+from caretd_index.frameworks.routing.router_rules import RouterRules
 from caretd_index.frameworks.routing.tracing import Router, Tracer
 from caretd_index.indexing.purposes import is_test
 from caretd_parsers.model.expressions import last_name
@@ -30,29 +30,8 @@ _USUAL_NAMES = ("app", "router", "mux", "api", "server")
 _WITH_METHOD = re.compile(r"(?:([A-Z]+) +)?[\w.-]*(/.*)")  # Go's `GET example.com/a`
 
 
-@dataclass(frozen=True)
-class Routers:
-    """One framework's routers. Each of the strings of names has spaces between them."""
-
-    family: str
-    library: str  # see `Project.is_from`
-    words: str  # that a file has if it imports the library
-    syntax: re.Pattern[str]
-    apps: str  # the functions and types that make a router which is served
-    verbs: str  # methods that are named after an HTTP method, or serve any
-    parts: str = ""  # those that make one which must be mounted
-    adders: str = ""  # methods that are given the HTTP methods
-    default_method: str = ANY_METHOD
-    groups: str = ""  # methods that give a router, or pass one to a closure, under the prefix that they are given
-    scopes: str = ""  # those that do so without a prefix
-    mounts: str = ""
-    mounts_apps: bool = False  # what is mounted is made as the served router is
-    mounts_middleware: bool = False
-    prefix_label: str = ""  # in a maker, and in a mount
-    mount_replaces_prefix: bool = False
-    keeps_slash: bool = True
-    name_label: str = ""  # a route's name, which is otherwise its handler's. Without it, routes have no names
-    is_router_itself: bool = False  # the package has a default one
+class Routers(RouterRules):
+    """Reads the routes of one framework by these rules."""
 
     def __call__(self, project: Project) -> Iterator[Route | Spot | None]:
         return RouterReader(self, project).read()
@@ -61,7 +40,7 @@ class Routers:
 class RouterReader:
     """Its mounts are known once it has been read to the end."""
 
-    def __init__(self, rules: Routers, project: Project) -> None:
+    def __init__(self, rules: RouterRules, project: Project) -> None:
         self._rules, self._project = rules, project
         self._verbs, self._adders, self._mounting = (
             {*each.split()} for each in (rules.verbs, rules.adders, rules.mounts)
@@ -165,9 +144,9 @@ class RouterReader:
 
 def _filling_of(pattern: Term) -> Term:
     """The string that a loop or a caller has put into it, or else itself."""
-    holes = pattern.parts if pattern.kind is TermKind.STRING else []
-    given = (each for each in holes if each.is_plain and each.parent and each.parent.kind is not TermKind.STRING)
-    return next(given, pattern)
+    holes = pattern.descendants() if pattern.kind is TermKind.STRING else ()
+    elsewhere = (each for each in holes if each.path != pattern.path or not pattern.line <= each.line < pattern.end)
+    return next((each for each in elsewhere if each.is_plain), pattern)
 
 
 def _has_path(call: re.Match[str]) -> bool:

@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from caretd_index.frameworks.project import MAX_STEPS, Project
 from caretd_index.frameworks.routing.callers import as_parameter, calls_beside, inlined
 from caretd_index.frameworks.routing.loops import unrolled
 from caretd_index.frameworks.routing.route import Spot, spot_of
+from caretd_index.frameworks.routing.router_rules import RouterRules
 from caretd_index.indexing.document import Definition
 from caretd_index.semantics.facade import Local
 from caretd_parsers.model.bindings import Origin
 from caretd_parsers.model.expressions import Required, last_name
 from caretd_parsers.model.facts import CALLABLE_KINDS, Kind
 from caretd_parsers.model.terms import Term, TermKind
-
-if TYPE_CHECKING:
-    from caretd_index.frameworks.routing.routers import Routers
 
 _PACKAGES_OWN = Spot("", 0, 0)
 
@@ -40,7 +38,7 @@ class Router(NamedTuple):
 class Tracer:
     """For the routers of one framework."""
 
-    def __init__(self, rules: Routers, project: Project) -> None:
+    def __init__(self, rules: RouterRules, project: Project) -> None:
         self._rules, self._project = rules, project
         self._parts = set(rules.parts.split())
         self._makers = {*rules.apps.split(), *self._parts}

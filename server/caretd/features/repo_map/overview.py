@@ -44,8 +44,11 @@ def _routes_in_brief(routes: Routes) -> str:
 
 def _prefixes(paths: Iterable[list[str]], depth: int, total: int) -> Iterator[tuple[str, int]]:
     paths = list(paths)
-    for prefix, number in Counter(tuple(path[:depth]) for path in paths).items():
-        if number > max(_DOMINANT * total, _MAX_LISTED) and len(prefix) == depth:
-            yield from _prefixes((path for path in paths if tuple(path[:depth]) == prefix), depth + 1, total)
-        else:
-            yield "/" + "/".join(prefix), number
+    groups = Counter(tuple(path[:depth]) for path in paths)
+    last_listed = groups.most_common(_MAX_LISTED)[-1][1] if len(groups) > _MAX_LISTED else 0
+    for prefix, number in groups.items():
+        is_dominant = number > max(_DOMINANT * total, _MAX_LISTED) and len(prefix) == depth
+        inside = (path for path in paths if tuple(path[:depth]) == prefix)
+        parts = list(_prefixes(inside, depth + 1, total)) if is_dominant else []
+        # It stays whole if none of its parts is large enough to be listed.
+        yield from parts if any(each > last_listed for _, each in parts) else [("/" + "/".join(prefix), number)]
