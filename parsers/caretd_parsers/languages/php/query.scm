@@ -21,9 +21,9 @@
   (#eq? @_object "$this")) @attribute
 (return_statement (_) @returned)
 
-(simple_parameter type: (_)? @type name: (_) @name) @parameter
+(simple_parameter type: (_)? @type name: (_) @name default_value: (_)? @optional) @parameter
 (variadic_parameter name: (_) @name) @parameter @variadic
-(property_promotion_parameter type: (_)? @type name: (_) @name @promoted) @parameter
+(property_promotion_parameter type: (_)? @type name: (_) @name @promoted default_value: (_)? @optional) @parameter
 
 (assignment_expression left: (variable_name) @name right: (_) @value) @local
 (assignment_expression left: (list_literal (variable_name) @name @local @part) right: (_) @value)
