@@ -185,6 +185,44 @@ async def test_a_common_name_is_followed_only_into_the_files_that_depend_on_its_
     assert {each.symbol.symbol.name for each in direct.affected} == {"noise", "test_run"}
 
 
+async def test_the_users_of_a_very_common_name_are_those_that_can_get_hold_of_its_type():
+    others = "".join(f"class Other{number}:\n    def run(self, times): ...\n" for number in range(60))
+    files = {"noise.py": "def noise(job):\n" + "    job.run()\n" * 1100 + others} | files_of("""
+        #- base.py
+        class Job:
+            def run(self): ...
+        #- bill.py
+        from base import Job
+        class Bill(Job):
+            def run(self, late): ...
+        def make(): return Bill()
+        #- overdue.py
+        from bill import Bill
+        class Overdue(Bill):
+            def run(self, late): ...
+        #- worker.py
+        from base import Job
+        def through_base(job: Job): job.run()
+        #- factory.py
+        from bill import make
+        def made(): return make()
+        #- far.py
+        from factory import made
+        def through_a_chain(): made().run()
+        #- tests/conftest.py
+        import pytest
+        from bill import Bill
+        @pytest.fixture
+        def bill(): return Bill()
+        #- tests/test_bill.py
+        def test_run(bill): bill.run()
+    """)
+    found = await impact_of(files, "bill.py", "late", "late, early")
+    users = {each.symbol.symbol.qualified_name for each in found.affected if each.depth == 1}
+    assert users == {"Job.run", "Overdue.run", "through_base", "through_a_chain", "test_run"}
+    assert found.narrowed
+
+
 def test_a_file_that_has_just_come_to_depend_on_a_user_is_searched(project, connect):
     files = {
         "tax.py": "def rate(): return 1\n",

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from posixpath import basename, dirname
 from typing import NamedTuple
 
+from caretd_index.frameworks.project import family_of
 from caretd_index.ide.project_files import MANIFESTS, commands_in, dependencies_of, entry_points_in
 from caretd_index.indexing.document import Document
 from caretd_index.indexing.occurrences import lines_with
@@ -18,7 +19,8 @@ _ENTRY_POINT = re.compile(
     r"(?:^|/)(?:manage\.py|__main__\.py|[aw]sgi\.py|config\.ru|artisan|main\.(?:rs|c|cpp|py|[jt]sx?)|Program\.cs)$"
     r"|^(?:[^/]+/)?(?:src/)?(?:app|server)\.(?:py|[jt]s)$|^public/index\.php$"
 )
-_MAIN_DECLARATIONS = {"SpringBootApplication": "@SpringBootApplication", "main": "func main("}  # by a word in them
+# A family of languages, a word, and how a line with that word starts.
+_MAIN_DECLARATIONS = (("java", "SpringBootApplication", "@SpringBootApplication"), ("go", "main", "func main("))
 _BESIDE_THE_PROJECT = re.compile(
     r"(?:^|/)(?:examples?|docs?|tests?|testing|fixtures|vendor|contrib|dev-docs|themes|static|assets)/"
 )
@@ -69,9 +71,9 @@ def _entry_points(snapshot: Snapshot, outer: Sequence[Document], documents: Sequ
     yield from (entry for each in outer for entry in entry_points_in(each))
     declaring = {
         document
-        for word, start in _MAIN_DECLARATIONS.items()
+        for family, word, start in _MAIN_DECLARATIONS
         for document, lines in lines_with(snapshot, word)
-        if any(document.line(at).startswith(start) for at in lines)
+        if family_of(document) == family and any(document.line(at).startswith(start) for at in lines)
     }
     for document in (each for each in documents if each in declaring or _ENTRY_POINT.search(each.path)):
         if purpose_of(document) not in _NOT_SHIPPED and _is_about_the_project(document):

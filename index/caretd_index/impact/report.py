@@ -86,7 +86,7 @@ async def impact_of(
     # A change of comments alone does not wait for the map.
     is_any = any(file.change for file in files)
     links, is_graph_whole = await links_of_present_texts(saved.tables, MAX_GRAPH_SECONDS) if is_any else ({}, True)
-    dependents = Dependents(saved.tables, links)
+    dependents = Dependents(saved.tables, links, is_whole=is_graph_whole)
     spread = Spread(relatives, earlier, dependents, depth)
     await finish(spread.run(files))
     names = _names_to_seek(files, spread.unused)

@@ -15,6 +15,7 @@ from caretd_index.impact.testing import (
     is_registered,
     is_test_function,
     test_around,
+    tests_served_by,
 )
 from caretd_index.indexing.document import Definition, Document
 from caretd_index.indexing.occurrences import occurrences_at, occurrences_of
@@ -35,6 +36,7 @@ from caretd_parsers.syntax.lexing import Lexical
 _RATIONED_STEPS = 2500
 _STEPS_FOR_A_SYMBOL = 8
 _COMMON = 200  # lines that hold a name. Past the direct users, such a name is not sought in every file
+_VERY_COMMON = 1000  # nor for the direct users, which then must depend on it through some chain of files
 MAX_STEPS = 40_000  # in all. A step is one use, or one file that has the name
 _ORDER = {change: rank for rank, change in enumerate(Change)}
 
@@ -138,10 +140,15 @@ class Spread:
     def _files_to_search(self, group: Sequence[Definition], depth: int) -> set[str] | None:
         """None for all. Most places with a name such as `run` are namesakes, and each takes time to rule out."""
         names, snapshot = {each.symbol.name for each in group}, self._semantics.snapshot
-        if depth == 1 or snapshot.counts(Field.MENTION, names).sum() <= _COMMON:
+        lines = snapshot.counts(Field.MENTION, names).sum()
+        if lines <= _COMMON or (depth == 1 and (lines <= _VERY_COMMON or not self._dependents.is_whole)):
             return None
         self.narrowed += len(group) * (depth <= self._depth)
-        return self._dependents.direct({each.document.path for each in group}) | snapshot.buffers.keys()
+        if depth > 1:
+            return self._dependents.direct({each.document.path for each in group}) | snapshot.buffers.keys()
+        declaring = (*group, *(base for each in group for base in self._semantics.overridden(each)))
+        paths = set(self._dependents.nearest_first({each.document.path for each in declaring}))
+        return paths | tests_served_by(snapshot, paths) | snapshot.buffers.keys()
 
     def _beyond_uses(self, definition: Definition, is_used: bool, depth: int, so_far: Certainty) -> None:
         semantics, symbol = self._semantics, definition.symbol

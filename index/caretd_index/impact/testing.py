@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from posixpath import basename, dirname
 from typing import NamedTuple
@@ -139,6 +139,13 @@ def files_using_unasked(snapshot: Snapshot, fixture: Definition) -> list[Documen
     folder = f"{dirname(home.path)}/".lstrip("/") if basename(home.path) == "conftest.py" else ""
     inside = (each for each in snapshot.documents() if each.path.startswith(folder) and is_test(each.path))
     return sorted(filter(holds_tests, inside), key=lambda each: each.path)
+
+
+def tests_served_by(snapshot: Snapshot, paths: Iterable[str]) -> set[str]:
+    """Tests get the fixtures of a `conftest.py` above them without importing it."""
+    folders = tuple(each.removesuffix("conftest.py") for each in paths if basename(each) == "conftest.py")
+    served = (each.path for each in snapshot.documents() if each.path.startswith(folders)) if folders else ()
+    return set(filter(is_test, served))
 
 
 def _title_around(document: Document, line: int) -> tuple[int, str, str] | None:

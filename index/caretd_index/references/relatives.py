@@ -17,6 +17,8 @@ from caretd_index.workers.pacing import Sliced, at_once
 from caretd_parsers.grammar.resolution import Typing
 from caretd_parsers.model.facts import TYPE_KINDS, Kind
 
+_MANY_NAMESAKES = 50  # of a member, past which its overrides are found faster from its class's subclasses
+
 
 class Relative(NamedTuple):
     """A supertype, subtype or override of a symbol."""
@@ -155,7 +157,15 @@ class Relatives:
         semantics = self._semantics
         names = [member.symbol.name, *semantics.other_cases(member.document, member.symbol.name)]
         names += (name for name, user in semantics.used_names(member).items() if user != member.document.facts.language)
-        for other in dict.fromkeys(semantics.canonical(each) for name in names for each in semantics.definitions(name)):
+        holder = semantics.holder_of(member)
+        is_inherited_by_name = member.document.rules.typing is not Typing.STRUCTURAL
+        is_common = semantics.snapshot.namesakes(member.symbol.name) > _MANY_NAMESAKES
+        if holder and holder.symbol.kind is Kind.CLASS and is_inherited_by_name and is_common:
+            below = yield from self.descendants(holder)
+            found = [each for type in below for each in semantics.declared_by(type) if each.symbol.name in names]
+        else:
+            found = [each for name in names for each in semantics.definitions(name)]
+        for other in dict.fromkeys(map(semantics.canonical, found)):
             is_override = member in self._nearest_overridden(other) or (
                 other.symbol.name == member.symbol.name
                 and member not in semantics.overridden(other)

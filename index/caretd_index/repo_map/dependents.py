@@ -14,8 +14,8 @@ from caretd_index.repo_map.links import NO_LINKS, Links
 class Dependents:
     """The map's links, from file to file."""
 
-    def __init__(self, tables: Tables, links: Mapping[str, Links]) -> None:
-        self._tables = tables
+    def __init__(self, tables: Tables, links: Mapping[str, Links], *, is_whole: bool) -> None:
+        self._tables, self.is_whole = tables, is_whole
         self._users = np.repeat(self._numbers(links), [len(each.symbols) for each in links.values()])
         self._used = np.concatenate([NO_LINKS.symbols, *(each.symbols for each in links.values())]) >> 32
         self._direct: dict[str, list[str]] = {}

@@ -89,7 +89,7 @@ def gaps_of(impact: Impact) -> list[str]:
     """Where the search stopped short."""
     sentences = {
         "The users of {} possible users are not listed, since there are too many to follow.": impact.unfollowed_guesses,
-        "Users with common names ({}) were followed only into the files that depend on their own.": impact.narrowed,
+        "Symbols with common names ({}) were followed only into the files that depend on their own.": impact.narrowed,
         "The change is too large to follow whole: the users of {} symbols are not listed.": impact.unfollowed,
         "The map is still being built, so tests may be missing. Ask again.": not impact.is_graph_whole,
         "Strings and templates were not searched for {} more names.": impact.unsought,
