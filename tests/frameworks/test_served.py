@@ -97,7 +97,7 @@ def test_the_overview_names_what_starts_and_tests_the_project_itself(project):
     files["themes/core/main.js"] = "start()\n"
     files["manage.py"] = "from flask.cli import FlaskGroup\n"
     files["package.json"] = '{"scripts": {"test": "jest"}}'
-    files[".github/workflows/ci.yml"] = "steps:\n  - run: npm test\n"
+    files[".github/workflows/ci.yml"] = "steps:\n  - run: npm test\n  - run: |\n      if ! test -d out; then\n"
     opening = caretd("map", cwd=project(files)).stdout
     assert "(Entry points: app.go, manage.py, src/main/java/com/example/App.java)" in opening
     assert "(Test and lint: `npm test`)" in opening

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from weakref import WeakKeyDictionary
 
 from caretd_index.check.problems import Fault, Problem
@@ -24,11 +25,12 @@ def syntax_problems(versions: Versions, document: Document) -> Iterator[Problem]
     earlier = [old] if old else [each for each in gone if each and each.path.rpartition("/")[2] == name]
     if any(each.facts.has_errors or error_lines(each) for each in earlier):
         return
-    # A grammar that lacks some of its language proves nothing, unless the brackets have ceased to match as well.
     checks = checks_of(document)
-    is_sure = checks.has_whole_grammar and not any(
-        finds(checks.grammar_gaps, "".join(document.lines(at - 1, at + 1))) for at in lines
-    )
+    # The parser may blame a line far above the one that it cannot read, so all new lines are looked at too.
+    added = (document.line(at) for at in range(document.line_count) if versions.old_line(document, at) is None)
+    suspects = chain(("".join(document.lines(at - 1, at + 1)) for at in lines), added)
+    is_sure = checks.has_whole_grammar and not any(finds(checks.grammar_gaps, each) for each in suspects)
+    # A grammar that lacks some of its language proves nothing, unless the brackets have ceased to match as well.
     if is_sure or (old and _is_balanced(old) and not _is_balanced(document)):
         new = [line for line in lines if versions.old_line(document, line) is None]
         text = document.line(line := min((new or lines)[0], document.line_count - 1))

@@ -25,7 +25,7 @@ _CI_COMMAND = re.compile(
 _CHECKER = re.compile(
     r"(?:\S+ (?:run|exec|-m) |npx )?(?:\S*/)?(?:pytest|tox|nox|ruff|flake8|mypy|rspec|rubocop|standardrb|eslint"
     r"|phpunit|phpstan|golangci-lint)\b"
-    r"|(?!echo|pip|cd |uses|name)\S+ (?:\S+ ){0,2}(?:test|lint|vet|clippy|verify)(?:[ :.]|$)"
+    r"|(?!echo|pip|cd |uses|name|(?:el)?if |while )\S+ (?:\S+ ){0,2}(?:test|lint|vet|clippy|verify)(?:[ :.]|$)"
 )
 _BY_CONVENTION = {
     "go.mod": "go test ./...",

@@ -39,7 +39,8 @@ _KEYWORDS = """break case chan const continue default defer else fallthrough fal
     map nil package range return select struct switch true type var"""
 _TYPE_PARAMETERS_OF_A_METHOD = re.compile(rb"\nfunc \([^()]*\) \w+(\[[^()\n]*\])(?=\()")  # the grammar allows none
 _NEW_OF_A_VALUE = re.compile(
-    rb"""new(?<![\w.]new)(?=\((?:["'`\d!&-]|(?!func|struct|interface|chan)[\w.]+(?:[({]| [-+*/=!<>&|])))"""
+    rb"""new(?<![\w.]new)(?=\((?:["'`\d!&-]|true\)|false\)|(?:map)?\[[\w.*\[\]]+(?<!struct)(?<!interface)\{"""
+    rb"|(?!func|struct|interface|chan)[\w.]+(?:[({]| [-+*/=!<>&|])))"
 )
 _VERSION = re.compile(r"[/.]v\d+$")
 
@@ -130,7 +131,8 @@ LANGUAGE = Language(
             MarshalXML MarshalYAML Open Pop Push Read ReadAt ReadFrom RoundTrip Scan Seek ServeHTTP Set String Swap
             UnmarshalBinary UnmarshalJSON UnmarshalText UnmarshalXML UnmarshalYAML Unwrap Value Write WriteHeader
             WriteString WriteTo"""),
-        open_file=r"(?m)^//\s*(?:go:build|\+build) .*\bignore\b",
+        grammar_gaps=r"\bnew\(",
+        open_file=r"(?m)^//\s*(?:go:build|\+build) .*\bignore\b|^func \([^()]*\) \w+\[",  # masked type parameters
     ),
     grammar=Grammar(
         rules=RULES,

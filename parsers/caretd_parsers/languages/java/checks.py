@@ -8,6 +8,7 @@ CHECKS = CheckRules(
     is_type_checked=True,
     refuses_missing_fields=True,
     has_whole_grammar=True,
+    grammar_gaps=r"\bimport module\b|\b(?:super|this)\s*\(|\bcase\b.*\b(?:_|final)\b|@.*\.\.\.",
     arity=Arity.EXACT,
     global_names=words("Appendable ClassLoader Compiler IO Module Package Readable StackTraceElement StringBuffer"),
     plain_bases=words("AutoCloseable Cloneable Closeable Comparable Object Runnable Serializable"),

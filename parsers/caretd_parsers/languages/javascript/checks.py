@@ -6,7 +6,8 @@ from caretd_parsers.grammar.checks import CheckRules
 CHECKS = CheckRules(
     covers_new_code=True,
     has_whole_grammar=True,
-    grammar_gaps=r"\b(?:abstract|accessor|declare|out|override|readonly|satisfies|using)\b\s*[=:?;,)]|\bimport\(",
+    grammar_gaps=r"\b(?:abstract|accessor|declare|out|override|readonly|satisfies|using)\b\s*[=:?;,)]|\bimport\("
+    r"|\bimport (?:defer|source)\b|\baccessor\b|\b(?:abstract|declare) override\b",
     global_names=words("""$ AbortController AbortSignal Animation Attr Audio Bun Cache Clipboard Comment Credential
         Crypto CustomEvent Deno Document EventSource EventTarget File FileReader FormData Headers Highlight History
         Image Intl JSX Keyboard Location Lock MessageChannel MessageEvent MessagePort NodeJS Notification Option

@@ -161,6 +161,7 @@ LANGUAGE = Language(
     checks=CheckRules(
         refuses_unused_imports=False,
         has_whole_grammar=True,
+        grammar_gaps=r"\(void\)|\bfinal\b[^(]*\$",
         arity=Arity.AT_LEAST,
         open_type=r"function __(?:call|callStatic|get)\b",
         expecting=r"(?:class|function|method)_exists|expectException",

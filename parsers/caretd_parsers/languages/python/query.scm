@@ -2,7 +2,8 @@
 (function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @function
 (type_alias_statement
   left: (type [(identifier) @name (generic_type . (identifier) @name)]) right: (_) @type) @alias
-(type_alias_statement left: (type (generic_type (type_parameter (type (identifier) @shadow))))) @extent
+(type_alias_statement left: (type (generic_type (type_parameter (type [
+  (identifier) @shadow (splat_type (identifier) @shadow) (constrained_type . (type (identifier) @shadow))]))))) @extent
 (decorator) @decorator
 (lambda) @closure
 [(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
