@@ -22,6 +22,7 @@ VALID = [
     ("py", "type A[T: int, *Ts, **P] = tuple[T, *Ts, P]"),
     ("ts", "abstract class A { abstract override x: number }"),
     ("js", 'import defer * as n from "n";'),
+    ("js", "export const A = ({ Fade, open }) => <Fade size={1} in={open} />"),
     ("js", "class A { accessor x = 1 }"),
 ]
 BROKEN = [

@@ -107,6 +107,20 @@ def test_the_preprocessor_does_not_break_declarations(language, code, expected):
     assert ([symbol.qualified_name for symbol in facts.symbols], facts.error_lines) == (expected, ())
 
 
+@pytest.mark.parametrize(
+    ("language", "code"),
+    [
+        ("javascript", "const a = <Fade size={1} in={open}>x</Fade>"),
+        ("tsx", "const a = <Fade size={1} in={open}>x</Fade>"),
+        ("java", "class A { void f(String @Nullable ... names) {} }"),
+        ("kotlin", "@Rule(by = [])\nannotation class A(\n  val groups: Array<String> = [],\n)"),
+        ("kotlin", 'class A(\n  @Value($$"${port:#{null}}") val port: Int,\n)'),
+    ],
+)
+def test_valid_code_that_a_grammar_lacks_is_read(language, code):
+    assert parse(language_named(language), f"{code}\n").error_lines == ()
+
+
 def test_a_macro_that_is_a_statement_stays_a_call():
     text = "void f(void) {\n  if (full) SHOP_LOG(1);\n  x = (int) SHOP_MAX(2);\n}\n"
     document = Document("f.c", text, parse(language_named("c"), text))

@@ -18,7 +18,7 @@ from caretd_parsers.model.bindings import END_OF_FILE, Origin
 from caretd_parsers.model.facts import Import
 from caretd_parsers.model.occurrences import Role
 
-_COMMON_JS = re.compile(r"\bexports\b")
+_COMMON_JS = re.compile(r"\bexports\b|\bdefine\(")
 
 
 class ImportCheck:
@@ -42,7 +42,13 @@ class ImportCheck:
                 yield _at(document, statement, statement.module, fault)
             return
         meant = [each for each in self._versions.before.imported(*old) if isinstance(each, Definition)] if old else []
-        homes = self._after.documents_of(Module(document, statement.module))
+        homes, layout = self._after.documents_of(Module(document, statement.module)), self._after.snapshot.layout
+        if (
+            not old
+            and document.language
+            and document.language.modules.is_built(layout, document.path, statement.module)
+        ):
+            return
         if self.surely_lacks(homes, statement.name, meant, was_there=bool(old)):
             cause = meant[0] if meant else None
             yield _at(document, statement, statement.name, fault)._replace(owner=statement.module, cause=cause)

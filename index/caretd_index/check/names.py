@@ -46,7 +46,8 @@ def lack_of(semantics: Semantics, document: Document, occurrence: Occurrence, fo
         builtins = language.builtins
         needs_import = builtins.has(name) and name not in builtins.names and language.checks.lists_all_builtins
         is_undeclared = found.gap is Gap.UNDECLARED or (needs_import and found == Resolution())
-        return Lack() if is_undeclared and not semantics.meaning(document, name) else None
+        is_keyword = name in language.keywords  # that was masked from the grammar
+        return Lack() if is_undeclared and not is_keyword and not semantics.meaning(document, name) else None
     if found.gap not in (None, Gap.NO_SUCH_MEMBER, Gap.IMPORT, Gap.UNDECLARED):
         return None
     holders = semantics.holders(Site(document, *occurrence[:2]), named)

@@ -182,7 +182,10 @@ class Calls:
                 continue
             found = self._lookup.members(site.document, holder, name, Role.CALL)
             for member in found or self._lookup.extensions(site.document, holder, name)[0]:
-                values += self._inference.value_of(member, subject if isinstance(subject, Instance) else None)
+                if site.document.rules.gives_its_receiver(name, member.definition.symbol):
+                    values.append(holder)
+                else:
+                    values += self._inference.value_of(member, subject if isinstance(subject, Instance) else None)
                 found = [member]
             if not found and isinstance(holder, Declared):
                 modules = self._hierarchy.types.modules

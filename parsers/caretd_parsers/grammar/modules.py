@@ -54,6 +54,10 @@ class ModuleRules:
         """The files that make up `module`, as `importer` means it."""
         return ()
 
+    def is_built(self, layout: Layout, importer: str, module: str) -> bool:
+        """Whether it is what a build writes, so that `locate` could only guess at its source."""
+        return False
+
     def module_for(self, layout: Layout, importer: str, path: str, model: str) -> str:
         """How `importer` would name the module of `path`, in the style of the name `model`. "" if that is not known."""
         return ""

@@ -160,6 +160,10 @@ class ResolutionRules:
         """What all spellings of a name share, if its letter case may not matter."""
         return None
 
+    def gives_its_receiver(self, name: str, member: Symbol) -> bool:
+        """Whether a call does, which reaches this member by a name that is not its own."""
+        return False
+
     def declared_names(self, name: str, role: Role) -> Iterable[str]:
         """The other names under which a member may be declared that this language uses as `name`."""
         return ()

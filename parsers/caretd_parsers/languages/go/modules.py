@@ -20,8 +20,11 @@ class GoModules(ModuleRules):
 
     def locate(self, layout: Layout, importer: str, module: str) -> Sequence[str]:
         for folder in _folders(layout, importer, module):
-            if files := [path for path in layout.files_in(folder) if path.endswith(".go") and not _is_test(path)]:
-                return files
+            inside = [path for path in layout.files_in(folder) if path.endswith(".go")]
+            if files := [path for path in inside if not _is_test(path)]:
+                # A package's external tests also see its own tests, which is what an `export_test.go` is for.
+                tests = filter(_is_test, inside) if _is_test(importer) and folder == folder_of(importer) else ()
+                return [*files, *(each for each in tests if not layout.package_of(each).endswith("_test"))]
         return ()
 
     def module_for(self, layout: Layout, importer: str, path: str, model: str) -> str:

@@ -42,7 +42,8 @@ _KEYWORDS = """abstract assert boolean break byte case catch char class const co
     extends false final finally float for goto if implements import instanceof int interface long native new null
     package private protected public return short static strictfp super switch synchronized this throw throws transient
     true try var void volatile while"""
-_QUALIFIER_OF_A_PATTERN = re.compile(rb"(?:case|instanceof) ((?:\w+\.)+)(?=[A-Z]\w*\()")  # the grammar allows none
+# The grammar allows no qualifier in a record pattern, and no annotation before the dots of a variadic parameter.
+_MISREAD = re.compile(rb"(?:case|instanceof) ((?:\w+\.)+)(?=[A-Z]\w*\()|(@\w+)(?= \.\.\.)")
 _LOMBOK = {"Data": "get set", "Getter": "get", "Setter": "set", "Value": "get", "With": "with"}
 
 
@@ -68,6 +69,10 @@ class JavaResolution(ResolutionRules):
     def declared_names(self, name: str, role: Role) -> Iterable[str]:
         """Java calls a Kotlin property, or a field with Lombok's annotations, through accessors."""
         return () if role is Role.WRITE else property_of(name)
+
+    def gives_its_receiver(self, name: str, member: Symbol) -> bool:
+        """A setter that Lombok makes gives that, or nothing."""
+        return member.kind is Kind.FIELD and name != member.name and name.startswith(("set", "with"))
 
     def used_names(self, symbol: Symbol, parent: Symbol | None) -> Mapping[str, str]:
         if symbol.kind is Kind.METHOD:
@@ -114,7 +119,7 @@ LANGUAGE = Language(
         inferred_types=frozenset({"var"}),
         long_quotes=('"""',),
         terminator=";",
-        mask=partial(_QUALIFIER_OF_A_PATTERN.sub, blanked),
+        mask=partial(_MISREAD.sub, blanked),
         refine=_refine,
         refine_binding=_refine_binding,
     ),

@@ -1,3 +1,5 @@
+import re
+from functools import partial
 from pathlib import Path
 
 from caretd_parsers.grammar.grammar import Grammar
@@ -25,6 +27,7 @@ from caretd_parsers.model.occurrences import Role as Role
 
 COMMON_QUERY = Path(__file__).with_name("common.scm")
 
+_IN_AS_AN_ATTRIBUTE = re.compile(rb"""in(?<=\sin)(?==[{"'])""")  # the grammar takes it for the operator
 _KEYWORDS = """async await break case catch class const continue debugger default delete do else export extends false
     finally for function if import in instanceof let new null of return static super switch this throw true try typeof
     undefined var void while with yield"""
@@ -71,6 +74,7 @@ LANGUAGE = Language(
         other_literals=r"(?:(?<=[(,=:!&|?])|(?<=[(,=:!&|?n] ))/(?![/*>])(?:\\.|\[(?:\\.|[^]\\\n])*]|[^/\\\n\[])+/",
         terminator=";",
         read_imports=read_imports,
+        mask=partial(_IN_AS_AN_ATTRIBUTE.sub, b"IN"),
         refine=refine,
     ),
 )

@@ -9,7 +9,7 @@ from posixpath import splitext
 from caretd_parsers.grammar.modules import InstalledFiles, Layout, ModuleRules
 from caretd_parsers.grammar.paths import folder_of, join, relative
 from caretd_parsers.languages.javascript import aliases, nuxt
-from caretd_parsers.languages.javascript.specifiers import SUFFIX, in_libraries, in_workspace
+from caretd_parsers.languages.javascript.specifiers import SUFFIX, in_libraries, in_workspace, is_built
 
 _TWIN = re.compile(r"(.*)\.(?:d\.([cm]?)ts|([cm]?)jsx?)")
 _LIBRARIES = {
@@ -30,6 +30,9 @@ class NodeModules(ModuleRules):
         if module.startswith(nuxt.COMPONENTS):
             return nuxt.component(layout, importer, module.removeprefix(nuxt.COMPONENTS))
         return in_workspace(layout, importer, module)
+
+    def is_built(self, layout: Layout, importer: str, module: str) -> bool:
+        return is_built(layout, importer, module)
 
     def module_for(self, layout: Layout, importer: str, path: str, model: str) -> str:
         way = relative(folder_of(importer), path)

@@ -45,6 +45,14 @@ def in_workspace(layout: Layout, importer: str, module: str) -> Sequence[str]:
     return ()
 
 
+def is_built(layout: Layout, importer: str, module: str) -> bool:
+    """Whether it is one of the workspace's packages, whose manifest names what a build writes."""
+    name, subpath = split_specifier(module)
+    folders = () if module.startswith(".") else linked_package(layout, importer, name)
+    entries = (entry for each in folders for entry in entry_points(package_in(layout, each), subpath, {"import"}))
+    return any(_BUILD_FOLDER.match(join(entry)) for entry in entries)
+
+
 def in_libraries(installed: InstalledFiles, importer: str, module: str) -> Sequence[str]:
     """Declarations, wherever they are, before JavaScript."""
     project = TsProject() if "node_modules/" in importer else projects_for(installed, None, importer)[0][0]

@@ -17,6 +17,8 @@ _MISREAD = re.compile(
     rb"|suspend(?= \{)"
     rb'|\$(?<![\w"$}]\$)\$+(?=")'
 )
+_STRING_WITH_PLAIN_DOLLARS = re.compile(rb'\$\$"[^"\n]*"')
+_PLAIN_DOLLAR = re.compile(rb"(?<!\$)\$(?=\{)")
 _CALL_LIKE_AN_ACCESSOR = re.compile(rb"(\n *va[lr] [^\n]*\n *) (?=get\([^)]|set\([^\n(),]*,)")
 _GUARD = re.compile(rb"(\n +(?:!?is [\w.<>*]+|[A-Z][\w.]*)) if(?= [^\n]*->)")
 _BODY_ON_ONE_LINE = re.compile(rb"(?:class|object|interface)\b[^\n{]*+\{[^\n]*\}")
@@ -37,7 +39,8 @@ def mend(root: Node) -> dict[int, str]:
 
 
 def mask(source: bytes) -> bytes:
-    source = _MISREAD.sub(blanked, source)
+    source = _STRING_WITH_PLAIN_DOLLARS.sub(lambda found: _PLAIN_DOLLAR.sub(b" ", found[0]), source)
+    source = _MISREAD.sub(blanked, source).replace(b"= []", b"= 0 ")  # the grammar has no empty list
     source = _GUARD.sub(rb"\1  ,", source).replace(b"@all:", b"@get:")
     source = _CALL_LIKE_AN_ACCESSOR.sub(rb"\1;", source)
     source = _BODY_ON_ONE_LINE.sub(lambda found: _AFTER_A_MEMBER.sub(b";}", found[0]), source)

@@ -36,8 +36,7 @@ CHECKS = CheckRules(
     lists_receiver=True,
     lists_all_builtins=True,
     global_names=words("""BaseExceptionGroup ExceptionGroup PythonFinalizationError WindowsError _ copyright credits
-        display exit frozendict get_ipython help license quit reveal_locals reveal_type sentinel""")
-    | words("from import lazy"),  # the words of a lazy import, which the grammar does not see
+        display exit frozendict get_ipython help lazy license quit reveal_locals reveal_type sentinel"""),
     plain_bases=words("ABC Exception Generic KeyError Protocol RuntimeError TypeError ValueError object"),
     plain_members=words("add_note args mro register with_traceback"),
     plain_decorators=words("""abstractmethod asynccontextmanager cache classmethod contextmanager dataclass final
