@@ -94,7 +94,7 @@ def test_the_overview_names_what_starts_and_tests_the_project_itself(project):
         "lib/main.go": "package lib\n",
     }
     files["src/main/java/com/example/App.java"] = "@SpringBootApplication\nclass App {}\n"
-    files["themes/core/main.js"] = "start()\n"
+    files["themes/core/main.js"] = files["src/database/redis/main.js"] = "start()\n"
     files["manage.py"] = "from flask.cli import FlaskGroup\n"
     files["package.json"] = '{"scripts": {"test": "jest"}}'
     files[".github/workflows/ci.yml"] = "steps:\n  - run: npm test\n  - run: |\n      if ! test -d out; then\n"

@@ -16,13 +16,14 @@ from caretd_index.indexing.purposes import Purpose, purpose_of
 from caretd_index.indexing.snapshot import UNTITLED, Snapshot
 
 _ENTRY_POINT = re.compile(
-    r"(?:^|/)(?:manage\.py|__main__\.py|[aw]sgi\.py|config\.ru|artisan|main\.(?:rs|c|cpp|py|[jt]sx?)|Program\.cs)$"
+    r"(?:^|/)(?:manage\.py|__main__\.py|[aw]sgi\.py|config\.ru|artisan|main\.(?:rs|c|cpp|py)|Program\.cs)$"
+    r"|(?:^(?:[^/]+/){0,2}|/src/)main\.[jt]sx?$"
     r"|^(?:[^/]+/)?(?:src/)?(?:app|server)\.(?:py|[jt]s)$|^public/index\.php$"
 )
 # A family of languages, a word, and how a line with that word starts.
 _MAIN_DECLARATIONS = (("java", "SpringBootApplication", "@SpringBootApplication"), ("go", "main", "func main("))
 _BESIDE_THE_PROJECT = re.compile(
-    r"(?:^|/)(?:examples?|docs?|tests?|testing|fixtures|vendor|contrib|dev-docs|themes|static|assets)/"
+    r"(?:^|/)(?:examples?|docs?|tests?|testing|fixtures|vendor|contrib|dev-docs|themes|static|assets|\.storybook)/"
 )
 _OWN_CODE = (Purpose.SOURCE, Purpose.TEST)
 _NOT_SHIPPED = (Purpose.TEST, Purpose.EXAMPLE, Purpose.GENERATED)
@@ -64,7 +65,7 @@ def overview_of(snapshot: Snapshot) -> Overview:
 
 def _is_about_the_project(document: Document) -> bool:
     """A package of Java may well be called `example`."""
-    return not _BESIDE_THE_PROJECT.search(document.path.partition("src/main/")[0])
+    return not _BESIDE_THE_PROJECT.search(re.split("src/main/(?:java|kotlin|scala)/", document.path)[0])
 
 
 def _entry_points(snapshot: Snapshot, outer: Sequence[Document], documents: Sequence[Document]) -> Iterator[str]:

@@ -15,6 +15,8 @@ from caretd_index.semantics.values import Instance
 from caretd_parsers.model.expressions import Call, Either, Expression, Labelled, Literal, Record, last_name
 from caretd_parsers.model.terms import HOLE
 
+_PATH_LABELS = ("path", "value")
+
 
 @dataclass(frozen=True)
 class Controllers:
@@ -58,11 +60,17 @@ class Controllers:
 
 
 def _paths(project: Project, definition: Definition, mark: Expression) -> list[str]:
-    first = mark.arguments[0] if isinstance(mark, Call) and mark.arguments else None
-    written = (
-        option_of(mark, "path") or option_of(mark, "value") or (None if isinstance(first, Labelled | Record) else first)
-    )
-    return [project.constant(site_of(definition), each) for each in elements_of(written)] or [""]
+    """One that is given but cannot be read is a hole."""
+    written: list[Expression | None] = []
+    for argument in mark.arguments if isinstance(mark, Call) else ():
+        if isinstance(argument, Labelled):
+            written += [argument.value] * (argument.label in _PATH_LABELS)
+        elif isinstance(argument, Record):
+            written += (value for key, value in zip(argument.keys, argument.values, strict=True) if key in _PATH_LABELS)
+        else:
+            written.append(argument)
+    paths = (each for one in written for each in elements_of(one) or [None])
+    return [project.constant(site_of(definition), each) for each in paths] or [""]
 
 
 def option_of(mark: Expression, label: str) -> Expression | None:
@@ -75,6 +83,8 @@ def option_of(mark: Expression, label: str) -> Expression | None:
 
 
 def elements_of(written: Expression | None) -> list[Expression | None]:
+    if isinstance(written, Call) and last_name(written) == "arrayOf":  # Kotlin's
+        return list(written.arguments)
     if not (isinstance(written, Literal) and written.contents):
         return [written] if written else []
     inner = written.contents[0]

@@ -111,6 +111,7 @@ RULES: dict[str, Rule] = {
     "constructor_delegation_call": rules.delegation,
     "infix_expression": _infix,
     "value_argument": _argument,
+    "collection_literal": rules.sequence,
     "spread_expression": rules.spread,
     **each("lambda_literal anonymous_function", rules.closure),
     "index_expression": rules.index(0),
