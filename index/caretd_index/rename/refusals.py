@@ -24,6 +24,10 @@ def refusal_of_name(target: Renamed, new: str) -> Refusal | None:
     """`new` is bare."""
     language, old = target.document.language, name_of(target)
     assert language
+    is_default_export = old == "default" and language.modules.default_exports
+    is_blank = old == "_" and language.rules.is_static
+    if isinstance(target, Definition) and is_top_level(target) and (is_default_export or is_blank):
+        return Refusal(Objection.UNNAMED, [target])
     if not is_valid(new, language):
         return Refusal(Objection.INVALID, [target])
     has_sign = bare(old, language) != old

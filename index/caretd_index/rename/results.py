@@ -59,6 +59,7 @@ class Objection(Enum):
     HIDES = auto()  # from the other packages that use it
     LIBRARY = auto()
     OVERRIDES_LIBRARY = auto()
+    UNNAMED = auto()
     NOT_CODE = auto()
     SEVERAL = auto()
 

@@ -54,6 +54,7 @@ def refusal_text(prefix: str, refusal: Refusal, new_name: str) -> str:
         Objection.LIBRARY: f"name: {first}, is a library's symbol, and cannot be renamed here",
         Objection.NOT_CODE: f"name: {first} is not a symbol of a program; its references list the places",
         Objection.OVERRIDES_LIBRARY: f"name: {first} overrides a library's member, and must keep its name",
+        Objection.UNNAMED: f"name: {first} has no name of its own to change",
         Objection.SEVERAL: f"name: several symbols have it ({'; '.join(symbols[:_MAX_CHOICES])}{more}); {CHOOSE_ONE}",
     }[refusal.objection]
 
