@@ -13,6 +13,7 @@ from caretd_index.rename.results import Objection, Refusal, Renamed, Replacement
 from caretd_index.rename.spelling import bare, is_valid
 from caretd_index.semantics.facade import Local, Semantics, is_top_level
 from caretd_index.semantics.values import Foreign, Instance, Site
+from caretd_parsers import Language
 from caretd_parsers.grammar.resolution import CallSyntax, Typing
 from caretd_parsers.model.bindings import COLUMN_BITS
 from caretd_parsers.model.expressions import Keyword, Member, Name, last_name, named_by
@@ -24,9 +25,7 @@ def refusal_of_name(target: Renamed, new: str) -> Refusal | None:
     """`new` is bare."""
     language, old = target.document.language, name_of(target)
     assert language
-    is_default_export = old == "default" and language.modules.default_exports
-    is_blank = old == "_" and language.rules.is_static
-    if isinstance(target, Definition) and is_top_level(target) and (is_default_export or is_blank):
+    if isinstance(target, Definition) and _is_unnamed(target, language):
         return Refusal(Objection.UNNAMED, [target])
     if not is_valid(new, language):
         return Refusal(Objection.INVALID, [target])
@@ -34,6 +33,14 @@ def refusal_of_name(target: Renamed, new: str) -> Refusal | None:
     if (new in language.keywords and not has_sign) or new in language.self_names:
         return Refusal(Objection.KEYWORD, [target])
     return Refusal(Objection.SAME_NAME, [target]) if new == bare(old, language) else None
+
+
+def _is_unnamed(target: Definition, language: Language) -> bool:
+    """It goes by a word of its declaration: `export default`, `module.exports`, an anonymous class's `new`, or `_`."""
+    name = target.symbol.name
+    is_export = name in ("default", "exports") and language.modules.default_exports and is_top_level(target)
+    is_anonymous = target.symbol.kind in TYPE_KINDS and target.symbol.local and name in language.keywords
+    return is_export or is_anonymous or (name == "_" and language.rules.is_static)
 
 
 def refusal_of_family(semantics: Semantics, renamed: Sequence[Renamed]) -> Refusal | None:
