@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from itertools import product
 
 from caretd_index.frameworks.project import MAX_STEPS, Project
-from caretd_index.frameworks.routing.callers import passed_as
 from caretd_index.frameworks.routing.route import Spot, handler_in, joined, spot_of
 from caretd_index.frameworks.routing.router_rules import RouterRules
 from caretd_index.frameworks.routing.tracing import Router, Tracer
@@ -20,6 +19,7 @@ class Mounts:
 
     def __init__(self, rules: RouterRules, project: Project, tracer: Tracer) -> None:
         self._rules, self._project, self._trace = rules, project, tracer.trace
+        self._callers = tracer.callers
         self._parents: dict[Spot, list[tuple[Router, str | None]]] = {}
         self._with_unknown_child: set[Spot] = set()
         self.unfollowed: dict[Spot, None] = {}
@@ -40,7 +40,7 @@ class Mounts:
         if not (children or is_adder) and rules.prefix_label and len(call.positional) == 1:
             self.unfollowed[spot_of(call)] = None
         last = call.argument("app", -1) if any(prefixes) else None
-        if last and any(map(self._may_be_an_unknown_router, passed_as(self._project, last) or [last])):
+        if last and any(map(self._may_be_an_unknown_router, self._callers.passed_as(last) or [last])):
             self._with_unknown_child.update(each.root.spot for each in parents)
         return bool(children)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from caretd_index.frameworks.project import MAX_STEPS, Project
-from caretd_index.frameworks.routing.callers import as_parameter, calls_beside, inlined
+from caretd_index.frameworks.routing.callers import Callers, as_parameter
 from caretd_index.frameworks.routing.loops import unrolled
 from caretd_index.frameworks.routing.route import Spot, spot_of
 from caretd_index.frameworks.routing.router_rules import RouterRules
@@ -43,11 +43,12 @@ class Tracer:
         self._parts = set(rules.parts.split())
         self._makers = {*rules.apps.split(), *self._parts}
         self._nesting = {*rules.groups.split(), *rules.scopes.split()}
+        self.callers = Callers(project)
         self._traced: dict[Term, list[Router]] = {}
 
     def instances(self, call: Term) -> list[Term]:
         """What a router's call in a loop or in a helper stands for."""
-        calls = [each for turn in unrolled(self._project, call) for each in inlined(self._project, turn)]
+        calls = [each for turn in unrolled(self._project, call) for each in self.callers.inlined(turn)]
         # A pattern of one caller must not be paired with the router of another.
         if len(self.trace(call.receiver)) > 1 and any(each.receiver is call.receiver for each in calls):
             return unrolled(self._project, call)
@@ -119,10 +120,10 @@ class Tracer:
                 yield from self.trace(closure.parent, steps)
                 return
         if parameter := as_parameter(local):
-            for call in calls_beside(project, parameter.function):
-                if parameter.function in project.resolve(call).definitions:
-                    yield from self.trace(parameter.given_by(call), steps)
-                elif call.text in self._nesting and parameter.function in project.resolve(call.parts[-1]).definitions:
+            for call in self.callers.of(parameter.function):
+                yield from self.trace(parameter.given_by(call), steps)
+            for call in self.callers.beside(parameter.function):
+                if call.text in self._nesting and parameter.function in project.resolve(call.parts[-1]).definitions:
                     yield from self.trace(call, steps)
 
     def _stored_in(self, field: Definition, steps: int) -> Iterator[Router]:

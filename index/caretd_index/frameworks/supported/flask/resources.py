@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from itertools import product
 
 from caretd_index.frameworks.project import MAX_STEPS, Project, decorated_by
-from caretd_index.frameworks.routing.callers import passed_as
 from caretd_index.frameworks.routing.loops import unrolled
 from caretd_index.frameworks.routing.route import (
     ANGLES,
@@ -63,7 +62,7 @@ class ResourceReader:
         if term is None or not steps:
             return []
         if term.kind is not TermKind.CALL:
-            values = [*project.assigned(term), *passed_as(project, term)]
+            values = [*project.assigned(term), *self._flask.tracer.callers.passed_as(term)]
             return [each for value in values for each in self._makers(value, steps - 1)]
         return [term] if project.is_from(project.site(term), term.expression, "|".join(_LIBRARIES)) else []
 
