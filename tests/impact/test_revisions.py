@@ -95,3 +95,18 @@ def test_reading_writes_nothing(root):
 def test_the_cause_is_named(root, base, cause):
     with closing(Repository(Checkout(root))) as repository, pytest.raises(NoChangesError, match=cause):
         commits_to_compare(repository, base)
+
+
+def test_the_common_ancestor_of_commits_that_were_made_in_one_second(tmp_path):
+    """Ties are broken by the commits' ids, so many histories are tried."""
+    git(tmp_path, "init")
+    parents, script = {1: [], 2: [1], 3: [2], 4: [3], 5: [2], 6: [5, 4]}, ""
+    for number in range(40):
+        for mark, earlier in parents.items():
+            branch, message = f"{'topic' if mark <= 4 else 'merged'}{number}", f"{number}-{mark}"
+            script += f"commit refs/heads/{branch}\nmark :{mark}\ncommitter a <a@example.invalid> 1 +0000\n"
+            script += f"data {len(message)}\n{message}\n"
+            script += "".join(f"{word} :{each}\n" for word, each in zip(("from", "merge"), earlier, strict=False))
+    git(tmp_path, "fast-import", input=script)
+    for number in range(40):
+        assert ours(tmp_path, f"topic{number}...merged{number}")[0] == gits(tmp_path, f"topic{number}")

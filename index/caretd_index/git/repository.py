@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from contextlib import closing
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import cast
@@ -73,8 +73,11 @@ class Repository:
 
     def merge_base(self, *commits: str) -> str:
         """The newest of several, or "" if there is none."""
-        found = find_merge_base(cast(BaseRepo, self), [ObjectID(id.encode()) for id in commits])
-        return max((id.decode() for id in found), key=lambda id: self._read(id).commit_time, default="")
+        common = partial(find_merge_base, cast(BaseRepo, self))
+        found = common([ObjectID(id.encode()) for id in commits])
+        # Among commits of the same second, Dulwich may give an ancestor of the right one as well.
+        nearest = (id for id in found if not any(id in common([id, other]) for other in found if other != id))
+        return max((id.decode() for id in nearest), key=lambda id: self._read(id).commit_time, default="")
 
     def tree(self, commit: str) -> str:
         return str(self._read(commit).tree.decode())
