@@ -45,7 +45,6 @@ class RouterReader:
         self._verbs, self._adders, self._mounting = (
             {*each.split()} for each in (rules.verbs, rules.adders, rules.mounts)
         )
-        self._makers = {*rules.apps.split(), *rules.parts.split()}
         self.tracer = Tracer(rules, project)
         self.mounts = Mounts(rules, project, self.tracer)
 
@@ -88,7 +87,7 @@ class RouterReader:
         names = set(_USUAL_NAMES)
         for document in importers:
             symbols = document.facts.symbols
-            names.update(s.name for s in symbols if self._makers & {last_name(s.value), last_name(s.type)})
+            names.update(s.name for s in symbols if self.tracer.makers & {last_name(s.value), last_name(s.type)})
         importers.update(document for name in sorted(names) for document, _ in project.holding(name, family))
         found: dict[str, set[int]] = {}
         for word in sorted(self._verbs | self._adders | self._mounting):

@@ -41,7 +41,7 @@ class Tracer:
     def __init__(self, rules: RouterRules, project: Project) -> None:
         self._rules, self._project = rules, project
         self._parts = set(rules.parts.split())
-        self._makers = {*rules.apps.split(), *self._parts}
+        self.makers = {*rules.apps.split(), *self._parts}
         self._nesting = {*rules.groups.split(), *rules.scopes.split()}
         self.callers = Callers(project)
         self._traced: dict[Term, list[Router]] = {}
@@ -100,7 +100,7 @@ class Tracer:
         if not self._project.is_from(site, term.expression, self._rules.library):
             return ""
         paths = (path.removesuffix(".default") for path in self._project.origins(site, term.expression))
-        return next((name for path in paths if (name := re.split(r"[./]", path)[-1]) in self._makers), "")
+        return next((name for path in paths if (name := re.split(r"[./]", path)[-1]) in self.makers), "")
 
     def _by_type(self, term: Term, meant: list[Local | Definition]) -> Iterator[Router]:
         """One whose making is not seen, so that it may have a prefix which we do not know."""

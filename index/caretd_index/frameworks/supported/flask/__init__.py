@@ -3,7 +3,8 @@ from collections.abc import Iterator
 from caretd_index.frameworks.linkers.template_files import in_templates_folder
 from caretd_index.frameworks.project import Project
 from caretd_index.frameworks.routing.route import ANGLES, Route, Spot
-from caretd_index.frameworks.routing.routers import RouterReader, Routers
+from caretd_index.frameworks.routing.router_rules import RouterRules
+from caretd_index.frameworks.routing.routers import RouterReader
 from caretd_index.frameworks.rules import LABELS, Argument
 from caretd_index.frameworks.supported.flask.resources import ResourceReader
 from caretd_index.frameworks.supported.flask.settings import ConfigLinker
@@ -11,7 +12,7 @@ from caretd_index.frameworks.wiring import Dialect, Framework
 from caretd_parsers.model.terms import Referent
 from caretd_parsers.templates.jinja import read_jinja
 
-_ROUTERS = Routers(
+_ROUTERS = RouterRules(
     family="python",
     library="flask",
     words="flask",
